@@ -1,0 +1,16 @@
+/* A picture as the network sees it, read a box at a time. */
+#ifndef STELE_ENGINE_NN_CANVAS_H
+#define STELE_ENGINE_NN_CANVAS_H
+
+#include "engine/error.h"
+#include "kernels/region.h"
+
+typedef struct {
+    int width, height;
+    /* Fills rgb as [y][x][3], nominally from 0 to 1. The box lies inside the canvas. Boxes are at
+     * most about 1,000 px on a side, overlap a little, and come from top to bottom. */
+    stele_status (*read)(void *context, stele_box box, float *rgb, stele_error *err);
+    void *context;
+} stele_canvas;
+
+#endif

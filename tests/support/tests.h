@@ -1,0 +1,20 @@
+/* Registration: a file of tests joins its program just by being linked. */
+#ifndef STELE_TESTS_SUPPORT_TESTS_H
+#define STELE_TESTS_SUPPORT_TESTS_H
+
+#include <check.h>
+
+#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
+
+void tests_register(const char *name, void (*fill)(TCase *));
+
+/* TESTS(options) { tcase_add_test(tests, ...); }   Run one alone with CK_RUN_CASE=options. */
+#define TESTS(name)                                                                                \
+    static void fill_##name(TCase *tests);                                                         \
+    __attribute__((constructor)) static void register_##name(void)                                 \
+    {                                                                                              \
+        tests_register(#name, fill_##name);                                                        \
+    }                                                                                              \
+    static void fill_##name(TCase *tests)
+
+#endif
