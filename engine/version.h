@@ -1,0 +1,6 @@
+#ifndef STELE_ENGINE_VERSION_H
+#define STELE_ENGINE_VERSION_H
+
+#define STELE_VERSION "0.1.0"
+
+#endif

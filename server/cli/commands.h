@@ -1,0 +1,21 @@
+/* The subcommands of `stele`. Each has a row in the table in server/main.c. */
+#ifndef STELE_SERVER_CLI_COMMANDS_H
+#define STELE_SERVER_CLI_COMMANDS_H
+
+#include "engine/error.h"
+
+/* `words` are those after the command's name, ending in NULL. A command does not print its own
+ * failure: main does that, and picks the exit status from it. */
+stele_status stele_restore_command(char **words, stele_error *err);
+stele_status stele_serve_command(char **words, stele_error *err);
+stele_status stele_models_command(char **words, stele_error *err);
+stele_status stele_doctor_command(char **words, stele_error *err);
+stele_status stele_worker_command(char **words, stele_error *err);
+
+/* What `stele COMMAND --help` prints, on standard output. */
+void stele_restore_help(void);
+void stele_serve_help(void);
+void stele_models_help(void);
+void stele_doctor_help(void);
+
+#endif

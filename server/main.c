@@ -1,0 +1,89 @@
+/* The `stele` program: picks a command, and turns its outcome into a message and an exit status. */
+#include <glib.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "engine/version.h"
+#include "server/cli/commands.h"
+
+enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_BAD_REQUEST = 2 };
+
+typedef struct {
+    const char *name;
+    stele_status (*run)(char **words, stele_error *err);
+    void (*help)(void);
+    const char *summary; /* NULL hides the command. */
+} command;
+
+static const command commands[] = {
+    {"restore", stele_restore_command, stele_restore_help, "Restore one photograph"},
+    {"models", stele_models_command, stele_models_help, "Fetch and list network weights"},
+    {"doctor", stele_doctor_command, stele_doctor_help, "Check what this machine can run"},
+    {0},
+};
+
+static void print_usage(FILE *stream)
+{
+    fputs("Stele restores photographs of damaged inscriptions and papyri.\n\n"
+          "Usage: stele COMMAND [FLAGS]\n\n",
+          stream);
+    for (const command *each = commands; each->name; each++)
+        if (each->summary) fprintf(stream, "  %-9s %s\n", each->name, each->summary);
+    fputs("\n`stele COMMAND --help` lists a command's flags, and `stele --version` the release.\n"
+          "Exit status: 0 done, 2 the request or an input is wrong, 1 anything else.\n",
+          stream);
+}
+
+static bool is_help(const char *word)
+{
+    return !strcmp(word, "--help") || !strcmp(word, "-h");
+}
+
+static bool asks_for_help(char **words)
+{
+    for (; *words && strcmp(*words, "--") != 0; words++)
+        if (is_help(*words)) return true;
+    return false;
+}
+
+static stele_status run_command(const char *name, char **words, stele_error *err)
+{
+    const command *found = commands;
+    while (found->name && strcmp(found->name, name) != 0)
+        found++;
+    if (!found->name)
+        return stele_fail(err, STELE_ERR_OPTION, NULL, "unknown command '%s'; see `stele --help`",
+                          name);
+    if (!found->help || !asks_for_help(words)) return found->run(words, err);
+    found->help();
+    return STELE_OK;
+}
+
+static int report_failure(const stele_error *err)
+{
+    if (err->input[0] && !g_str_has_prefix(err->detail, err->input))
+        fprintf(stderr, "stele: %s: %s\n", err->input, err->detail);
+    else
+        fprintf(stderr, "stele: %s\n", err->detail);
+
+    bool request_is_wrong = err->status == STELE_ERR_OPTION || err->status == STELE_ERR_INPUT ||
+                            err->status == STELE_ERR_UNSUPPORTED || err->status == STELE_ERR_LIMIT;
+    return request_is_wrong ? EXIT_BAD_REQUEST : EXIT_FAILED;
+}
+
+int main(int argc, char **argv)
+{
+    stele_error err = {0};
+    if (argc < 2) {
+        print_usage(stderr);
+        return EXIT_BAD_REQUEST;
+    }
+    if (is_help(argv[1]) || !strcmp(argv[1], "help"))
+        print_usage(stdout);
+    else if (!strcmp(argv[1], "--version"))
+        puts("stele " STELE_VERSION);
+    else if (run_command(argv[1], argv + 2, &err))
+        return report_failure(&err);
+    return EXIT_DONE;
+}
