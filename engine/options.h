@@ -2,16 +2,87 @@
 #ifndef STELE_ENGINE_OPTIONS_H
 #define STELE_ENGINE_OPTIONS_H
 
+#include <stdbool.h>
+#include <stddef.h>
+
 #include "engine/error.h"
+#include "engine/nn/vgg.h"
+
+enum {
+    STELE_UNSET = -1,              /* A number or a choice that the job works out for itself. */
+    STELE_OPTION_TEXT_SIZE = 4096, /* Holds any option's value, with its terminator. */
+};
+
+/* Each follows the order of its option's `choices`. */
+enum { STELE_METHOD_AUTO, STELE_METHOD_MESA, STELE_METHOD_MESA_PAPER };
+enum { STELE_WEIGHTS_LETTERS, STELE_WEIGHTS_EQUAL, STELE_WEIGHTS_GIVEN };
+enum { STELE_RULE_MIN, STELE_RULE_MEAN };
+enum { STELE_INIT_IMAGE, STELE_INIT_NOISE };
+enum { STELE_BACKBONE_VGG19, STELE_BACKBONE_VGG16 };
+enum { STELE_DEVICE_AUTO, STELE_DEVICE_CPU, STELE_DEVICE_CUDA };
+enum { STELE_PRECISION_AUTO, STELE_PRECISION_FP32 };
+enum { STELE_FORMAT_PNG, STELE_FORMAT_TIFF };
 
 typedef struct {
-    int placeholder;
+    int rule;
+    double given[STELE_TAPS];
+} stele_weights_option;
+
+/* Holds no pointer, so it may be copied. Absent text is empty. */
+typedef struct {
+    int method, iterations;
+    double tolerance, max_seconds;
+    stele_weights_option layer_weights;
+    int exemplar_rule, init, backbone, device, precision;
+    double letter_height;
+    char language[STELE_OPTION_TEXT_SIZE];
+    int dilate, seed, format;
+    bool strict;
+    char identifier[STELE_OPTION_TEXT_SIZE], citation[STELE_OPTION_TEXT_SIZE];
+    char rights[STELE_OPTION_TEXT_SIZE], note[STELE_OPTION_TEXT_SIZE];
 } stele_options;
+
+typedef enum {
+    STELE_OPTION_CHOICE,  /* int */
+    STELE_OPTION_INTEGER, /* int */
+    STELE_OPTION_NUMBER,  /* double */
+    STELE_OPTION_SWITCH,  /* bool: "true" or "false". A bare flag means "true". */
+    STELE_OPTION_WEIGHTS, /* A choice, or five numbers with commas between, in brackets or not. */
+    STELE_OPTION_NAME,    /* Text that can never be a path. */
+    STELE_OPTION_TEXT,
+} stele_option_kind;
+
+typedef struct {
+    const char *name;
+    stele_option_kind kind;
+    size_t offset;
+    const char *const *choices; /* Ends with NULL. */
+    double min, max;
+    const char *initial; /* NULL where the option starts unset. */
+    const char *help;
+} stele_option;
+
+/* Ends with a row whose name is NULL. */
+extern const stele_option stele_option_table[];
+
+/* NULL for an unknown name. */
+const stele_option *stele_option_find(const char *name);
 
 void stele_options_init(stele_options *options);
 
-/* `name` is spelt with underscores. An unknown one is an error that suggests the nearest. */
+/* `name` is spelt with underscores. An unknown one is an error that suggests the nearest option
+ * or input. A failure leaves the options as they were. */
 stele_status stele_options_set(stele_options *options, const char *name, const char *text,
                                stele_error *err);
+
+/* Writes text that stele_options_set turns into the same value. false where it is unset. */
+bool stele_options_get(const stele_options *options, const stele_option *option,
+                       char text[STELE_OPTION_TEXT_SIZE]);
+
+/* options->backbone as stele_backbone_choose takes it: NULL where it is unset. */
+const char *stele_options_backbone(const stele_options *options);
+
+/* What the option accepts, such as "min or mean", for help and for errors. */
+void stele_option_describe(const stele_option *option, char *text, size_t size);
 
 #endif

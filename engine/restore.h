@@ -4,6 +4,8 @@
 
 #include <stddef.h>
 
+#include "engine/engine.h"
+#include "engine/findings.h"
 #include "engine/options.h"
 #include "engine/watch.h"
 
@@ -24,24 +26,9 @@ typedef struct {
     const char *picture, *mask, *marked;
 } stele_outputs;
 
-typedef struct stele_findings stele_findings;
-
-/* What outlives a job: back ends, weights and exemplars' Grams, each opened on first use.
- * Use from one thread at a time. */
-typedef struct stele_engine stele_engine;
-
-/* gpu is the index of the GPU to use where options.device allows one, or -1 for none. */
-stele_status stele_engine_open(stele_engine **out, int gpu, stele_error *err);
-
-/* Accepts NULL. */
-void stele_engine_close(stele_engine *engine);
-
 /* On success the caller owns *findings; on failure it is NULL. watch may be NULL. */
 stele_status stele_restore(stele_findings **findings, stele_engine *engine,
                            const stele_request *request, const stele_outputs *outputs,
                            const stele_watch *watch, stele_error *err);
-
-/* Accepts NULL. */
-void stele_findings_free(stele_findings *findings);
 
 #endif

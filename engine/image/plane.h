@@ -1,10 +1,43 @@
-/* One channel of a picture, in memory. */
+/* One channel of a picture, in memory.
+ *
+ * The caller owns each plane returned. Its values are NULL when memory ran out, and such a plane
+ * as an argument gives another, so a chain of operations is checked once. */
 #ifndef STELE_ENGINE_IMAGE_PLANE_H
 #define STELE_ENGINE_IMAGE_PLANE_H
+
+#include <stddef.h>
 
 typedef struct {
     int width, height;
     float *values; /* [y][x] */
 } stele_plane;
+
+static inline size_t stele_plane_area(const stele_plane *plane)
+{
+    return (size_t)plane->width * (size_t)plane->height;
+}
+
+static inline float *stele_plane_row(const stele_plane *plane, int y)
+{
+    return plane->values + (size_t)y * (size_t)plane->width;
+}
+
+/* All zero. Both sides are at least 1. */
+stele_plane stele_plane_new(int width, int height);
+
+/* Accepts NULL values, and leaves the plane all zero. */
+void stele_plane_release(stele_plane *plane);
+
+/* Releases *plane and puts next there, for `stele_plane_replace(&p, operation(&p))`. */
+void stele_plane_replace(stele_plane *plane, stele_plane next);
+
+stele_plane stele_plane_copy(const stele_plane *plane);
+
+/* A Gaussian mean of the values that exist, so edges do not darken. A wide one is worked out on a
+ * coarser grid, so its cost does not grow with sigma. */
+stele_plane stele_plane_blur(const stele_plane *plane, float sigma);
+
+/* Linear when enlarging; averages, without aliasing, when shrinking. */
+stele_plane stele_plane_resize(const stele_plane *plane, int width, int height);
 
 #endif

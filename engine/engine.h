@@ -1,0 +1,23 @@
+/* What outlives a job: back ends, weights and exemplars' Grams, each opened on first use. */
+#ifndef STELE_ENGINE_ENGINE_H
+#define STELE_ENGINE_ENGINE_H
+
+#include "engine/error.h"
+#include "kernels/device.h"
+
+/* Use from one thread at a time. */
+typedef struct stele_engine stele_engine;
+
+/* gpu is the index of the GPU to use where options.device allows one, or -1 for none. */
+stele_status stele_engine_open(stele_engine **out, int gpu, stele_error *err);
+
+/* Accepts NULL. */
+void stele_engine_close(stele_engine *engine);
+
+/* The back end for `device`, one of STELE_DEVICE_*; the engine keeps it. A GPU is checked against
+ * the CPU before its first use: one that fails is an error for STELE_DEVICE_CUDA, and is passed
+ * over for STELE_DEVICE_AUTO. Jobs call this themselves; call it sooner to learn the answer. */
+stele_status stele_engine_backend(stele_backend **out, stele_engine *engine, int device,
+                                  stele_error *err);
+
+#endif

@@ -1,0 +1,285 @@
+#include "engine/options.h"
+
+#include <glib.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "engine/spelling.h"
+
+#define OPTION(field, type)                                                                        \
+    .name = #field, .kind = STELE_OPTION_##type, .offset = offsetof(stele_options, field)
+#define CHOICES(...) .choices = ((const char *const[]){__VA_ARGS__, NULL})
+
+const stele_option stele_option_table[] = {
+    {OPTION(method, CHOICE), CHOICES("auto", "mesa", "mesa-paper"), .initial = "auto",
+     .help = "How to restore; auto means mesa"},
+    {OPTION(iterations, INTEGER), .min = 0, .max = 100000,
+     .help = "The most L-BFGS steps: 100 for mesa, 5000 for mesa-paper"},
+    {OPTION(tolerance, NUMBER), .min = 0, .max = 1, .initial = "0.001",
+     .help = "Stop when ten steps lower the loss by less than this share"},
+    {OPTION(max_seconds, NUMBER), .min = 0.001, .max = 604800,
+     .help = "Stop optimizing this long after the start, and keep the best so far"},
+    {OPTION(layer_weights, WEIGHTS), CHOICES("letters", "equal"), .initial = "letters",
+     .help = "Each layer's share of the loss, from shallow to deep"},
+    {OPTION(exemplar_rule, CHOICE), CHOICES("min", "mean"), .initial = "min",
+     .help = "Match each layer to the nearest exemplar, or to all"},
+    {OPTION(init, CHOICE), CHOICES("image", "noise"), .initial = "image",
+     .help = "What the damaged pixels start from"},
+    {OPTION(backbone, CHOICE), CHOICES("vgg19", "vgg16"),
+     .help = "The network: vgg19 where installed, else vgg16"},
+    {OPTION(device, CHOICE), CHOICES("auto", "cpu", "cuda"), .initial = "auto",
+     .help = "Where to compute; auto takes a GPU if one works"},
+    {OPTION(precision, CHOICE), CHOICES("auto", "fp32"), .initial = "auto",
+     .help = "The arithmetic; auto takes bf16 where the device has it"},
+    {OPTION(letter_height, NUMBER), .min = 4, .max = 10000,
+     .help = "The letters' height in pixels; measured when absent"},
+    {OPTION(language, NAME), .max = 63,
+     .help = "The Tesseract model for letter widths; chosen when absent"},
+    {OPTION(dilate, INTEGER), .min = 0, .max = 1000, .initial = "0",
+     .help = "Widen the mask by this many pixels"},
+    {OPTION(seed, INTEGER), .min = 0, .max = INT_MAX, .initial = "0",
+     .help = "Seeds the noise of init=noise"},
+    {OPTION(format, CHOICE), CHOICES("png", "tiff"),
+     .help = "The result's format: tiff for a TIFF, else png"},
+    {OPTION(strict, SWITCH), .initial = "false",
+     .help = "Fail, rather than give a result that needs review"},
+    {OPTION(identifier, TEXT), .max = STELE_OPTION_TEXT_SIZE - 1,
+     .help = "The object's identifier, for the report"},
+    {OPTION(citation, TEXT), .max = STELE_OPTION_TEXT_SIZE - 1,
+     .help = "How to cite the photograph, for the report"},
+    {OPTION(rights, TEXT), .max = STELE_OPTION_TEXT_SIZE - 1,
+     .help = "The photograph's rights statement, for the report"},
+    {OPTION(note, TEXT), .max = STELE_OPTION_TEXT_SIZE - 1, .help = "A remark, for the report"},
+    {0},
+};
+
+static const char *const input_names[] = {"image", "mask", "exemplar", NULL};
+
+/* Not slips of the finger, so no other name is suggested for them. */
+static const char *const reserved_names[] = {
+    "face",      "transcription",  "letters",  "exemplar_letters",
+    "reference", "reference_text", "damage",   "mask_from",
+    "text_part", "lines",          "erasures", "surface",
+    "glyphs",    "model",          "priority", "deadline",
+    "webhook",   "collection",     NULL};
+
+const stele_option *stele_option_find(const char *name)
+{
+    for (const stele_option *option = stele_option_table; option->name; option++)
+        if (strcmp(option->name, name) == 0) return option;
+    return NULL;
+}
+
+static bool parse_choice(int *choice, const char *const *choices, const char *text)
+{
+    for (int i = 0; choices[i]; i++)
+        if (g_ascii_strcasecmp(choices[i], text) == 0) {
+            *choice = i;
+            return true;
+        }
+    return false;
+}
+
+static bool parse_number(double *number, const stele_option *option, const char *text)
+{
+    char *end = NULL;
+    double value = g_ascii_strtod(text, &end);
+    if (end == text || *end || !(value >= option->min && value <= option->max)) return false;
+    *number = value;
+    return true;
+}
+
+static bool parse_integer(int *integer, const stele_option *option, const char *text)
+{
+    double value = 0;
+    if (!parse_number(&value, option, text) || value != floor(value)) return false;
+    *integer = (int)value;
+    return true;
+}
+
+static bool parse_switch(bool *on, const char *text)
+{
+    static const char *const words[] = {"false", "true", "0", "1", "no", "yes", "off", "on", NULL};
+    int word = 0;
+    if (!parse_choice(&word, words, text)) return false;
+    *on = word % 2;
+    return true;
+}
+
+static bool parse_weights(stele_weights_option *weights, const stele_option *option,
+                          const char *text)
+{
+    if (parse_choice(&weights->rule, option->choices, text)) return true;
+    stele_weights_option parsed = {.rule = STELE_WEIGHTS_GIVEN};
+    bool bracketed = *text == '[';
+    const char *rest = text + bracketed;
+    double sum = 0;
+    for (int tap = 0; tap < STELE_TAPS; tap++) {
+        char *end = NULL;
+        if (tap > 0 && *rest == ',') rest++;
+        parsed.given[tap] = g_ascii_strtod(rest, &end);
+        if (end == rest || !strchr(" \n,]", *end) || parsed.given[tap] < 0) return false;
+        sum += parsed.given[tap];
+        rest = end + strspn(end, " \n");
+    }
+    if (strcmp(rest, bracketed ? "]" : "") != 0 || !isnormal(sum)) return false;
+    *weights = parsed;
+    return true;
+}
+
+static bool parse_text(char *field, const stele_option *option, const char *text)
+{
+    if (strlen(text) > (size_t)option->max || !g_utf8_validate(text, -1, NULL)) return false;
+    g_strlcpy(field, text, STELE_OPTION_TEXT_SIZE);
+    return true;
+}
+
+static bool is_name(const char *text)
+{
+    return text[strspn(text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_+-")] == '\0';
+}
+
+static bool parse(stele_options *options, const stele_option *option, const char *text)
+{
+    void *field = (char *)options + option->offset;
+    /* A value read from a file often ends in a newline. The caller's own words stay whole. */
+    g_autofree char *word = g_strstrip(g_strdup(text));
+    switch (option->kind) {
+    case STELE_OPTION_CHOICE: return parse_choice(field, option->choices, word);
+    case STELE_OPTION_INTEGER: return parse_integer(field, option, word);
+    case STELE_OPTION_NUMBER: return parse_number(field, option, word);
+    case STELE_OPTION_SWITCH: return parse_switch(field, word);
+    case STELE_OPTION_WEIGHTS: return parse_weights(field, option, word);
+    case STELE_OPTION_NAME: return is_name(word) && parse_text(field, option, word);
+    case STELE_OPTION_TEXT: return parse_text(field, option, text);
+    }
+    return false;
+}
+
+void stele_options_init(stele_options *options)
+{
+    memset(options, 0, sizeof *options);
+    for (const stele_option *option = stele_option_table; option->name; option++) {
+        void *field = (char *)options + option->offset;
+        if (option->initial)
+            parse(options, option, option->initial);
+        else if (option->kind == STELE_OPTION_NUMBER)
+            *(double *)field = STELE_UNSET;
+        else if (option->kind == STELE_OPTION_CHOICE || option->kind == STELE_OPTION_INTEGER)
+            *(int *)field = STELE_UNSET;
+    }
+}
+
+static void list_choices(const char *const *choices, const char *last_joint, char *text,
+                         size_t size)
+{
+    g_strlcpy(text, choices[0], size);
+    for (int i = 1; choices[i]; i++) {
+        g_strlcat(text, choices[i + 1] ? ", " : last_joint, size);
+        g_strlcat(text, choices[i], size);
+    }
+}
+
+void stele_option_describe(const stele_option *option, char *text, size_t size)
+{
+    switch (option->kind) {
+    case STELE_OPTION_CHOICE: list_choices(option->choices, " or ", text, size); break;
+    case STELE_OPTION_INTEGER:
+        snprintf(text, size, "a whole number from %.0f to %.0f", option->min, option->max);
+        break;
+    case STELE_OPTION_NUMBER:
+        snprintf(text, size, "a number from %g to %g", option->min, option->max);
+        break;
+    case STELE_OPTION_SWITCH: g_strlcpy(text, "true or false", size); break;
+    case STELE_OPTION_WEIGHTS:
+        list_choices(option->choices, ", ", text, size);
+        g_strlcat(text, " or five numbers, none negative and not all 0", size);
+        break;
+    case STELE_OPTION_NAME:
+        snprintf(text, size, "a name of up to %.0f letters, digits, _, + and -", option->max);
+        break;
+    case STELE_OPTION_TEXT: snprintf(text, size, "up to %.0f bytes of UTF-8", option->max); break;
+    }
+}
+
+static stele_status refuse_name(const char *text, stele_error *err)
+{
+    g_autofree char *name = g_utf8_make_valid(text, -1);
+    if (g_strv_contains(input_names, name))
+        return stele_fail(err, STELE_ERR_OPTION, name, "%s is a file, not an option", name);
+    if (g_strv_contains(reserved_names, name))
+        return stele_fail(err, STELE_ERR_OPTION, name, "this version of Stele does not take '%s'",
+                          name);
+    stele_spelling spelling = {.typed = name};
+    for (const char *const *input = input_names; *input; input++)
+        stele_spelling_consider(&spelling, *input);
+    for (const stele_option *option = stele_option_table; option->name; option++)
+        stele_spelling_consider(&spelling, option->name);
+    if (!spelling.nearest)
+        return stele_fail(err, STELE_ERR_OPTION, name, "unknown option '%s'", name);
+    return stele_fail(err, STELE_ERR_OPTION, name, "unknown option '%s'; did you mean '%s'?", name,
+                      spelling.nearest);
+}
+
+stele_status stele_options_set(stele_options *options, const char *name, const char *text,
+                               stele_error *err)
+{
+    const stele_option *option = stele_option_find(name);
+    if (!option) return refuse_name(name, err);
+    if (parse(options, option, text)) return STELE_OK;
+
+    char accepted[128];
+    stele_option_describe(option, accepted, sizeof accepted);
+    g_autofree char *given = g_utf8_make_valid(text, -1);
+    return stele_fail(err, STELE_ERR_OPTION, name, "%s takes %s, not '%s'", name, accepted, given);
+}
+
+/* As few digits as give the same number back. */
+static void append_number(char *text, double number)
+{
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(digits, sizeof digits, "%.15g", number);
+    if (g_ascii_strtod(digits, NULL) != number) g_ascii_dtostr(digits, sizeof digits, number);
+    if (*text) g_strlcat(text, ",", STELE_OPTION_TEXT_SIZE);
+    g_strlcat(text, digits, STELE_OPTION_TEXT_SIZE);
+}
+
+bool stele_options_get(const stele_options *options, const stele_option *option,
+                       char text[STELE_OPTION_TEXT_SIZE])
+{
+    const void *field = (const char *)options + option->offset;
+    const int *integer = field;
+    const double *number = field;
+    const stele_weights_option *weights = field;
+    const char *word = NULL;
+    *text = '\0';
+    switch (option->kind) {
+    case STELE_OPTION_CHOICE:
+        if (*integer != STELE_UNSET) word = option->choices[*integer];
+        break;
+    case STELE_OPTION_INTEGER:
+        if (*integer != STELE_UNSET) append_number(text, *integer);
+        break;
+    case STELE_OPTION_NUMBER:
+        if (*number != STELE_UNSET) append_number(text, *number);
+        break;
+    case STELE_OPTION_SWITCH: word = *(const bool *)field ? "true" : "false"; break;
+    case STELE_OPTION_WEIGHTS:
+        word = option->choices[weights->rule];
+        for (int tap = 0; !word && tap < STELE_TAPS; tap++)
+            append_number(text, weights->given[tap]);
+        break;
+    case STELE_OPTION_NAME:
+    case STELE_OPTION_TEXT: word = field; break;
+    }
+    if (word) g_strlcpy(text, word, STELE_OPTION_TEXT_SIZE);
+    return *text != '\0';
+}
+
+const char *stele_options_backbone(const stele_options *options)
+{
+    if (options->backbone == STELE_UNSET) return NULL;
+    return stele_option_find("backbone")->choices[options->backbone];
+}

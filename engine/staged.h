@@ -1,0 +1,27 @@
+/* A file that appears under its name only when it is whole. */
+#ifndef STELE_ENGINE_STAGED_H
+#define STELE_ENGINE_STAGED_H
+
+#include "engine/error.h"
+
+/* All zero is a file that was never opened: committing and discarding it do nothing. */
+typedef struct {
+    int fd; /* Write here, and leave it open. */
+    char *path, *temporary;
+    const char *role;
+} stele_staged;
+
+/* Creates a hidden file beside `path`. `role` is static, and names the file in errors. */
+stele_status stele_staged_open(stele_staged *file, const char *path, const char *role,
+                               stele_error *err);
+
+/* Syncs the file and renames it into place. */
+stele_status stele_staged_commit(stele_staged *file, stele_error *err);
+
+/* Removes the file unless it was committed, and leaves *file all zero. Always call it. */
+void stele_staged_discard(stele_staged *file);
+
+/* Describes a write that failed with this errno. */
+stele_status stele_staged_fail(const stele_staged *file, int code, stele_error *err);
+
+#endif
