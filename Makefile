@@ -1,7 +1,7 @@
 BUILD ?= build
 CFLAGS ?= -O2 -g
 
-PACKAGES = libmicrohttpd libuv jansson libpng vips sqlite3 libcurl gsl libsodium libutf8proc
+PACKAGES = libmicrohttpd libuv jansson libpng vips sqlite3 libcurl gsl libcrypto libutf8proc
 STELE_CFLAGS = -std=c17 -D_GNU_SOURCE -I. -Wall -Wextra -Werror -fopenmp -MMD -MP \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
 LDLIBS = -fopenmp -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES)) -ldnnl -ldl -lm

@@ -5,7 +5,22 @@
 #include <stdbool.h>
 
 #include "engine/error.h"
+#include "engine/hash.h"
 #include "engine/nn/vgg.h"
+
+enum { STELE_BACKBONES = 2 };
+
+/* The best first. */
+extern const char *const stele_backbone_names[STELE_BACKBONES];
+
+/* STELE_MODELS, else stele/models in the XDG cache, as an absolute path. For g_free(). */
+char *stele_models_folder(void);
+
+/* Where a backbone's file is, or would be. For g_free(). */
+char *stele_backbone_path(const char *name);
+
+/* Whether anything is at that path, sound or not. */
+bool stele_backbone_installed(const char *name);
 
 /* The backbone that a job gets: `wanted` ("vgg19" or "vgg16") if it is installed, or for NULL the
  * best that is. *name is static. Only looks for files, so the daemon may call it. */
@@ -14,11 +29,13 @@ stele_status stele_backbone_choose(const char **name, const char *wanted, stele_
 typedef struct {
     const char *name;
     stele_vgg_weights weights;
-    char sha256[65];   /* Of the file, in hex. */
+    /* Of the convolutions' bytes, so the hub's whole file and a fetched one agree. */
+    char sha256[STELE_HASH_SIZE];
     char revision[65]; /* The hub's; empty for a file that the user put there. */
 } stele_backbone;
 
-/* Checks names, shapes and finiteness. On success the caller owns *out; on failure it is NULL. */
+/* Checks names, shapes and finiteness, and a fetched file's hash. Keeps no hold on the file.
+ * On success the caller owns *out; on failure it is NULL. */
 stele_status stele_backbone_open(stele_backbone **out, const char *name, stele_error *err);
 
 /* Accepts NULL. */

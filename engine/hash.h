@@ -1,0 +1,28 @@
+/* SHA-256, written as sha256sum writes it. */
+#ifndef STELE_ENGINE_HASH_H
+#define STELE_ENGINE_HASH_H
+
+#include <stddef.h>
+
+#include "engine/error.h"
+
+enum { STELE_HASH_SIZE = 65 }; /* 64 hex digits and a NUL. */
+
+typedef struct stele_hash stele_hash;
+
+/* The caller owns the result. NULL when memory ran out. */
+stele_hash *stele_hash_new(void);
+
+void stele_hash_add(stele_hash *hash, const void *bytes, size_t size);
+
+/* Nothing may be added afterwards. */
+void stele_hash_finish(stele_hash *hash, char hex[STELE_HASH_SIZE]);
+
+/* Accepts NULL. */
+void stele_hash_free(stele_hash *hash);
+
+/* `input` names the file in an error, and may be NULL. */
+stele_status stele_hash_file(char hex[STELE_HASH_SIZE], const char *path, const char *input,
+                             stele_error *err);
+
+#endif

@@ -1,0 +1,157 @@
+#include "engine/models/models.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "engine/models/features.h"
+
+const char *const stele_backbone_names[STELE_BACKBONES] = {"vgg19", "vgg16"};
+
+char *stele_models_folder(void)
+{
+    const char *chosen = getenv("STELE_MODELS");
+    if (chosen && *chosen) return g_canonicalize_filename(chosen, NULL);
+    return g_build_filename(g_get_user_cache_dir(), "stele", "models", NULL);
+}
+
+char *stele_backbone_path(const char *name)
+{
+    char *folder = stele_models_folder();
+    char *path = g_strdup_printf("%s/%s.safetensors", folder, name);
+    g_free(folder);
+    return path;
+}
+
+bool stele_backbone_installed(const char *name)
+{
+    char *path = stele_backbone_path(name);
+    struct stat entry;
+    bool installed = lstat(path, &entry) == 0;
+    g_free(path);
+    return installed;
+}
+
+stele_status stele_backbone_choose(const char **name, const char *wanted, stele_error *err)
+{
+    for (int i = 0; i < STELE_BACKBONES; i++) {
+        *name = stele_backbone_names[i];
+        if ((!wanted || strcmp(wanted, *name) == 0) && stele_backbone_installed(*name))
+            return STELE_OK;
+    }
+    *name = NULL;
+    if (!wanted)
+        return stele_fail(err, STELE_ERR_MODEL, NULL,
+                          "no weights are installed: run `stele models fetch`");
+    return stele_fail(err, STELE_ERR_MODEL, "backbone",
+                      "%s is not installed: run `stele models fetch %s`", wanted, wanted);
+}
+
+static stele_status map_file(GMappedFile **out, const char *name, stele_error *err)
+{
+    char *path = stele_backbone_path(name);
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* A pipe must not hang us. */
+    stele_status status = STELE_OK;
+    if (file < 0) {
+        status = stele_fail(err, STELE_ERR_MODEL, NULL, "%s", strerror(errno));
+    } else {
+        *out = g_mapped_file_new_from_fd(file, FALSE, NULL);
+        if (!*out) status = stele_fail(err, STELE_ERR_MODEL, NULL, "it is not a regular file");
+        close(file);
+    }
+    g_free(path);
+    return status;
+}
+
+static const float *take(float **next, const stele_stored_tensor *tensor)
+{
+    float *values = *next;
+    stele_stored_to_floats(values, tensor);
+    *next += stele_stored_count(tensor);
+    return values;
+}
+
+/* A copy, since the file may be unaligned, and may be overwritten while a worker lives. */
+static stele_backbone *copy_weights(const stele_features *features)
+{
+    size_t count = 0;
+    const stele_stored_tensor *tensor = features->tensors;
+    for (int block = 0; block < STELE_VGG_BLOCKS; block++)
+        for (int i = 0; i < 2 * features->depth[block]; i++)
+            count += stele_stored_count(tensor++);
+
+    stele_backbone *backbone = calloc(1, sizeof *backbone + count * sizeof(float));
+    if (!backbone) return NULL;
+    float *next = (float *)(backbone + 1);
+    tensor = features->tensors;
+    for (int block = 0; block < STELE_VGG_BLOCKS; block++) {
+        backbone->weights.depth[block] = features->depth[block];
+        for (int i = 0; i < features->depth[block]; i++) {
+            stele_conv_weights *conv = &backbone->weights.conv[block][i];
+            conv->outputs = tensor->shape[0];
+            conv->inputs = tensor->shape[1];
+            conv->weight = take(&next, tensor++);
+            conv->bias = take(&next, tensor++);
+        }
+    }
+    return backbone;
+}
+
+static stele_status read_backbone(stele_backbone **out, const char *name, const char *file,
+                                  const stele_safetensors_header *header, stele_error *err)
+{
+    stele_features features;
+    stele_status status = stele_features_find(&features, header, err);
+    if (status) return status;
+    const char *network = stele_features_network(&features, STELE_VGG_BLOCKS);
+    if (network && strcmp(network, name) != 0) /* Reports would name the wrong one. */
+        return stele_fail(err, STELE_ERR_MODEL, NULL, "it holds %s, so name it %s.safetensors",
+                          network, network);
+
+    for (int i = 0; i < features.count; i++)
+        features.tensors[i].bytes = file + features.tensors[i].offset;
+    char sha256[STELE_HASH_SIZE];
+    status = stele_features_check(sha256, &features, err);
+    if (status) return status;
+    const char *recorded = stele_features_recorded_sha256(header);
+    if (recorded && strcmp(recorded, sha256) != 0)
+        return stele_fail(err, STELE_ERR_MODEL, NULL, "it has changed since it was fetched");
+
+    stele_backbone *backbone = *out = copy_weights(&features);
+    if (!backbone) return stele_fail_memory(err);
+    backbone->name = name;
+    memcpy(backbone->sha256, sha256, sizeof sha256);
+    const char *revision = stele_features_recorded_revision(header);
+    if (revision && g_str_is_ascii(revision))
+        g_strlcpy(backbone->revision, revision, sizeof backbone->revision);
+    return STELE_OK;
+}
+
+stele_status stele_backbone_open(stele_backbone **out, const char *name, stele_error *err)
+{
+    *out = NULL;
+    stele_status status = stele_backbone_choose(&name, name, err);
+    if (status) return status;
+
+    GMappedFile *mapping = NULL;
+    stele_safetensors_header header = {0};
+    status = map_file(&mapping, name, err);
+    if (status) goto done;
+    const char *file = g_mapped_file_get_contents(mapping);
+    status = stele_safetensors_parse(&header, file, g_mapped_file_get_length(mapping), err);
+    if (status) goto done;
+    status = read_backbone(out, name, file, &header, err);
+done:
+    stele_safetensors_clear(&header);
+    if (mapping) g_mapped_file_unref(mapping);
+    if (status != STELE_ERR_MODEL) return status;
+    return stele_fail(err, status, NULL, "cannot use %s.safetensors: %s", name, err->detail);
+}
+
+void stele_backbone_close(stele_backbone *backbone)
+{
+    free(backbone);
+}
