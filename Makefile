@@ -1,30 +1,51 @@
+# make             builds build/stele
+# make run         sets everything up, starts the service, and prints a request to try
+# make test        sets everything up, and runs the tests; `make sanitize` does so under ASan and UBSan
+# make lint        checks format, clang-tidy, shell scripts and imports; `make format` mends the first
+# make clean       removes build/, and leaves weights and jobs alone
+
 BUILD ?= build
 CFLAGS ?= -O2 -g
 
+# Every core, unless -j says otherwise or `clean` has to finish first.
+ifeq ($(MAKELEVEL)$(filter clean,$(MAKECMDGOALS)),0)
+MAKEFLAGS += -j$(shell nproc) --no-print-directory
+endif
+.DELETE_ON_ERROR:
+
+# pkg-config is asked once, and only when a recipe needs it: set-up may have to install it first.
 PACKAGES = libmicrohttpd libuv jansson libpng vips sqlite3 libcurl gsl libcrypto libutf8proc
-STELE_CFLAGS = -std=c17 -D_GNU_SOURCE -I. -Wall -Wextra -Werror -fopenmp -MMD -MP \
-	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
-LDLIBS = -fopenmp -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES)) -ldnnl -ldl -lm
+ask = $(shell pkg-config $(1) $(PACKAGES) 2>/dev/null)
+PACKAGE_CFLAGS = $(eval PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(call ask,--cflags)))$(PACKAGE_CFLAGS)
+
+# A newer compiler's new warning should stop CI, not a user's first build.
+WARNINGS = -Wall -Wextra $(if $(CI),-Werror)
+STELE_CFLAGS = -std=c17 -D_GNU_SOURCE -I. $(WARNINGS) -fopenmp -MMD -MP $(PACKAGE_CFLAGS)
+LDLIBS = -fopenmp -Wl,--as-needed $(call ask,--libs) -ldnnl -ldl -lm
+LINK = @echo LINK $@ && $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LDLIBS)
 
 sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
-LIBRARY = $(call objects,$(filter-out server/main.c,$(call sources,kernels engine api server)))
-SUPPORT = $(call objects,$(call sources,tests/support))
+.PHONY: all clean
+all: $(BUILD)/stele
+
+LIBRARY = $(filter-out server/main.c kernels/cuda/%,$(call sources,kernels engine api server))
 
 $(BUILD)/stele: $(BUILD)/server/main.o $(BUILD)/libstele.a
-	$(CC) $(CFLAGS) -o $@ $^ $(LDLIBS)
+	$(LINK)
 
-$(BUILD)/libstele.a: $(LIBRARY)
-	$(RM) $@ && $(AR) rcs $@ $^
+$(BUILD)/libstele.a: $(call objects,$(LIBRARY))
+	@$(RM) $@ && $(AR) rcs $@ $^
 
-$(BUILD)/unit-tests: $(call objects,$(call sources,tests/unit))
-$(BUILD)/service-tests: $(call objects,$(call sources,tests/service))
-$(BUILD)/unit-tests $(BUILD)/service-tests: $(SUPPORT) $(BUILD)/libstele.a
-	$(CC) $(CFLAGS) -o $@ $(filter %.o,$^) $(BUILD)/libstele.a $(LDLIBS) $(shell pkg-config --libs check)
+include $(sort $(wildcard mk/*.mk))
 
-$(BUILD)/%.o: %.c
+$(BUILD)/%.o: %.c | $(SETUP)
 	@mkdir -p $(@D)
-	$(CC) $(STELE_CFLAGS) $(CFLAGS) -c -o $@ $<
+	@echo CC $<
+	@$(CC) $(STELE_CFLAGS) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
+
+clean:
+	$(RM) -r $(BUILD)
 
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

@@ -1,0 +1,25 @@
+# Static checks. clang-tidy leaves a stamp for each file, so a second run checks only what changed.
+.PHONY: lint lint-setup format
+
+CODE = $(sort $(shell find kernels engine api server sample tests \
+	-name '*.[ch]' -o -name '*.cu' -o -name '*.cuh'))
+
+# Code that includes CUDA's headers is left to nvcc's warnings, so that lint needs no CUDA.
+TIDIED = $(filter-out kernels/cuda/% tests/gpu/%,$(filter %.c,$(CODE)))
+
+lint-setup:
+	@scripts/setup.sh build test lint
+
+lint: $(TIDIED:%=$(BUILD)/tidy/%.ok) | lint-setup
+	@clang-format --dry-run --Werror $(CODE)
+	shellcheck scripts/*.sh .ci/run
+	scripts/check-imports.sh
+
+$(BUILD)/tidy/%.ok: % $(filter %.h,$(CODE)) .clang-tidy | lint-setup
+	@mkdir -p $(@D)
+	@echo TIDY $<
+	@clang-tidy --quiet $< -- $(filter-out -M%,$(STELE_CFLAGS)) -fno-caret-diagnostics
+	@touch $@
+
+format: | lint-setup
+	@clang-format -i $(CODE)

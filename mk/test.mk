@@ -1,0 +1,23 @@
+# One program for each folder of tests. CK_RUN_CASE=NAME build/unit-tests runs one file's.
+.PHONY: test sanitize
+
+TESTS = $(BUILD)/unit-tests $(BUILD)/service-tests $(BUILD)/sample-tests
+
+$(BUILD)/unit-tests: $(call objects,$(call sources,tests/unit))
+$(BUILD)/service-tests: $(call objects,$(call sources,tests/service))
+$(BUILD)/sample-tests: $(call objects,$(call sources,tests/sample))
+$(TESTS): $(call objects,$(call sources,tests/support)) $(BUILD)/libstele.a
+	$(LINK) $(shell pkg-config --libs check)
+
+# The sample's tests alone need trained weights, and so the network, once.
+test: all $(TESTS) sample
+	$(BUILD)/unit-tests
+	$(BUILD)/service-tests
+	@$(BUILD)/stele models list >/dev/null 2>&1 || $(BUILD)/stele models fetch
+	$(BUILD)/sample-tests
+
+SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+
+sanitize:
+	@UBSAN_OPTIONS=print_stacktrace=1 \
+		$(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g1 $(SANITIZERS)'
