@@ -1,0 +1,91 @@
+/* `stele doctor`: tries each thing that a restoration needs, and says how to mend what fails. */
+#include <stdio.h>
+
+#include "engine/mesa/selfcheck.h"
+#include "kernels/device.h"
+#include "server/cli/commands.h"
+#include "server/cli/flags.h"
+#include "server/cli/models.h"
+
+void stele_doctor_help(void)
+{
+    puts("Usage: stele doctor\n"
+         "\n"
+         "Checks the weights, the CPU, each GPU and Tesseract, and says how to mend what fails.\n"
+         "Exits with 1 if it finds a fault. Having no GPU is not one.");
+}
+
+/* Returns 1, for counting. */
+static int fault(const char *cause, const char *remedy)
+{
+    printf("FAULT: %s\n", cause);
+    if (remedy) printf("       %s\n", remedy);
+    return 1;
+}
+
+static int check_weights(void)
+{
+    puts("Weights");
+    stele_error err = {0};
+    return stele_models_list(&err) ? fault(err.detail, NULL) : 0;
+}
+
+static int check_backend(stele_backend *backend, stele_backend *cpu, const char *remedy)
+{
+    const stele_device *device = stele_backend_device(backend);
+    printf("%s, %s, %s\n", device->model, device->libraries,
+           device->fastest == STELE_BF16 ? "bf16" : "fp32");
+    stele_error err = {0};
+    if (stele_selfcheck(backend, cpu, &err)) return fault(err.detail, remedy);
+    puts("self-check passed");
+    return 0;
+}
+
+static int check_gpus(stele_backend *cpu)
+{
+    puts("\nCUDA");
+    char reason[STELE_REASON_SIZE] = "";
+    int count = stele_cuda_count(reason), faults = 0;
+    if (count == 0)
+        printf("not in use: %s\nJobs run on the CPU. For a GPU, install NVIDIA's driver, CUDA and "
+               "cuDNN, and run `make` again.\n",
+               reason);
+    for (int index = 0; index < count; index++) {
+        const char *remedy = "Check the driver and cuDNN, or use `--device cpu`.";
+        stele_backend *gpu = stele_cuda_open(index, reason);
+        printf("GPU %d: ", index);
+        faults += gpu ? check_backend(gpu, cpu, remedy) : fault(reason, remedy);
+        stele_backend_close(gpu);
+    }
+    return faults;
+}
+
+static int check_devices(void)
+{
+    puts("\nCPU");
+    char reason[STELE_REASON_SIZE] = "";
+    stele_backend *cpu = stele_cpu_open(reason);
+    if (!cpu) return fault(reason, "Reinstall oneDNN (libdnnl-dev), and run `make` again.");
+    int faults = check_backend(cpu, cpu, "Use `--precision fp32`.");
+    faults += check_gpus(cpu);
+    stele_backend_close(cpu);
+    return faults;
+}
+
+stele_status stele_doctor_command(char **words, stele_error *err)
+{
+    stele_flags flags = {.words = words};
+    if (stele_flags_remain(&flags)) {
+        stele_flag flag;
+        if (stele_flags_next(&flags, &flag, err)) return err->status;
+        return stele_flag_refuse(&flag, "doctor", err);
+    }
+
+    int faults = check_weights();
+    faults += check_devices();
+    if (faults == 0) puts("\nNo faults found.");
+    fflush(stdout);
+    if (faults == 0) return STELE_OK;
+    return stele_fail(err, STELE_ERR_MODEL, NULL, "found %d fault%s", faults,
+                      faults == 1 ? "" : "s");
+}
