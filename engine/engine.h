@@ -2,8 +2,9 @@
 #ifndef STELE_ENGINE_ENGINE_H
 #define STELE_ENGINE_ENGINE_H
 
-#include "engine/error.h"
-#include "kernels/device.h"
+#include "engine/models/models.h"
+#include "engine/options.h"
+#include "engine/texture/cache.h"
 
 /* Use from one thread at a time. */
 typedef struct stele_engine stele_engine;
@@ -19,5 +20,22 @@ void stele_engine_close(stele_engine *engine);
  * over for STELE_DEVICE_AUTO. Jobs call this themselves; call it sooner to learn the answer. */
 stele_status stele_engine_backend(stele_backend **out, stele_engine *engine, int device,
                                   stele_error *err);
+
+/* All borrowed from the engine. */
+typedef struct {
+    const stele_backbone *backbone;
+    const stele_device *device;
+    stele_type type;
+    stele_vgg *vgg;
+    stele_gram_cache *cache;
+} stele_network;
+
+/* The network that the options' backbone, device and precision ask for. */
+stele_status stele_engine_network(stele_network *out, stele_engine *engine,
+                                  const stele_options *options, stele_error *err);
+
+/* Closes the back ends, which STELE_ERR_DEVICE leaves unfit, so that the next job opens fresh ones.
+ */
+void stele_engine_recover(stele_engine *engine);
 
 #endif

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "engine/spelling.h"
+#include "engine/text/ocr.h"
 
 #define OPTION(field, type)                                                                        \
     .name = #field, .kind = STELE_OPTION_##type, .offset = offsetof(stele_options, field)
@@ -35,7 +35,7 @@ const stele_option stele_option_table[] = {
      .help = "The arithmetic; auto takes bf16 where the device has it"},
     {OPTION(letter_height, NUMBER), .min = 4, .max = 10000,
      .help = "The letters' height in pixels; measured when absent"},
-    {OPTION(language, NAME), .max = 63,
+    {OPTION(language, NAME), .max = STELE_LANGUAGE_SIZE - 1,
      .help = "The Tesseract model for letter widths; chosen when absent"},
     {OPTION(dilate, INTEGER), .min = 0, .max = 1000, .initial = "0",
      .help = "Widen the mask by this many pixels"},
@@ -204,15 +204,15 @@ void stele_option_describe(const stele_option *option, char *text, size_t size)
     }
 }
 
-static stele_status refuse_name(const char *text, stele_error *err)
+stele_status stele_options_refuse(const stele_spelling *others, stele_error *err)
 {
-    g_autofree char *name = g_utf8_make_valid(text, -1);
+    g_autofree char *name = g_utf8_make_valid(others->typed, -1);
     if (g_strv_contains(input_names, name))
         return stele_fail(err, STELE_ERR_OPTION, name, "%s is a file, not an option", name);
     if (g_strv_contains(reserved_names, name))
         return stele_fail(err, STELE_ERR_OPTION, name, "this version of Stele does not take '%s'",
                           name);
-    stele_spelling spelling = {.typed = name};
+    stele_spelling spelling = *others;
     for (const char *const *input = input_names; *input; input++)
         stele_spelling_consider(&spelling, *input);
     for (const stele_option *option = stele_option_table; option->name; option++)
@@ -227,7 +227,7 @@ stele_status stele_options_set(stele_options *options, const char *name, const c
                                stele_error *err)
 {
     const stele_option *option = stele_option_find(name);
-    if (!option) return refuse_name(name, err);
+    if (!option) return stele_options_refuse(&(stele_spelling){.typed = name}, err);
     if (parse(options, option, text)) return STELE_OK;
 
     char accepted[128];

@@ -7,6 +7,7 @@
 
 #include "engine/error.h"
 #include "engine/nn/vgg.h"
+#include "engine/spelling.h"
 
 enum {
     STELE_UNSET = -1,              /* A number or a choice that the job works out for itself. */
@@ -74,6 +75,9 @@ void stele_options_init(stele_options *options);
  * or input. A failure leaves the options as they were. */
 stele_status stele_options_set(stele_options *options, const char *name, const char *text,
                                stele_error *err);
+
+/* That error by itself, for a caller with names of its own, which it has put to `others`. */
+stele_status stele_options_refuse(const stele_spelling *others, stele_error *err);
 
 /* Writes text that stele_options_set turns into the same value. false where it is unset. */
 bool stele_options_get(const stele_options *options, const stele_option *option,

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -47,8 +46,14 @@ stele_status stele_staged_commit(stele_staged *file, stele_error *err)
     if (fsync(file->fd) != 0 || rename(file->temporary, file->path) != 0)
         return stele_staged_fail(file, errno, err);
     close(file->fd);
+    file->committed = true;
     g_free(g_steal_pointer(&file->temporary));
     return STELE_OK;
+}
+
+void stele_staged_withdraw(const stele_staged *file)
+{
+    if (file->committed) unlink(file->path);
 }
 
 void stele_staged_discard(stele_staged *file)

@@ -2,6 +2,8 @@
 #ifndef STELE_ENGINE_STAGED_H
 #define STELE_ENGINE_STAGED_H
 
+#include <stdbool.h>
+
 #include "engine/error.h"
 
 /* All zero is a file that was never opened: committing and discarding it do nothing. */
@@ -9,6 +11,7 @@ typedef struct {
     int fd; /* Write here, and leave it open. */
     char *path, *temporary;
     const char *role;
+    bool committed;
 } stele_staged;
 
 /* Creates a hidden file beside `path`. `role` is static, and names the file in errors. */
@@ -17,6 +20,9 @@ stele_status stele_staged_open(stele_staged *file, const char *path, const char 
 
 /* Syncs the file and renames it into place. */
 stele_status stele_staged_commit(stele_staged *file, stele_error *err);
+
+/* Removes a committed file, as when another that belongs with it has failed. */
+void stele_staged_withdraw(const stele_staged *file);
 
 /* Removes the file unless it was committed, and leaves *file all zero. Always call it. */
 void stele_staged_discard(stele_staged *file);

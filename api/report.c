@@ -1,0 +1,208 @@
+/* Every builder gives NULL when memory ran out, and json_pack passes a NULL member's failure up. */
+#include "api/report.h"
+
+#include <math.h>
+#include <png.h>
+#include <vips/vips.h>
+
+#include "engine/version.h"
+
+enum { REPORT_VERSION = 1 };
+
+static const char statement[] =
+    "The pixels under the mask are synthesised texture. They are no evidence for any letter or "
+    "stroke, even where they look like one. Every pixel outside the mask is the photograph's.";
+
+/* Takes over both, and gives the array back. */
+static json_t *append(json_t *array, json_t *item)
+{
+    if (json_array_append_new(array, item) == 0) return array;
+    json_decref(array);
+    return NULL;
+}
+
+static json_t *put(json_t *object, const char *name, json_t *member)
+{
+    if (json_object_set_new(object, name, member) == 0) return object;
+    json_decref(object);
+    return NULL;
+}
+
+/* Whole numbers are written as such, and what JSON cannot hold as null. */
+static json_t *number(double value)
+{
+    if (!isfinite(value)) return json_null();
+    bool whole = value == floor(value) && fabs(value) < 1e15;
+    return whole ? json_integer((json_int_t)value) : json_real(value);
+}
+
+static json_t *numbers(const double *values, int count)
+{
+    json_t *array = json_array();
+    for (int i = 0; i < count; i++)
+        array = append(array, number(values[i]));
+    return array;
+}
+
+static json_t *option_json(const stele_options *options, const stele_option *option)
+{
+    char text[STELE_OPTION_TEXT_SIZE];
+    if (!stele_options_get(options, option, text)) return json_null();
+    switch (option->kind) {
+    case STELE_OPTION_INTEGER:
+    case STELE_OPTION_NUMBER: return number(g_ascii_strtod(text, NULL));
+    case STELE_OPTION_SWITCH: return json_boolean(g_str_equal(text, "true"));
+    case STELE_OPTION_WEIGHTS:
+        if (options->layer_weights.rule != STELE_WEIGHTS_GIVEN) break;
+        return numbers(options->layer_weights.given, STELE_TAPS);
+    case STELE_OPTION_CHOICE:
+    case STELE_OPTION_NAME:
+    case STELE_OPTION_TEXT: break;
+    }
+    return json_string(text);
+}
+
+static json_t *options_json(const stele_options *options)
+{
+    json_t *object = json_object();
+    for (const stele_option *option = stele_option_table; option->name; option++) {
+        json_t *value = option_json(options, option);
+        if (!json_is_null(value)) object = put(object, option->name, value);
+    }
+    return object;
+}
+
+static json_t *warnings_json(const stele_findings *findings)
+{
+    json_t *array = json_array();
+    for (int kind = 0; kind < STELE_WARNING_KINDS; kind++) {
+        const stele_warning *warning = &findings->warnings[kind];
+        if (!warning->code) continue;
+        array = append(array, json_pack("{s:s, s:s, s:b}", "code", warning->code, "detail",
+                                        warning->detail, "needs_review", warning->needs_review));
+    }
+    return array;
+}
+
+static json_t *regions_json(const stele_findings *findings)
+{
+    json_t *array = json_array();
+    for (int i = 0; i < findings->region_count; i++) {
+        stele_box box = findings->regions[i];
+        array = append(array, json_pack("{s:[iiii], s:s}", "box", box.x, box.y, box.width,
+                                        box.height, "treatment", "texture"));
+    }
+    return array;
+}
+
+static json_t *distribution_json(const stele_distribution *distribution)
+{
+    return json_pack("{s:s, s:{s:o, s:o}, s:o}", "name", distribution->name, "parameters",
+                     distribution->parameter_names[0], number(distribution->parameters[0]),
+                     distribution->parameter_names[1], number(distribution->parameters[1]), "aic",
+                     number(distribution->aic));
+}
+
+static json_t *fit_json(const stele_width_fit *fit)
+{
+    if (fit->equal_because) return json_null();
+    json_t *candidates = json_array();
+    for (int family = 0; family < STELE_FAMILIES; family++)
+        candidates = append(candidates, distribution_json(&fit->candidates[family]));
+    json_t *object = distribution_json(&fit->candidates[fit->best]);
+    object = put(object, "mean", number(fit->mean));
+    object = put(object, "deviation", number(fit->deviation));
+    object = put(object, "cuts", numbers(fit->cuts, STELE_FIT_INTERVALS - 1));
+    return put(object, "candidates", candidates);
+}
+
+static json_t *widths_json(const stele_findings *findings)
+{
+    const stele_letter_widths *widths = &findings->widths;
+    if (!findings->widths_read) return json_null();
+    return json_pack("{s:s, s:i, s:o, s:o, s:o}", "language", widths->language, "count",
+                     widths->count, "widths", numbers(widths->widths, widths->count),
+                     "distribution", fit_json(&widths->fit), "weights",
+                     numbers(widths->fit.weights, STELE_FIT_INTERVALS));
+}
+
+static json_t *layers_json(const stele_findings *findings)
+{
+    json_t *array = json_array();
+    for (int tap = 0; findings->synthesis.backbone && tap < STELE_TAPS; tap++) {
+        const stele_mesa_layer *layer = &findings->synthesis.result.layers[tap];
+        bool named = layer->target >= 0 && layer->target < findings->exemplar_count;
+        bool used = layer->weight > 0;
+        array = append(array, json_pack("{s:s, s:o, s:s?, s:o, s:o}", "name", stele_tap_names[tap],
+                                        "weight", number(layer->weight), "exemplar",
+                                        named ? findings->exemplars[layer->target].name : NULL,
+                                        "loss_first", number(used ? layer->loss_first : NAN),
+                                        "loss_last", number(used ? layer->loss_last : NAN)));
+    }
+    return array;
+}
+
+static json_t *optimizer_json(const stele_synthesis *synthesis)
+{
+    const stele_lbfgs_result *result = &synthesis->result.optimizer;
+    if (!synthesis->backbone) return json_null();
+    json_t *object = json_pack("{s:i, s:i, s:f, s:s}", "iterations", result->iterations,
+                               "evaluations", result->evaluations, "seconds", result->seconds,
+                               "stop_reason", result->stop_reason);
+    object = put(object, "loss_first", number(result->loss_first));
+    object = put(object, "loss_last", number(result->loss_last));
+    return put(object, "losses", numbers(result->losses, result->iterations + 1));
+}
+
+static json_t *source_json(const stele_source *source)
+{
+    return json_pack("{s:s, s:s, s:i, s:i, s:o}", "name", source->name, "sha256", source->sha256,
+                     "width", source->width, "height", source->height, "scale",
+                     number(source->scale));
+}
+
+static json_t *provenance_json(const stele_findings *findings)
+{
+    const stele_synthesis *synthesis = &findings->synthesis;
+    json_t *exemplars = json_array();
+    for (int i = 0; i < findings->exemplar_count; i++)
+        exemplars = append(exemplars, source_json(&findings->exemplars[i]));
+    json_t *object =
+        json_pack("{s:o, s:o, s:o, s:{s:s, s:s}}", "image", source_json(&findings->image), "mask",
+                  source_json(&findings->mask), "exemplars", exemplars, "result", "media_type",
+                  findings->media_type, "sha256", findings->result_sha256);
+    object = put(object, "versions",
+                 json_pack("{s:s, s:s, s:s}", "stele", STELE_VERSION, "libvips",
+                           vips_version_string(), "libpng", png_get_libpng_ver(NULL)));
+    if (!synthesis->backbone) return object;
+    object =
+        put(object, "weights",
+            json_pack("{s:s, s:s, s:s?}", "name", synthesis->backbone, "sha256", synthesis->sha256,
+                      "revision", *synthesis->revision ? synthesis->revision : NULL));
+    return put(object, "device",
+               json_pack("{s:s, s:s}", "model", synthesis->device.model, "libraries",
+                         synthesis->device.libraries));
+}
+
+json_t *stele_report_json(const stele_findings *findings)
+{
+    const stele_synthesis *synthesis = &findings->synthesis;
+    const char *precision = synthesis->type == STELE_BF16 ? "bf16" : "fp32";
+    double height = findings->letter_height;
+    json_t *report = json_pack("{s:i, s:s}", "version", REPORT_VERSION, "statement", statement);
+    report = put(report, "method", option_json(&findings->options, stele_option_find("method")));
+    report = put(report, "device", json_pack("s?", synthesis->device.kind));
+    report = put(report, "precision", json_pack("s?", synthesis->backbone ? precision : NULL));
+    report = put(report, "backbone", json_pack("s?", synthesis->backbone));
+    report = put(report, "seconds", number(findings->seconds));
+    report = put(report, "options", options_json(&findings->options));
+    report = put(report, "needs_review", json_boolean(findings->needs_review));
+    report = put(report, "warnings", warnings_json(findings));
+    report = put(report, "letter_height", height > 0 ? number(height) : json_null());
+    report = put(report, "restored_pixels", number((double)findings->restored_pixels));
+    report = put(report, "regions", regions_json(findings));
+    report = put(report, "letter_widths", widths_json(findings));
+    report = put(report, "layers", layers_json(findings));
+    report = put(report, "optimizer", optimizer_json(synthesis));
+    return put(report, "provenance", provenance_json(findings));
+}

@@ -1,0 +1,77 @@
+/* What the damage is, before anything is made of it. */
+#include "engine/task.h"
+
+#include <math.h>
+
+#include "engine/image/patches.h"
+
+/* Damage that holds a square of this many letter heights has room for a false letter. */
+static const float letter_room = 0.6F;
+
+static bool needs_survey(const stele_task *task)
+{
+    return task->options->method != STELE_METHOD_MESA_PAPER ||
+           task->options->layer_weights.rule == STELE_WEIGHTS_LETTERS ||
+           task->request->exemplar_count == 0;
+}
+
+static stele_status survey(stele_task *task, bool all_damaged, stele_error *err)
+{
+    stele_survey_hints hints = {.damage = all_damaged ? NULL : task->damage,
+                                .known_height = (float)task->options->letter_height};
+    stele_status status = stele_survey_take(&task->survey, task->picture, hints, task->watch, err);
+    if (status) return status;
+
+    bool given = hints.known_height > 0;
+    double height = given ? task->options->letter_height : task->survey.letter_height;
+    task->findings->letter_height = height;
+    if (!task->survey.height_sure)
+        stele_findings_warn(task->findings, STELE_WARN_LETTER_HEIGHT_GUESSED,
+                            "the letters' height is unclear, and was taken to be %g pixels; give "
+                            "letter_height if that is wrong",
+                            height);
+    return STELE_OK;
+}
+
+static stele_status warn_of_wide_damage(stele_task *task, stele_error *err)
+{
+    int reach = (int)lround(letter_room * task->findings->letter_height / 2);
+    stele_region *core =
+        stele_patches_core(task->damage, reach, task->picture->width, task->picture->height);
+    if (!core) return stele_fail_memory(err);
+    if (core->area)
+        stele_findings_warn(task->findings, STELE_WARN_WIDE_DAMAGE,
+                            "the damage is wide enough to hold a letter, as at x %d, y %d; marks "
+                            "there that look like letters may be made up",
+                            core->runs[0].x0, core->runs[0].y);
+    stele_region_free(core);
+    return STELE_OK;
+}
+
+stele_status stele_task_assess(stele_task *task, stele_error *err)
+{
+    stele_findings *findings = task->findings;
+    size_t area = (size_t)task->picture->width * (size_t)task->picture->height;
+    size_t damaged = findings->restored_pixels = task->damage->area;
+    if (damaged == 0) {
+        stele_findings_warn(findings, STELE_WARN_EMPTY_MASK,
+                            "the mask marks nothing, so the picture is unchanged");
+        return STELE_OK;
+    }
+    if (damaged == area && task->request->exemplar_count == 0)
+        return stele_fail(err, STELE_ERR_INPUT, "mask",
+                          "mask covers the whole image, which leaves nothing to take texture from; "
+                          "give an exemplar, or a mask that is light only on the damage");
+    if (2 * damaged > area)
+        stele_findings_warn(findings, STELE_WARN_MOSTLY_MASKED,
+                            "the mask covers %.0f%% of the image; it should be light only on the "
+                            "damage",
+                            100.0 * (double)damaged / (double)area);
+    findings->region_count =
+        stele_patches_find(findings->regions, STELE_MOST_REGIONS, task->damage);
+    if (findings->region_count < 0) return stele_fail_memory(err);
+
+    stele_status status = needs_survey(task) ? survey(task, damaged == area, err) : STELE_OK;
+    if (!status && findings->letter_height > 0) status = warn_of_wide_damage(task, err);
+    return status ? status : stele_findings_check_strict(findings, err);
+}

@@ -1,0 +1,129 @@
+#include "engine/engine.h"
+
+#include <glib.h>
+#include <string.h>
+
+#include "engine/mesa/selfcheck.h"
+
+enum { TYPES = STELE_BF16 + 1 };
+
+typedef struct {
+    stele_backend *backend;
+    stele_vgg *networks[STELE_BACKBONES][TYPES];
+} processor;
+
+struct stele_engine {
+    int gpu_index;
+    processor cpu, gpu;
+    stele_error gpu_failure; /* Kept, so that a machine without a GPU looks for one only once. */
+    stele_backbone *backbones[STELE_BACKBONES];
+    stele_gram_cache cache;
+};
+
+stele_status stele_engine_open(stele_engine **out, int gpu, stele_error *err)
+{
+    *out = g_try_new0(stele_engine, 1);
+    if (!*out) return stele_fail_memory(err);
+    (*out)->gpu_index = gpu;
+    if (gpu < 0)
+        stele_fail(&(*out)->gpu_failure, STELE_ERR_DEVICE, "device", "this worker has no GPU");
+    return STELE_OK;
+}
+
+static void close_processor(processor *closing)
+{
+    for (int backbone = 0; backbone < STELE_BACKBONES; backbone++)
+        for (int type = 0; type < TYPES; type++)
+            stele_vgg_close(closing->networks[backbone][type]);
+    stele_backend_close(closing->backend);
+    *closing = (processor){0};
+}
+
+void stele_engine_recover(stele_engine *engine)
+{
+    close_processor(&engine->gpu);
+    close_processor(&engine->cpu);
+}
+
+void stele_engine_close(stele_engine *engine)
+{
+    if (!engine) return;
+    stele_engine_recover(engine);
+    for (int backbone = 0; backbone < STELE_BACKBONES; backbone++)
+        stele_backbone_close(engine->backbones[backbone]);
+    stele_gram_cache_clear(&engine->cache);
+    g_free(engine);
+}
+
+static stele_status open_cpu(stele_engine *engine, stele_error *err)
+{
+    char reason[STELE_REASON_SIZE] = "";
+    if (!engine->cpu.backend) engine->cpu.backend = stele_cpu_open(reason);
+    if (engine->cpu.backend) return STELE_OK;
+    return stele_fail(err, STELE_ERR_DEVICE, "device", "the CPU cannot be used: %s", reason);
+}
+
+static stele_status open_gpu(stele_engine *engine)
+{
+    stele_error *failure = &engine->gpu_failure;
+    if (engine->gpu.backend || failure->status) return failure->status;
+    char reason[STELE_REASON_SIZE] = "";
+    engine->gpu.backend = stele_cuda_open(engine->gpu_index, reason);
+    if (!engine->gpu.backend)
+        return stele_fail(failure, STELE_ERR_DEVICE, "device", "no GPU can be used: %s", reason);
+    if (open_cpu(engine, failure) ||
+        stele_selfcheck(engine->gpu.backend, engine->cpu.backend, failure))
+        close_processor(&engine->gpu);
+    return failure->status;
+}
+
+static stele_status open_processor(processor **out, stele_engine *engine, int device,
+                                   stele_error *err)
+{
+    bool on_gpu = device != STELE_DEVICE_CPU && open_gpu(engine) == STELE_OK;
+    *out = on_gpu ? &engine->gpu : &engine->cpu;
+    if (on_gpu) return STELE_OK;
+    if (device != STELE_DEVICE_CUDA) return open_cpu(engine, err);
+    *err = engine->gpu_failure;
+    return err->status;
+}
+
+stele_status stele_engine_backend(stele_backend **out, stele_engine *engine, int device,
+                                  stele_error *err)
+{
+    processor *chosen = NULL;
+    stele_status status = open_processor(&chosen, engine, device, err);
+    *out = status ? NULL : chosen->backend;
+    return status;
+}
+
+static stele_status open_backbone(int *index, stele_engine *engine, const char *wanted,
+                                  stele_error *err)
+{
+    const char *name = NULL;
+    stele_status status = stele_backbone_choose(&name, wanted, err);
+    if (status) return status;
+    *index = 0;
+    while (strcmp(stele_backbone_names[*index], name) != 0)
+        ++*index;
+    stele_backbone **backbone = &engine->backbones[*index];
+    return *backbone ? STELE_OK : stele_backbone_open(backbone, name, err);
+}
+
+stele_status stele_engine_network(stele_network *out, stele_engine *engine,
+                                  const stele_options *options, stele_error *err)
+{
+    int index = 0;
+    processor *chosen = NULL;
+    stele_status status = open_backbone(&index, engine, stele_options_backbone(options), err);
+    if (!status) status = open_processor(&chosen, engine, options->device, err);
+    if (status) return status;
+
+    const stele_backbone *backbone = engine->backbones[index];
+    const stele_device *device = stele_backend_device(chosen->backend);
+    stele_type type = options->precision == STELE_PRECISION_FP32 ? STELE_F32 : device->fastest;
+    stele_vgg **vgg = &chosen->networks[index][type];
+    if (!*vgg) status = stele_vgg_open(vgg, chosen->backend, &backbone->weights, type, err);
+    *out = (stele_network){backbone, device, type, *vgg, &engine->cache};
+    return status;
+}

@@ -1,0 +1,62 @@
+#include "engine/image/library.h"
+
+#include <string.h>
+
+static void ignore_message(const char *domain, GLogLevelFlags level, const char *message,
+                           void *context)
+{
+    (void)domain, (void)level, (void)message, (void)context;
+}
+
+static void *start(void *unused)
+{
+    /* With no home it loads no plug-ins, so ImageMagick and Poppler stay out of the process. */
+    g_setenv("VIPSHOME", "/dev/null", TRUE);
+    g_log_set_handler("VIPS", G_LOG_LEVEL_WARNING, ignore_message, NULL);
+    if (VIPS_INIT("stele")) vips_error_exit("libvips does not match its headers");
+    vips_cache_set_max(0); /* It would keep one job's pictures into the next. */
+    return unused;
+}
+
+void stele_vips_start(void)
+{
+    static GOnce once = G_ONCE_INIT;
+    g_once(&once, start, NULL);
+    vips_error_clear();
+}
+
+static void tell(VipsImage *image, const VipsProgress *progress, stele_vips_watch *watching)
+{
+    stele_error unused;
+    stele_progress now = {watching->stage, progress->percent, 100};
+    if (stele_watch_tell(watching->watch, now, &unused) == STELE_OK) return;
+    watching->cancelled = true;
+    vips_image_set_kill(image, TRUE);
+}
+
+void stele_vips_follow(VipsImage *image, stele_vips_watch *watching)
+{
+    vips_image_set_progress(image, TRUE);
+    g_signal_connect(image, "eval", G_CALLBACK(tell), watching);
+}
+
+void stele_vips_unfollow(VipsImage *image, stele_vips_watch *watching)
+{
+    g_signal_handlers_disconnect_by_data(image, watching);
+    vips_image_set_progress(image, FALSE);
+}
+
+bool stele_vips_system_failed(void)
+{
+    const char *lines = vips_error_buffer();
+    return strstr(lines, "unix error") || strstr(lines, "system error");
+}
+
+char *stele_vips_cause(void)
+{
+    g_autofree char *lines = vips_error_buffer_copy();
+    /* The first line is the cause, after the name of the function that met it. */
+    lines[strcspn(lines, "\n")] = '\0';
+    const char *colon = strstr(lines, ": ");
+    return g_utf8_make_valid(colon ? colon + 2 : lines, -1);
+}

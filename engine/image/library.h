@@ -1,0 +1,29 @@
+/* Starting libvips, and running its pipelines under a watch. */
+#ifndef STELE_ENGINE_IMAGE_LIBRARY_H
+#define STELE_ENGINE_IMAGE_LIBRARY_H
+
+#include <stdbool.h>
+#include <vips/vips.h>
+
+#include "engine/watch.h"
+
+/* Cheap after the first call. The process must not fork afterwards, except to exec. */
+void stele_vips_start(void);
+
+typedef struct {
+    const stele_watch *watch;
+    const char *stage;
+    bool cancelled;
+} stele_vips_watch;
+
+/* Tells `watching` of progress while `image` is computed, and stops that when it says so. */
+void stele_vips_follow(VipsImage *image, stele_vips_watch *watching);
+void stele_vips_unfollow(VipsImage *image, stele_vips_watch *watching);
+
+/* Whether libvips's last failure came from a system call, as on a full disk. */
+bool stele_vips_system_failed(void);
+
+/* libvips's words for its last failure, on one line; the caller frees them with g_free. */
+char *stele_vips_cause(void);
+
+#endif

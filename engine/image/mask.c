@@ -1,0 +1,177 @@
+#include "engine/image/mask.h"
+
+#include <math.h>
+
+#include "engine/image/rows.h"
+
+/* A mask that never goes above this numbers its marks (0 and 1, say) rather than shading them. */
+enum { LARGEST_LABEL = 15 };
+
+typedef struct {
+    int low, high;
+} range;
+
+/* What decides whether a pixel is damaged: its lightness, its opacity, or both. */
+typedef struct {
+    const stele_picture *mask;
+    range alpha, light; /* Lightness counts only where alpha is high enough. */
+    int light_above, alpha_above;
+    size_t middling; /* Pixels that count and are neither dark nor light. */
+} reading;
+
+/* By the brightest channel, so that red paint counts as much as white. */
+static int light_at(const stele_picture *mask, const void *samples, int x)
+{
+    int light = 0;
+    for (int c = 0; c < mask->colours; c++) {
+        int sample = stele_sample_at(samples, mask->full > G_MAXUINT8, (size_t)x * mask->bands + c);
+        light = MAX(light, sample);
+    }
+    return light;
+}
+
+static int alpha_at(const stele_picture *mask, const void *samples, int x)
+{
+    if (mask->bands == mask->colours) return mask->full;
+    return stele_sample_at(samples, mask->full > G_MAXUINT8,
+                           (size_t)x * mask->bands + mask->colours);
+}
+
+static void widen(range *values, int value)
+{
+    *values = (range){MIN(values->low, value), MAX(values->high, value)};
+}
+
+static stele_status measure_alpha(void *context, int y, const void *samples, stele_error *err)
+{
+    (void)y, (void)err;
+    reading *how = context;
+    for (int x = 0; x < how->mask->width; x++)
+        widen(&how->alpha, alpha_at(how->mask, samples, x));
+    return STELE_OK;
+}
+
+static stele_status measure_light(void *context, int y, const void *samples, stele_error *err)
+{
+    (void)y, (void)err;
+    reading *how = context;
+    int eighth = how->mask->full / 8;
+    for (int x = 0; x < how->mask->width; x++) {
+        if (alpha_at(how->mask, samples, x) <= how->alpha_above) continue;
+        int light = light_at(how->mask, samples, x);
+        widen(&how->light, light);
+        how->middling += light > eighth && light < 7 * eighth;
+    }
+    return STELE_OK;
+}
+
+static bool has_contrast(range values, int full)
+{
+    return values.high - values.low > full / 8 || (values.low == 0 && values.high > 0);
+}
+
+/* The value that the damage lies above. */
+static int threshold(range values, int full)
+{
+    if (values.high <= LARGEST_LABEL) return 0;
+    return has_contrast(values, full) ? (values.low + values.high) / 2 : full / 2;
+}
+
+static stele_status choose_reading(reading *how, stele_error *err)
+{
+    const stele_picture *mask = how->mask;
+    stele_box whole = {0, 0, mask->width, mask->height};
+    stele_status status = STELE_OK;
+    how->light = how->alpha = (range){mask->full, 0};
+    if (mask->bands > mask->colours)
+        status = stele_rows_visit(mask->image, whole, measure_alpha, how, err);
+    /* What is wholly transparent is never damage, whatever colour it hides. */
+    bool alpha_varies = has_contrast(how->alpha, mask->full);
+    how->alpha_above = alpha_varies ? threshold(how->alpha, mask->full) : 0;
+    if (!status) status = stele_rows_visit(mask->image, whole, measure_light, how, err);
+    if (status) return status;
+
+    /* Paint of any colour on a clear layer is damage, unless it is both black and light. */
+    bool black_and_light = how->light.low <= mask->full / 8 && how->light.high > mask->full / 2;
+    how->light_above = alpha_varies && !black_and_light ? -1 : threshold(how->light, mask->full);
+    if (2 * how->middling > (size_t)mask->width * (size_t)mask->height && how->light_above >= 0)
+        return stele_fail(err, STELE_ERR_INPUT, mask->input,
+                          "%s is mostly mid-tones, like a photograph; a mask is light where the "
+                          "picture is damaged and dark elsewhere",
+                          mask->label);
+    return STELE_OK;
+}
+
+typedef struct {
+    reading how;
+    int width, height;
+    stele_region *region;
+} tracing;
+
+/* The first of `to` pixels whose centre lies past this edge between `from` pixels. */
+static int scale_edge(int edge, int from, int to)
+{
+    return (int)ceil((double)edge * to / from - 0.5);
+}
+
+static bool is_damaged(const reading *how, const void *samples, int x)
+{
+    return light_at(how->mask, samples, x) > how->light_above &&
+           alpha_at(how->mask, samples, x) > how->alpha_above;
+}
+
+static stele_status check_area(const stele_region *region, stele_error *err)
+{
+    if (region->area <= STELE_MOST_DAMAGED_PIXELS) return STELE_OK;
+    return stele_fail(err, STELE_ERR_LIMIT, "mask",
+                      "mask covers more than %d million pixels; is it light where the picture is "
+                      "damaged?",
+                      STELE_MOST_DAMAGED_PIXELS / 1000000);
+}
+
+static stele_status trace_row(void *context, int y, const void *samples, stele_error *err)
+{
+    tracing *to = context;
+    const stele_picture *mask = to->how.mask;
+    int end = scale_edge(y + 1, mask->height, to->height);
+    for (int row = scale_edge(y, mask->height, to->height); row < end; row++)
+        for (int x = 0; x < mask->width; x++) {
+            int start = x;
+            while (x < mask->width && is_damaged(&to->how, samples, x))
+                x++;
+            if (x > start &&
+                !stele_region_add(to->region, row, scale_edge(start, mask->width, to->width),
+                                  scale_edge(x, mask->width, to->width)))
+                return stele_fail_memory(err);
+        }
+    return check_area(to->region, err);
+}
+
+stele_status stele_mask_region(stele_region **out, const stele_picture *mask, int width, int height,
+                               int dilate, stele_error *err)
+{
+    tracing to = {{.mask = mask}, width, height, stele_region_new()};
+    stele_box whole = {0, 0, mask->width, mask->height};
+    stele_status status = to.region ? choose_reading(&to.how, err) : stele_fail_memory(err);
+    if (!status) status = stele_rows_visit(mask->image, whole, trace_row, &to, err);
+    if (!status && dilate > 0) {
+        stele_region_replace(&to.region, stele_region_dilate(to.region, dilate, width, height));
+        status = to.region ? check_area(to.region, err) : stele_fail_memory(err);
+    }
+    if (status) stele_region_replace(&to.region, NULL);
+    *out = to.region;
+    return status;
+}
+
+stele_status stele_mask_check_shape(const stele_picture *mask, const stele_picture *picture,
+                                    stele_error *err)
+{
+    /* Scaling may have rounded each side of the smaller by a pixel, but by no great share. */
+    double a = (double)mask->width * picture->height, b = (double)mask->height * picture->width;
+    int rounding = MAX(picture->width + picture->height, mask->width + mask->height);
+    if (fabs(a - b) <= fmin(rounding, 0.04 * a)) return STELE_OK;
+    return stele_fail(err, STELE_ERR_INPUT, mask->input,
+                      "%s is %d x %d pixels, which is not the shape of the image, %d x %d%s",
+                      mask->label, mask->width, mask->height, picture->width, picture->height,
+                      picture->orientation == 1 ? "" : " when turned as its orientation tag says");
+}

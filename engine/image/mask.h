@@ -1,0 +1,18 @@
+/* A mask as people save it, turned into the set of damaged pixels. */
+#ifndef STELE_ENGINE_IMAGE_MASK_H
+#define STELE_ENGINE_IMAGE_MASK_H
+
+#include "engine/image/picture.h"
+
+enum { STELE_MOST_DAMAGED_PIXELS = 16 * 1000 * 1000 };
+
+/* Refuses a mask that is not the picture's shape, at any scale. Needs only their headers. */
+stele_status stele_mask_check_shape(const stele_picture *mask, const stele_picture *picture,
+                                    stele_error *err);
+
+/* The damage that a decoded mask shows, on a grid of width by height, and widened by `dilate`.
+ * On success the caller owns *out, which may be empty; on failure it is NULL. */
+stele_status stele_mask_region(stele_region **out, const stele_picture *mask, int width, int height,
+                               int dilate, stele_error *err);
+
+#endif

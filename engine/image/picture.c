@@ -1,0 +1,243 @@
+#include "engine/image/picture.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "engine/image/library.h"
+#include "engine/image/rows.h"
+
+enum { MOST_BYTES_IN_MEMORY = 64 << 20 };
+
+static stele_status refuse(const stele_picture *picture, stele_status status, const char *cause,
+                           stele_error *err)
+{
+    return stele_fail(err, status, picture->input, "%s %s", picture->label, cause);
+}
+
+static stele_status refuse_broken(const stele_picture *picture, stele_error *err)
+{
+    g_autofree char *cause = stele_vips_cause();
+    return stele_fail(err, STELE_ERR_INPUT, picture->input, "%s is a truncated or broken %s: %s",
+                      picture->label, picture->format->name, *cause ? cause : "it ends early");
+}
+
+/* NULL on failure. Only a TIFF is asked for a page other than 0. Warnings pass, since cameras and
+ * scanners write harmless oddities. */
+static VipsImage *load_page(const stele_format *format, VipsSource *source, int page)
+{
+    VipsImage *image = NULL;
+    int failed = vips_call(format->loader, source, &image, "access", VIPS_ACCESS_SEQUENTIAL,
+                           "fail_on", VIPS_FAIL_ON_ERROR, page ? "page" : NULL, page, NULL);
+    return failed ? NULL : image;
+}
+
+/* A TIFF's further pages are often smaller copies of the first: a pyramid, or a thumbnail. */
+static bool has_other_pictures(const stele_picture *picture, VipsSource *source)
+{
+    int pages = vips_image_get_n_pages(picture->image);
+    if (picture->format->kind != STELE_TIFF) return pages > 1 || picture->chunks.animated;
+    gint64 width = picture->image->Xsize, height = picture->image->Ysize;
+    for (int page = 1; page < pages; page++) {
+        VipsImage *next = load_page(picture->format, source, page);
+        bool smaller_copy = next && 3 * (gint64)next->Xsize <= 2 * width &&
+                            llabs(next->Xsize * height - next->Ysize * width) <= width + height;
+        g_clear_object(&next);
+        if (!smaller_copy) return true;
+    }
+    return false;
+}
+
+static stele_status check_samples(const stele_picture *picture, stele_error *err)
+{
+    const VipsImage *image = picture->image;
+    VipsInterpretation type = image->Type;
+    bool grey = type == VIPS_INTERPRETATION_B_W || type == VIPS_INTERPRETATION_GREY16;
+    bool rgb = type == VIPS_INTERPRETATION_sRGB || type == VIPS_INTERPRETATION_RGB16;
+    const char *cause = NULL;
+    if (type == VIPS_INTERPRETATION_CMYK)
+        cause = "is CMYK; convert it to RGB";
+    else if (image->BandFmt != VIPS_FORMAT_UCHAR && image->BandFmt != VIPS_FORMAT_USHORT)
+        cause = "has signed, 32-bit or floating-point samples; convert it to 8 or 16 bits";
+    else if (!grey && !rgb)
+        cause = "is neither grey nor RGB; convert it to one of them";
+    else if (image->Bands > (grey ? 2 : 4))
+        cause = "has channels besides its colours and alpha";
+    return cause ? refuse(picture, STELE_ERR_UNSUPPORTED, cause, err) : STELE_OK;
+}
+
+static stele_status describe(stele_picture *picture, stele_error *err)
+{
+    VipsImage *image = picture->image;
+    bool sideways = vips_image_get_orientation_swap(image);
+    picture->orientation = vips_image_get_orientation(image);
+    picture->width = sideways ? image->Ysize : image->Xsize;
+    picture->height = sideways ? image->Xsize : image->Ysize;
+    picture->bands = image->Bands;
+    picture->colours = image->Bands < 3 ? 1 : 3;
+    picture->full = image->BandFmt == VIPS_FORMAT_USHORT ? G_MAXUINT16 : G_MAXUINT8;
+    if (VIPS_IMAGE_N_PELS(image) > STELE_MOST_PIXELS ||
+        MAX(picture->width, picture->height) > STELE_LONGEST_SIDE)
+        return stele_fail(err, STELE_ERR_LIMIT, picture->input,
+                          "%s is %d x %d pixels; the limits are %d megapixels and %d on a side",
+                          picture->label, picture->width, picture->height,
+                          STELE_MOST_PIXELS / 1000000, STELE_LONGEST_SIDE);
+    return check_samples(picture, err);
+}
+
+static stele_status read_header(stele_picture *picture, int fd, stele_error *err)
+{
+    struct stat about;
+    if (fstat(fd, &about) != 0 || !S_ISREG(about.st_mode))
+        return refuse(picture, STELE_ERR_INPUT, "is a folder, a pipe or a device, not a file", err);
+    stele_status status =
+        stele_format_sniff(&picture->format, fd, picture->input, picture->label, err);
+    if (status) return status;
+    if (picture->format->kind == STELE_PNG) stele_chunks_read(&picture->chunks, fd);
+
+    /* By descriptor, so that libvips reads no options from a name and quotes no path. */
+    VipsSource *source = vips_source_new_from_descriptor(fd);
+    picture->image = source ? load_page(picture->format, source, 0) : NULL;
+    status = picture->image ? describe(picture, err) : refuse_broken(picture, err);
+    if (!status && has_other_pictures(picture, source))
+        status = refuse(picture, STELE_ERR_UNSUPPORTED,
+                        "has several pages or frames; save the one to restore by itself", err);
+    g_clear_object(&source);
+    return status;
+}
+
+static void write_label(stele_picture *picture, const char *name)
+{
+    g_strlcpy(picture->label, picture->input, sizeof picture->label);
+    if (!name || !*name || strcmp(name, picture->input) == 0) return;
+    char shortened[sizeof picture->label - sizeof "exemplar ''"];
+    const char *end = NULL;
+    g_strlcpy(shortened, name, sizeof shortened);
+    g_utf8_validate(shortened, -1, &end);
+    g_snprintf(picture->label, sizeof picture->label, "%s '%.*s'", picture->input,
+               (int)(end - shortened), shortened);
+}
+
+stele_status stele_picture_open(stele_picture **out, const stele_file *file, const char *input,
+                                stele_error *err)
+{
+    stele_vips_start();
+    stele_picture *picture = g_new0(stele_picture, 1);
+    picture->input = input;
+    write_label(picture, file->name);
+
+    int fd = open(file->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* A pipe must not hang us. */
+    stele_status status = fd >= 0 ? read_header(picture, fd, err)
+                                  : stele_fail(err, STELE_ERR_INPUT, input, "%s cannot be read: %s",
+                                               picture->label, g_strerror(errno));
+    if (fd >= 0) close(fd);
+    if (status) stele_picture_close(g_steal_pointer(&picture));
+    *out = picture;
+    return status;
+}
+
+static void replace_image(stele_picture *picture, VipsImage *next)
+{
+    g_object_unref(picture->image);
+    picture->image = next;
+}
+
+/* Computes the picture's pixels and keeps them, so that any box can be read. */
+static stele_status store(stele_picture *picture, const stele_watch *watch, stele_error *err)
+{
+    bool small = VIPS_IMAGE_SIZEOF_IMAGE(picture->image) <= MOST_BYTES_IN_MEMORY;
+    VipsImage *stored = small ? vips_image_new_memory() : vips_image_new_temp_file("%s.v");
+    if (!stored) return stele_fail_memory(err);
+    stele_vips_watch watching = {.watch = watch, .stage = "reading"};
+    vips_error_clear();
+    stele_vips_follow(stored, &watching);
+    bool failed = vips_image_write(picture->image, stored) || vips_image_pio_input(stored);
+    stele_vips_unfollow(stored, &watching);
+    replace_image(picture, stored);
+    if (watching.cancelled) return stele_fail(err, STELE_ERR_CANCELLED, NULL, "cancelled");
+    if (failed && !small && stele_vips_system_failed())
+        return stele_fail(err, STELE_ERR_IO, NULL, "no room in TMPDIR to decode %s",
+                          picture->label);
+    /* From 8.16.1 libvips passes over a TIFF's lost strips, and only libtiff's words are left. */
+    if (failed || strstr(vips_error_buffer(), "Read error")) return refuse_broken(picture, err);
+    return STELE_OK;
+}
+
+stele_status stele_picture_decode(stele_picture *picture, const stele_watch *watch,
+                                  stele_error *err)
+{
+    stele_status status = store(picture, watch, err);
+    if (status || picture->orientation == 1) return status;
+
+    bool sideways = vips_image_get_orientation_swap(picture->image);
+    double across = sideways ? picture->image->Yres : picture->image->Xres;
+    double down = sideways ? picture->image->Xres : picture->image->Yres;
+    VipsImage *upright = NULL;
+    if (vips_autorot(picture->image, &upright, NULL)) return stele_fail_memory(err);
+    replace_image(picture, upright);
+    if (vips_copy(picture->image, &upright, "xres", across, "yres", down, NULL))
+        return stele_fail_memory(err);
+    replace_image(picture, upright);
+    return store(picture, watch, err); /* Else each row read would visit a whole column. */
+}
+
+stele_status stele_picture_resample(stele_picture *picture, double scale, stele_error *err)
+{
+    VipsImage *resized = NULL;
+    if (vips_resize(picture->image, &resized, scale, NULL)) return stele_fail_memory(err);
+    replace_image(picture, resized);
+    picture->width = resized->Xsize;
+    picture->height = resized->Ysize;
+    return STELE_OK;
+}
+
+typedef struct {
+    const stele_picture *picture;
+    int width;
+    float *rgb;
+} conversion;
+
+static stele_status convert_row(void *context, int y, const void *samples, stele_error *err)
+{
+    (void)y, (void)err;
+    conversion *to = context;
+    const stele_picture *picture = to->picture;
+    size_t bands = (size_t)picture->bands, step = picture->colours == 3;
+    bool deep = picture->full > G_MAXUINT8;
+    float full = (float)picture->full, *rgb = to->rgb;
+    for (size_t x = 0; x < (size_t)to->width; x++)
+        for (size_t c = 0; c < 3; c++)
+            *rgb++ = (float)stele_sample_at(samples, deep, x * bands + c * step) / full;
+    to->rgb = rgb;
+    return STELE_OK;
+}
+
+stele_status stele_picture_read(const stele_picture *picture, stele_box box, float *rgb,
+                                stele_error *err)
+{
+    conversion to = {picture, box.width, rgb};
+    return stele_rows_visit(picture->image, box, convert_row, &to, err);
+}
+
+stele_status stele_picture_gather(const stele_picture *picture, const stele_region *region,
+                                  float *rgb, stele_error *err)
+{
+    stele_status status = STELE_OK;
+    for (size_t i = 0; !status && i < region->run_count; i++) {
+        stele_run run = region->runs[i];
+        stele_box box = {run.x0, run.y, run.x1 - run.x0, 1};
+        status = stele_picture_read(picture, box, rgb + 3 * run.first, err);
+    }
+    return status;
+}
+
+void stele_picture_close(stele_picture *picture)
+{
+    if (!picture) return;
+    if (picture->image) g_object_unref(picture->image);
+    stele_chunks_release(&picture->chunks);
+    g_free(picture);
+}

@@ -1,0 +1,35 @@
+/* A libvips image a row at a time, and the parts of a region that cross a box. */
+#ifndef STELE_ENGINE_IMAGE_ROWS_H
+#define STELE_ENGINE_IMAGE_ROWS_H
+
+#include <stdbool.h>
+#include <vips/vips.h>
+
+#include "engine/error.h"
+#include "kernels/region.h"
+
+/* `deep` samples have 16 bits, and others 8. */
+static inline int stele_sample_at(const void *samples, bool deep, size_t index)
+{
+    return deep ? ((const guint16 *)samples)[index] : ((const guint8 *)samples)[index];
+}
+
+typedef stele_status stele_row_visitor(void *context, int y, const void *samples, stele_error *err);
+
+/* Visits the box from top to bottom on this thread, holding only a strip of it at a time. The
+ * image must be decoded already, or be made from one that is. */
+stele_status stele_rows_visit(VipsImage *image, stele_box box, stele_row_visitor *visit,
+                              void *context, stele_error *err);
+
+/* for (stele_walk walk = stele_walk_start(region, box); stele_walk_next(&walk);) ... walk.run */
+typedef struct {
+    stele_run run; /* Cut to the box; `first` still numbers its first position in the region. */
+    const stele_region *region;
+    stele_box box;
+    size_t next;
+} stele_walk;
+
+stele_walk stele_walk_start(const stele_region *region, stele_box box);
+bool stele_walk_next(stele_walk *walk);
+
+#endif

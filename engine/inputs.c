@@ -1,0 +1,90 @@
+/* A task's first step. What is cheap to refuse is refused before anything is decoded. */
+#include "engine/task.h"
+
+#include "engine/image/mask.h"
+#include "engine/image/save.h"
+
+static stele_status open_source(stele_picture **out, stele_source *source, const stele_file *file,
+                                const char *input, stele_error *err)
+{
+    *out = NULL;
+    if (!file->path) return stele_fail(err, STELE_ERR_INPUT, input, "%s is missing", input);
+    stele_status status = stele_picture_open(out, file, input, err);
+    if (status) return status;
+    *source = (stele_source){.name = g_strdup(file->name ? file->name : input),
+                             .width = (*out)->width,
+                             .height = (*out)->height,
+                             .scale = 1};
+    return STELE_OK;
+}
+
+static stele_status check_exemplars(stele_task *task, stele_error *err)
+{
+    const stele_request *request = task->request;
+    if (request->exemplar_count > STELE_MOST_EXEMPLARS)
+        return stele_fail(err, STELE_ERR_LIMIT, "exemplar",
+                          "exemplar is given %zu times; the limit is %d", request->exemplar_count,
+                          STELE_MOST_EXEMPLARS);
+    stele_status status = STELE_OK;
+    task->findings->exemplar_count = (int)request->exemplar_count;
+    for (size_t i = 0; !status && i < request->exemplar_count; i++) {
+        stele_picture *exemplar = NULL;
+        status = open_source(&exemplar, &task->findings->exemplars[i], &request->exemplars[i],
+                             "exemplar", err);
+        stele_picture_close(exemplar);
+    }
+    return status;
+}
+
+static stele_status hash_inputs(stele_task *task, stele_error *err)
+{
+    const stele_request *request = task->request;
+    stele_findings *findings = task->findings;
+    stele_status status =
+        stele_hash_file(findings->image.sha256, request->image.path, "image", err);
+    if (!status) status = stele_hash_file(findings->mask.sha256, request->mask.path, "mask", err);
+    for (size_t i = 0; !status && i < request->exemplar_count; i++)
+        status = stele_hash_file(findings->exemplars[i].sha256, request->exemplars[i].path,
+                                 "exemplar", err);
+    return status;
+}
+
+static void note_changes(stele_findings *findings, const stele_picture *picture,
+                         const stele_picture *mask)
+{
+    findings->mask.scale = (double)picture->width / mask->width;
+    if (mask->width != picture->width || mask->height != picture->height)
+        stele_findings_warn(findings, STELE_WARN_MASK_SCALED,
+                            "the mask was scaled from %d x %d pixels to the image's %d x %d",
+                            mask->width, mask->height, picture->width, picture->height);
+    if (picture->orientation != 1)
+        stele_findings_warn(findings, STELE_WARN_PICTURE_TURNED,
+                            "the image was turned upright, as its orientation tag (%d) says, and "
+                            "the mask laid on it so",
+                            picture->orientation);
+    if (stele_save_drops_records(picture))
+        stele_findings_warn(findings, STELE_WARN_METADATA_DROPPED,
+                            "the image's EXIF, IPTC or XMP records are not copied to the result");
+}
+
+stele_status stele_task_read(stele_task *task, stele_error *err)
+{
+    const stele_request *request = task->request;
+    stele_findings *findings = task->findings;
+    stele_picture *mask = NULL;
+    stele_status status =
+        open_source(&task->picture, &findings->image, &request->image, "image", err);
+    if (!status) status = stele_save_choose(&task->options->format, task->picture, err);
+    if (!status) status = open_source(&mask, &findings->mask, &request->mask, "mask", err);
+    if (!status) status = stele_mask_check_shape(mask, task->picture, err);
+    if (!status) status = check_exemplars(task, err);
+    if (!status) status = stele_picture_decode(mask, task->watch, err);
+    if (!status)
+        status = stele_mask_region(&task->damage, mask, findings->image.width,
+                                   findings->image.height, task->options->dilate, err);
+    if (!status) note_changes(findings, task->picture, mask);
+    stele_picture_close(mask);
+    if (!status) status = stele_picture_decode(task->picture, task->watch, err);
+    if (!status) status = hash_inputs(task, err);
+    return status;
+}

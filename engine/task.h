@@ -1,0 +1,37 @@
+/* One restoration on its way through the pipeline of restore.c, and the steps that advance it. */
+#ifndef STELE_ENGINE_TASK_H
+#define STELE_ENGINE_TASK_H
+
+#include "engine/engine.h"
+#include "engine/findings.h"
+#include "engine/image/picture.h"
+#include "engine/request.h"
+#include "engine/survey.h"
+
+typedef struct {
+    const stele_request *request;
+    const stele_watch *watch;
+    double started; /* On stele_now()'s clock. */
+    stele_findings *findings;
+    stele_options *options; /* The findings', which each step resolves further. */
+
+    stele_picture *picture;
+    stele_region *damage;
+    stele_survey survey; /* All zero where the settings need none. */
+    stele_network network;
+    float *pixels; /* [damage->area][3]: the result. */
+} stele_task;
+
+/* Checks every input's header, then decodes the picture and the mask. */
+stele_status stele_task_read(stele_task *task, stele_error *err);
+
+/* Lists the damage, and warns where a person should look at what is made of it. */
+stele_status stele_task_assess(stele_task *task, stele_error *err);
+
+/* Makes the pixels, by MESA. */
+stele_status stele_task_texture(stele_task *task, stele_error *err);
+
+/* Writes all the outputs, or none. */
+stele_status stele_task_write(stele_task *task, const stele_outputs *outputs, stele_error *err);
+
+#endif

@@ -1,0 +1,20 @@
+/* The Grams that the damage is made to match: each exemplar's, or those of the surface around. */
+#ifndef STELE_ENGINE_TEXTURE_TARGETS_H
+#define STELE_ENGINE_TEXTURE_TARGETS_H
+
+#include "engine/task.h"
+
+typedef struct {
+    int count;
+    stele_grams grams[STELE_MOST_EXEMPLARS]; /* Borrowed from the cache, or from `ring`. */
+    stele_grams ring;
+    stele_survey surveys[STELE_MOST_EXEMPLARS]; /* Kept only if letter widths are to be read. */
+} stele_targets;
+
+/* Measures the first `taps` taps. *out must be all zero, and is always to be released. */
+stele_status stele_targets_measure(stele_targets *out, stele_task *task, int taps,
+                                   stele_error *err);
+
+void stele_targets_release(stele_targets *targets);
+
+#endif

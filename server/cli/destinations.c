@@ -1,0 +1,94 @@
+#include "server/cli/destinations.h"
+
+#include <glib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "engine/staged.h"
+
+enum { OTHER_FORMAT = STELE_UNSET - 1 };
+
+/* STELE_UNSET where the name promises no picture format. */
+static int promised_format(const char *path)
+{
+    static const char *const others[] = {".jpg", ".jpeg", ".webp", ".jp2", ".j2k", ".jxl", ".gif",
+                                         ".bmp", ".heic", ".avif", ".pdf", ".svg", NULL};
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    g_autofree char *extension = g_ascii_strdown(dot ? dot : "", -1);
+    if (g_str_equal(extension, ".png")) return STELE_FORMAT_PNG;
+    if (g_str_equal(extension, ".tif") || g_str_equal(extension, ".tiff")) return STELE_FORMAT_TIFF;
+    return g_strv_contains(others, extension) ? OTHER_FORMAT : STELE_UNSET;
+}
+
+static stele_status settle_format(int *format, const char *path, stele_error *err)
+{
+    int promised = promised_format(path);
+    if (promised == OTHER_FORMAT)
+        return stele_fail(err, STELE_ERR_OPTION, "output",
+                          "output must be named .png or .tif, which keep every pixel as it is");
+    if (*format == STELE_UNSET) *format = promised;
+    if (promised == STELE_UNSET || promised == *format) return STELE_OK;
+    return stele_fail(err, STELE_ERR_OPTION, "format", "format and the output's extension differ");
+}
+
+static stele_status require_png(const char *path, const char *role, stele_error *err)
+{
+    int promised = promised_format(path);
+    if (promised == STELE_UNSET || promised == STELE_FORMAT_PNG) return STELE_OK;
+    return stele_fail(err, STELE_ERR_OPTION, role, "%s must be named .png", role);
+}
+
+static bool same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+/* Also where neither exists yet. */
+static bool same_place(const char *a, const char *b)
+{
+    if (!a || !b) return false;
+    g_autofree char *folder_a = g_path_get_dirname(a), *name_a = g_path_get_basename(a);
+    g_autofree char *folder_b = g_path_get_dirname(b), *name_b = g_path_get_basename(b);
+    return same_file(a, b) || (g_str_equal(name_a, name_b) && same_file(folder_a, folder_b));
+}
+
+static const char *input_at(const stele_request *request, const char *path)
+{
+    if (same_file(path, request->image.path)) return "the image";
+    if (same_file(path, request->mask.path)) return "the mask";
+    for (size_t i = 0; i < request->exemplar_count; i++)
+        if (same_file(path, request->exemplars[i].path)) return "an exemplar";
+    return NULL;
+}
+
+static stele_status check_path(const stele_request *request, const char *path, const char *role,
+                               stele_error *err)
+{
+    const char *input = input_at(request, path);
+    if (input) return stele_fail(err, STELE_ERR_OPTION, role, "%s would overwrite %s", role, input);
+    stele_staged trial;
+    stele_status status = stele_staged_open(&trial, path, role, err);
+    stele_staged_discard(&trial);
+    /* Found this early, it is the request that is wrong. */
+    return status ? stele_fail(err, STELE_ERR_OPTION, role, "%s", err->detail) : STELE_OK;
+}
+
+stele_status stele_destinations_check(stele_request *request, const stele_outputs *outputs,
+                                      const char *report, stele_error *err)
+{
+    const char *paths[] = {outputs->picture, outputs->mask, outputs->marked, report};
+    static const char *const roles[] = {"output", "used_mask", "marked", "report"};
+    stele_status status = settle_format(&request->options.format, outputs->picture, err);
+    if (!status) status = require_png(outputs->mask, "used_mask", err);
+    if (!status) status = require_png(outputs->marked, "marked", err);
+    for (size_t i = 0; !status && i < G_N_ELEMENTS(paths); i++) {
+        for (size_t j = 0; j < i; j++)
+            if (same_place(paths[i], paths[j]))
+                return stele_fail(err, STELE_ERR_OPTION, roles[i], "%s and %s are the same file",
+                                  roles[i], roles[j]);
+        if (paths[i]) status = check_path(request, paths[i], roles[i], err);
+    }
+    return status;
+}
