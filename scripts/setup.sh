@@ -17,7 +17,7 @@ while read -r group line; do
     if [[ " $* " == *" $group "* ]] && ! any_installed "${choices[@]}"; then
         missing+=("${choices[0]}")
     fi
-done < <(grep '^[a-z]' "$(dirname "$0")/packages.txt")
+done <"$(dirname "$0")/packages.txt"
 ((${#missing[@]})) || exit 0
 
 apt=(env DEBIAN_FRONTEND=noninteractive apt-get --quiet --yes -o DPkg::Lock::Timeout=300)
