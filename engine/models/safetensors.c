@@ -31,24 +31,34 @@ size_t stele_stored_size(const stele_stored_tensor *tensor)
     return stele_stored_count(tensor) * types[tensor->type].size;
 }
 
-static uint32_t bits_at(const stele_stored_tensor *tensor, size_t index)
+static uint32_t whole_at(const char *bytes, size_t index)
 {
-    const char *bytes = tensor->bytes;
-    uint32_t whole = 0;
-    uint16_t half = 0;
-    if (tensor->type == STELE_STORED_F32)
-        memcpy(&whole, bytes + index * sizeof whole, sizeof whole);
-    else
-        memcpy(&half, bytes + index * sizeof half, sizeof half);
-    return whole | half;
+    uint32_t bits;
+    memcpy(&bits, bytes + index * sizeof bits, sizeof bits);
+    return bits;
 }
 
+static uint32_t half_at(const char *bytes, size_t index)
+{
+    uint16_t bits;
+    memcpy(&bits, bytes + index * sizeof bits, sizeof bits);
+    return bits;
+}
+
+/* With no early exit, so that it is vectorised. */
 bool stele_stored_is_finite(const stele_stored_tensor *tensor)
 {
-    uint32_t exponent = types[tensor->type].exponent;
-    for (size_t i = 0, count = stele_stored_count(tensor); i < count; i++)
-        if ((bits_at(tensor, i) & exponent) == exponent) return false;
-    return true;
+    uint32_t exponent = types[tensor->type].exponent, found = 0;
+    size_t count = stele_stored_count(tensor);
+    if (tensor->type == STELE_STORED_F32) {
+#pragma omp simd reduction(| : found)
+        for (size_t i = 0; i < count; i++)
+            found |= (whole_at(tensor->bytes, i) & exponent) == exponent;
+    } else {
+        for (size_t i = 0; i < count; i++)
+            found |= (half_at(tensor->bytes, i) & exponent) == exponent;
+    }
+    return !found;
 }
 
 static float from_bits(uint32_t bits)
@@ -71,7 +81,7 @@ void stele_stored_to_floats(float *values, const stele_stored_tensor *tensor)
         return;
     }
     for (size_t i = 0, count = stele_stored_count(tensor); i < count; i++) {
-        uint32_t bits = bits_at(tensor, i);
+        uint32_t bits = half_at(tensor->bytes, i);
         values[i] = tensor->type == STELE_STORED_F16 ? from_half(bits) : from_bits(bits << 16);
     }
 }

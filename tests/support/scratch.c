@@ -45,8 +45,10 @@ const char *scratch_write(const char *name, const void *bytes, size_t size)
 {
     const char *path = scratch_path(name);
     ck_assert_int_eq(g_mkdir_with_parents(keep(g_path_get_dirname(path)), 0777), 0);
-    ck_assert(
-        g_file_set_contents_full(path, bytes, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0666, NULL));
+    FILE *file = fopen(path, "wbe");
+    ck_assert_msg(file, "cannot write %s", path);
+    if (size) ck_assert_uint_eq(fwrite(bytes, 1, size, file), size);
+    ck_assert_int_eq(fclose(file), 0);
     return path;
 }
 
