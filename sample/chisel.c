@@ -77,7 +77,7 @@ static float with_serif(float depth, point pixel, stop end, float size)
 
 void cut_stroke(stele_plane *depth, const stroke *path, float size)
 {
-    knot knots[MOST_KNOTS];
+    knot knots[MOST_KNOTS] = {0};
     int count = STEPS * (path->count - 1) + 1, last = path->count - 1;
     point least = {INFINITY, INFINITY}, most = {0, 0};
     for (int i = 0; i < count; i++) {

@@ -70,15 +70,17 @@ static bool draw_epitaph(const char *folder)
     stone_release(&slab);
 
     /* The damage shades its surroundings a little, but the mask must hold all that differs. */
-    g_autofree uint8_t *mask = g_malloc(stele_plane_area(&harmed));
+    uint8_t *mask = g_malloc(stele_plane_area(&harmed));
     for (size_t i = 0; i < stele_plane_area(&harmed); i++) {
         mask[i] = harmed.values[i] > 0 ? 255 : 0;
         if (!mask[i]) memcpy(image + 3 * i, truth + 3 * i, 3);
     }
     stele_plane_release(&harmed);
-    return save(folder, "truth.png", &epitaph, PNG_FORMAT_RGB, truth) &&
-           save(folder, "mask.png", &epitaph, PNG_FORMAT_GRAY, mask) &&
-           save(folder, "image.png", &epitaph, PNG_FORMAT_RGB, image);
+    bool saved = save(folder, "truth.png", &epitaph, PNG_FORMAT_RGB, truth) &&
+                 save(folder, "mask.png", &epitaph, PNG_FORMAT_GRAY, mask) &&
+                 save(folder, "image.png", &epitaph, PNG_FORMAT_RGB, image);
+    g_free(mask);
+    return saved;
 }
 
 int main(int argc, char **argv)
