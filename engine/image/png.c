@@ -5,7 +5,6 @@
 #include <math.h>
 #include <png.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include "engine/image/rows.h"
 
@@ -86,9 +85,9 @@ static stele_status write_header(writer *to, const stele_picture *like)
     if (setjmp(png_jmpbuf(to->png))) return STELE_ERR_IO;
     VipsImage *image = to->image;
     png_set_write_fn(to->png, to, write_bytes, flush_nothing);
-    /* Photographs hold no repeats worth a search, so runs alone pack them as well, and sooner. */
-    png_set_filter(to->png, PNG_FILTER_TYPE_BASE, PNG_FILTER_PAETH);
-    png_set_compression_strategy(to->png, Z_RLE);
+    /* On photographs, far quicker than libpng's defaults for about the same size: docs/files.md. */
+    png_set_filter(to->png, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
+    png_set_compression_level(to->png, 1);
     png_set_compression_buffer_size(to->png, CHUNK_SIZE);
     png_set_IHDR(to->png, to->info, image->Xsize, image->Ysize,
                  8 * (int)VIPS_IMAGE_SIZEOF_ELEMENT(image), types[image->Bands - 1],

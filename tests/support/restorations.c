@@ -1,0 +1,102 @@
+#include "tests/support/restorations.h"
+
+#include <check.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/report.h"
+#include "tests/support/scratch.h"
+#include "tests/support/weights.h"
+
+static stele_engine *engine;
+static json_t *reports;
+
+static void clean_up(void)
+{
+    stele_engine_close(engine);
+    json_decref(reports);
+}
+
+static void set_options(stele_options *options, const char *text)
+{
+    g_auto(GStrv) words = g_strsplit_set(text ? text : "", " =", -1);
+    stele_error err = {0};
+    for (char **word = words; *word; word += 2)
+        ck_assert_msg(!stele_options_set(options, word[0], word[1], &err), "%s", err.detail);
+}
+
+static stele_file named(const char *path)
+{
+    return (stele_file){path, keep(g_path_get_basename(path))};
+}
+
+static const char *fresh_path(void)
+{
+    static int count;
+    return scratch_path(keep(g_strdup_printf("output-%d", count++)));
+}
+
+outcome restore_or_fail(restoration job)
+{
+    outcome result = {.picture = fresh_path(), .mask = fresh_path(), .marked = fresh_path()};
+    if (!engine) {
+        use_seeded_models("vgg16");
+        ck_assert_int_eq(stele_engine_open(&engine, -1, &result.err), STELE_OK);
+        ck_assert_int_eq(atexit(clean_up), 0);
+        reports = json_array();
+    }
+    stele_file exemplars[G_N_ELEMENTS(job.exemplars)];
+    stele_request request = {.image = named(job.image), .mask = named(job.mask), exemplars};
+    for (size_t i = 0; i < G_N_ELEMENTS(exemplars) && job.exemplars[i]; i++)
+        exemplars[request.exemplar_count++] = named(job.exemplars[i]);
+    stele_options_init(&request.options);
+    set_options(&request.options, "layer_weights=equal iterations=3");
+    set_options(&request.options, job.options);
+
+    stele_outputs outputs = {result.picture, result.mask, result.marked};
+    stele_findings *findings = NULL;
+    if (!stele_restore(&findings, engine, &request, &outputs, job.watch, &result.err)) {
+        result.report = stele_report_json(findings);
+        ck_assert_int_eq(json_array_append_new(reports, result.report), 0);
+    }
+    stele_findings_free(findings);
+    return result;
+}
+
+outcome restore(restoration job)
+{
+    outcome result = restore_or_fail(job);
+    ck_assert_msg(result.report, "%s", result.err.detail);
+    return result;
+}
+
+json_t *report_at(json_t *report, const char *path)
+{
+    g_auto(GStrv) steps = g_strsplit(path, ".", -1);
+    for (char **step = steps; *step; step++)
+        report = json_is_array(report) ? json_array_get(report, strtoul(*step, NULL, 10))
+                                       : json_object_get(report, *step);
+    return report;
+}
+
+double report_number(json_t *report, const char *path)
+{
+    ck_assert_msg(json_is_number(report_at(report, path)), "%s is no number", path);
+    return json_number_value(report_at(report, path));
+}
+
+bool report_warns(json_t *report, const char *code)
+{
+    json_t *warnings = report_at(report, "warnings");
+    for (size_t i = 0; i < json_array_size(warnings); i++)
+        if (g_str_equal(json_string_value(report_at(json_array_get(warnings, i), "code")), code))
+            return true;
+    return false;
+}
+
+bool same_bytes(const char *path, const char *other)
+{
+    size_t size = 0, other_size = 0;
+    const char *bytes = read_file(path, &size), *other_bytes = read_file(other, &other_size);
+    return size == other_size && memcmp(bytes, other_bytes, size) == 0;
+}
