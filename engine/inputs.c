@@ -63,8 +63,9 @@ static void note_changes(stele_findings *findings, const stele_picture *picture,
                             "the mask laid on it so",
                             picture->orientation);
     if (stele_save_drops_records(picture))
-        stele_findings_warn(findings, STELE_WARN_METADATA_DROPPED,
-                            "the image's EXIF, IPTC or XMP records are not copied to the result");
+        stele_findings_warn(
+            findings, STELE_WARN_METADATA_DROPPED,
+            "the result lacks the image's EXIF, IPTC or XMP records and thumbnails");
 }
 
 stele_status stele_task_read(stele_task *task, stele_error *err)

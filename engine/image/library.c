@@ -37,6 +37,7 @@ static void tell(VipsImage *image, const VipsProgress *progress, stele_vips_watc
 void stele_vips_follow(VipsImage *image, stele_vips_watch *watching)
 {
     vips_image_set_progress(image, TRUE);
+    g_signal_connect(image, "preeval", G_CALLBACK(tell), watching);
     g_signal_connect(image, "eval", G_CALLBACK(tell), watching);
 }
 

@@ -10,7 +10,7 @@
 #include "engine/image/library.h"
 #include "engine/image/rows.h"
 
-enum { MOST_BYTES_IN_MEMORY = 64 << 20 };
+enum { MOST_BYTES_IN_MEMORY = 64 << 20, LARGEST_THUMBNAIL = 256 };
 
 static stele_status refuse(const stele_picture *picture, stele_status status, const char *cause,
                            stele_error *err)
@@ -35,16 +35,24 @@ static VipsImage *load_page(const stele_format *format, VipsSource *source, int 
     return failed ? NULL : image;
 }
 
-/* A TIFF's further pages are often smaller copies of the first: a pyramid, or a thumbnail. */
+/* A TIFF's further pages often just repeat the first: as a pyramid, or as a thumbnail. */
+static bool is_smaller_copy(const VipsImage *page, const VipsImage *first)
+{
+    gint64 width = first->Xsize, height = first->Ysize;
+    bool same_shape = llabs(page->Xsize * height - page->Ysize * width) <= width + height;
+    int side = MAX(page->Xsize, page->Ysize);
+    return (same_shape && 3 * (gint64)page->Xsize <= 2 * width) ||
+           (side <= LARGEST_THUMBNAIL && 4 * side <= MAX(width, height));
+}
+
 static bool has_other_pictures(const stele_picture *picture, VipsSource *source)
 {
     int pages = vips_image_get_n_pages(picture->image);
     if (picture->format->kind != STELE_TIFF) return pages > 1 || picture->chunks.animated;
-    gint64 width = picture->image->Xsize, height = picture->image->Ysize;
+
     for (int page = 1; page < pages; page++) {
         VipsImage *next = load_page(picture->format, source, page);
-        bool smaller_copy = next && 3 * (gint64)next->Xsize <= 2 * width &&
-                            llabs(next->Xsize * height - next->Ysize * width) <= width + height;
+        bool smaller_copy = next && is_smaller_copy(next, picture->image);
         g_clear_object(&next);
         if (!smaller_copy) return true;
     }

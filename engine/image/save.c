@@ -34,7 +34,7 @@ bool stele_save_drops_records(const stele_picture *picture)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(records); i++)
         if (vips_image_get_typeof(picture->image, records[i])) return true;
-    return false;
+    return vips_image_get_n_pages(picture->image) > 1;
 }
 
 stele_status stele_save_tiff(const stele_staged *file, VipsImage *image, const stele_watch *watch,

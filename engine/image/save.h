@@ -9,7 +9,7 @@
  * colours. Needs only the header. */
 stele_status stele_save_choose(int *format, const stele_picture *picture, stele_error *err);
 
-/* Whether the picture has EXIF, IPTC or XMP records, which are not written. */
+/* Whether the picture has EXIF, IPTC or XMP records or smaller copies, which are not written. */
 bool stele_save_drops_records(const stele_picture *picture);
 
 /* Writes grey or RGB of 8 or 16 bits, with or without alpha. The file gets the colour profile and

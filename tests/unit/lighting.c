@@ -50,7 +50,7 @@ START_TEST(lighting_crosses_a_wide_hole_without_a_step)
     float row[WIDTH][3] = {{0}};
     stele_lighting_add(&lighting, 255, 90, 0, WIDTH, &row[0][0]);
     for (int x = 1; x < WIDTH; x++) {
-        ck_assert_float_eq_tol(row[x][0], x, 25);
+        ck_assert_float_eq_tol(row[x][0], x, 10);
         ck_assert_float_eq_tol(row[x][0], row[x - 1][0], 3);
         ck_assert_float_eq_tol(row[x][2], 200, 0.01);
     }
