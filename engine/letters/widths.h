@@ -2,21 +2,12 @@
 #ifndef STELE_ENGINE_LETTERS_WIDTHS_H
 #define STELE_ENGINE_LETTERS_WIDTHS_H
 
-#include "engine/image/plane.h"
+#include "engine/letters/excerpts.h"
 #include "engine/letters/fit.h"
 #include "engine/text/ocr.h"
 #include "engine/watch.h"
 
 enum { STELE_WIDTHS_MOST = 512 };
-
-/* The picture or an exemplar. The copy made for stele_height_measure will do: only a bounded
- * number of letters is read from it, however many sheets there are. */
-typedef struct {
-    const stele_plane *grey;   /* From 0 to 1. */
-    const stele_plane *damage; /* NULL, or of the same size, with 1 on the damage. */
-    float letter_height;       /* In grey's pixels. */
-    float scale;               /* One of grey's pixels, in the picture's pixels. */
-} stele_sheet;
 
 /* Plain data: nothing to free. */
 typedef struct {
@@ -27,7 +18,8 @@ typedef struct {
 } stele_letter_widths;
 
 /* The picture is the first sheet. language is a Tesseract model's name, or NULL or empty to choose
- * between Latin and Greek. Finding no letters is no failure: result->fit then says so. */
+ * between Latin and Greek. Finding no letters is no failure: result->fit then says so.
+ * It reads STELE_EXCERPTS_MOST short stretches, however many and large the sheets. */
 stele_status stele_widths_read(stele_letter_widths *result, const stele_sheet *sheets, int count,
                                const char *language, const stele_watch *watch, stele_error *err);
 

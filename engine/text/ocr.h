@@ -1,12 +1,39 @@
-/* Tesseract, loaded on first use. */
+/* Tesseract, loaded on first use, reading one line at a time. */
 #ifndef STELE_ENGINE_TEXT_OCR_H
 #define STELE_ENGINE_TEXT_OCR_H
 
-#include "engine/error.h"
+#include <stdint.h>
 
-enum { STELE_LANGUAGE_SIZE = 32 };
+#include "engine/error.h"
+#include "engine/image/plane.h"
+
+enum { STELE_LANGUAGE_SIZE = 32, STELE_OCR_MOST_BOXES = 64 };
+
+typedef struct stele_ocr stele_ocr;
+
+/* Around one sign: unspaced writing would make a whole line one word. */
+typedef struct {
+    int left, right;  /* right is past the end. */
+    uint32_t letter;  /* Its code point, or 0 for punctuation and digits. */
+    float confidence; /* A probability. */
+} stele_ocr_box;
+
+typedef struct {
+    stele_ocr_box boxes[STELE_OCR_MOST_BOXES];
+    int count;
+} stele_ocr_line;
 
 /* Refuses what cannot be a model's name, such as a path. Loads nothing. */
 stele_status stele_ocr_check_name(const char *language, stele_error *err);
+
+/* On success the caller owns *out; on failure *out is NULL. Use it from one thread at a time. */
+stele_status stele_ocr_open(stele_ocr **out, const char *language, stele_error *err);
+
+/* Accepts NULL. */
+void stele_ocr_close(stele_ocr *ocr);
+
+/* picture is one level line of dark letters on a light ground, from 0 to 1. */
+stele_status stele_ocr_read(stele_ocr_line *line, stele_ocr *ocr, const stele_plane *picture,
+                            stele_error *err);
 
 #endif
