@@ -38,6 +38,8 @@ $(BUILD)/stele: $(BUILD)/server/main.o $(BUILD)/libstele.a
 $(BUILD)/libstele.a: $(call objects,$(LIBRARY))
 	@$(RM) $@ && $(AR) rcs $@ $^
 
+$(BUILD)/api/contract.o: openapi.yaml
+
 include $(sort $(wildcard mk/*.mk))
 
 $(BUILD)/%.o: %.c | $(SETUP)

@@ -13,6 +13,10 @@ typedef enum {
     STELE_ERR_DEVICE,
     STELE_ERR_IO,
     STELE_ERR_CANCELLED,
+    STELE_ERR_SYNTAX, /* A request that cannot be parsed. */
+    STELE_ERR_CRASH,  /* The process doing the work died. */
+    STELE_ERR_ABSENT, /* No such job. */
+    STELE_ERR_STATE,  /* A job is not in the state that the request needs. */
 } stele_status;
 
 typedef struct {

@@ -1,0 +1,13 @@
+/* The documents in which the service describes itself. */
+#ifndef STELE_API_CONTRACT_H
+#define STELE_API_CONTRACT_H
+
+#include <jansson.h>
+
+/* The text of openapi.yaml. */
+extern const char stele_openapi[];
+
+/* Where to start, for `GET /`. The caller owns the result. */
+json_t *stele_index_json(void);
+
+#endif

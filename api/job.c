@@ -1,0 +1,54 @@
+#include "api/job.h"
+
+#include <glib.h>
+
+#include "api/problem.h"
+
+const char *const stele_job_status_names[] = {"accepted", "running",   "successful",
+                                              "failed",   "dismissed", NULL};
+
+static json_t *time_json(int64_t microseconds)
+{
+    if (!microseconds) return json_null();
+    g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(microseconds / G_USEC_PER_SEC);
+    g_autofree char *seconds = g_date_time_format(time, "%Y-%m-%dT%H:%M:%S");
+    return json_sprintf("%s.%03dZ", seconds, (int)(microseconds % G_USEC_PER_SEC / 1000));
+}
+
+static json_t *progress_json(const stele_job *job)
+{
+    const stele_job_progress *progress = &job->progress;
+    const char *stage = progress->stage[0] ? progress->stage : "starting";
+    if (job->status == STELE_JOB_ACCEPTED) stage = "queued";
+    if (stele_job_is_finished(job)) stage = "finished";
+    return json_pack("{s:s, s:i, s:i}", "stage", stage, "done", progress->done, "total",
+                     progress->total);
+}
+
+static void add_link(json_t *links, const stele_job *job, const char *name)
+{
+    json_object_set_new(links, name, json_sprintf("/v1/jobs/%s/%s", job->id, name));
+}
+
+static json_t *links_json(const stele_job *job)
+{
+    static const char *const outputs[] = {"result", "report", "mask", "marked", NULL};
+    json_t *links = json_pack("{s:s+}", "self", "/v1/jobs/", job->id);
+    if (!stele_job_is_finished(job)) add_link(links, job, "cancel");
+    for (int i = 0; job->status == STELE_JOB_SUCCESSFUL && outputs[i]; i++)
+        add_link(links, job, outputs[i]);
+    return links;
+}
+
+json_t *stele_job_json(const stele_job *job)
+{
+    return json_pack("{s:s, s:s, s:s, s:o, s:o, s:o, s:o, s:o, s:s, s:b, s:o*, s:o}", //
+                     "id", job->id, "kind", job->kind,                                //
+                     "status", stele_job_status_names[job->status],                   //
+                     "progress", progress_json(job),                                  //
+                     "created", time_json(job->created), "started", time_json(job->started),
+                     "finished", time_json(job->finished), "expires", time_json(job->expires),
+                     "backbone", job->backbone, "needs_review", job->needs_review,        //
+                     "error", job->error.status ? stele_problem_json(&job->error) : NULL, //
+                     "links", links_json(job));
+}

@@ -1,0 +1,158 @@
+/* application/json: spooled to disk, so that only bodies being parsed take memory. */
+#include <string.h>
+
+#include "api/body.h"
+
+/* A parsed value costs a hundred times its shortest spelling, so their number is bounded too. */
+enum { MAX_VALUES = 100000, BASE64_BLOCK = 16384 };
+
+#define BLANKS " \t\r\n"
+
+typedef struct {
+    stele_submission *submission;
+    FILE *spool;
+    size_t values; /* At least as many as the body holds. */
+} document;
+
+/* Takes either alphabet, line breaks, and padding or none. */
+static stele_status write_base64(stele_submission *submission, const char *name, const char *text,
+                                 stele_error *err)
+{
+    size_t length = strspn(text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "+/-_" BLANKS);
+    if (text[length + strspn(text + length, "=" BLANKS)])
+        return stele_fail(err, STELE_ERR_INPUT, name,
+                          "%s must be the file's content in base64, or a base64 data: URI", name);
+    int state = 0;
+    unsigned saved = 0;
+    for (size_t at = 0; at < length; at += BASE64_BLOCK) {
+        char block[BASE64_BLOCK + sizeof "=="];
+        unsigned char bytes[BASE64_BLOCK];
+        size_t size = MIN(length - at, BASE64_BLOCK);
+        memcpy(block, text + at, size);
+        g_strlcpy(block + size, at + size == length ? "==" : "", sizeof "==");
+        g_strdelimit(g_strdelimit(block, "-", '+'), "_", '/');
+        size = g_base64_decode_step(block, strlen(block), bytes, &state, &saved);
+        if (stele_submission_write(submission, bytes, size, err)) return err->status;
+    }
+    return STELE_OK;
+}
+
+static const char *skip_data_prefix(const char *text)
+{
+    static const char marker[] = ";base64,";
+    const char *found = g_ascii_strncasecmp(text, "data:", 5) ? NULL : strcasestr(text, marker);
+    return found ? found + strlen(marker) : text;
+}
+
+static stele_status read_file(stele_submission *submission, const char *name, const json_t *value,
+                              stele_error *err)
+{
+    if (!json_is_string(value))
+        return stele_fail(err, STELE_ERR_INPUT, name, "%s must be a string: base64 or a data: URI",
+                          name);
+    if (stele_submission_begin(submission, name, NULL, err) ||
+        write_base64(submission, name, skip_data_prefix(json_string_value(value)), err))
+        return err->status;
+    return stele_submission_end(submission, err);
+}
+
+static stele_status read_input(stele_submission *submission, const char *name, const json_t *value,
+                               stele_error *err)
+{
+    if (!json_is_array(value)) return read_file(submission, name, value, err);
+    for (size_t i = 0; i < json_array_size(value); i++)
+        if (read_file(submission, name, json_array_get(value, i), err)) return err->status;
+    return STELE_OK;
+}
+
+static stele_status read_option(stele_submission *submission, const char *name, const json_t *value,
+                                stele_error *err)
+{
+    if (json_is_string(value))
+        return stele_submission_set(submission, name, json_string_value(value), err);
+    /* Numbers, switches and lists of numbers are spelt the same in JSON as in a flag. */
+    g_autofree char *text = json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT);
+    return text ? stele_submission_set(submission, name, text, err) : stele_fail_memory(err);
+}
+
+static stele_status read_members(stele_submission *submission, json_t *object, stele_error *err)
+{
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach(object, name, value)
+    {
+        bool is_input = stele_is_input(name);
+        if (json_is_null(value) && (is_input || stele_option_find(name))) continue;
+        if ((is_input ? read_input : read_option)(submission, name, value, err)) return err->status;
+    }
+    return STELE_OK;
+}
+
+static stele_status open_document(void **reader, stele_submission *submission,
+                                  const char *content_type, stele_error *err)
+{
+    document *opened = g_new(document, 1);
+    *opened = (document){.submission = submission};
+    *reader = opened;
+    (void)content_type; /* JSON is always UTF-8. */
+    g_autofree char *path = g_build_filename(submission->folder, "body.json", NULL);
+    opened->spool = fopen(path, "w+be");
+    return opened->spool ? STELE_OK : stele_submission_fail_storing(NULL, err);
+}
+
+static stele_status feed_document(void *reader, const char *bytes, size_t size, stele_error *err)
+{
+    document *document = reader;
+    for (size_t i = 0; i < size; i++)
+        document->values += bytes[i] == ',' || bytes[i] == '[' || bytes[i] == '{';
+    if (document->values > MAX_VALUES)
+        return stele_fail(err, STELE_ERR_LIMIT, NULL,
+                          "the JSON body holds more than %d values; send files as base64 strings",
+                          MAX_VALUES);
+    if (fwrite(bytes, 1, size, document->spool) == size) return STELE_OK;
+    return stele_submission_fail_storing(NULL, err);
+}
+
+/* Windows editors and PowerShell start a file with a byte order mark. */
+static void rewind_past_mark(FILE *spool)
+{
+    char start[3];
+    rewind(spool);
+    if (!fread(start, sizeof start, 1, spool) || memcmp(start, "\xEF\xBB\xBF", sizeof start) != 0)
+        rewind(spool);
+}
+
+/* json_loadf would lock the stream for every byte. */
+static size_t read_spool(void *buffer, size_t size, void *spool)
+{
+    return fread(buffer, 1, size, spool);
+}
+
+static stele_status finish_document(void *reader, stele_error *err)
+{
+    document *document = reader;
+    if (fflush(document->spool)) return stele_submission_fail_storing(NULL, err);
+    rewind_past_mark(document->spool);
+
+    json_error_t fault;
+    json_auto_t *root =
+        json_load_callback(read_spool, document->spool, JSON_REJECT_DUPLICATES, &fault);
+    if (!root)
+        return stele_fail(err, STELE_ERR_SYNTAX, NULL, "broken JSON at line %d, column %d: %s",
+                          fault.line, fault.column, fault.text);
+    if (!json_is_object(root))
+        return stele_fail(err, STELE_ERR_SYNTAX, NULL, "the JSON body must be an object");
+    return read_members(document->submission, root, err);
+}
+
+static void close_document(void *reader)
+{
+    document *document = reader;
+    g_clear_pointer(&document->spool, fclose);
+    g_free(document);
+}
+
+const stele_body_format stele_json_body = {
+    "application/json", UINT64_C(256) << 20, open_document,
+    feed_document,      finish_document,     close_document,
+};

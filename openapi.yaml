@@ -1,0 +1,402 @@
+openapi: 3.1.0
+info:
+  title: Stele
+  version: 0.1.0
+  summary: Restores photographs of damaged inscriptions and papyri.
+  description: >-
+    The service answers this machine only. Every error is an RFC 9457 problem. Every GET also
+    answers HEAD. Later releases may add members to any document.
+  license: {name: Apache-2.0, identifier: Apache-2.0}
+servers:
+  - url: /
+security: []
+
+paths:
+  /v1/restore:
+    post:
+      operationId: restore
+      summary: Restore a photograph, and wait for it
+      description: Closing the connection cancels the job. The job is deleted a day after it ends.
+      requestBody: {$ref: '#/components/requestBodies/Restoration'}
+      responses:
+        '200':
+          description: The restored picture.
+          headers:
+            Link:
+              description: The job, as `</v1/jobs/ID>; rel="monitor"`. A failed job has it too.
+              schema: {type: string}
+          content:
+            image/png: {}
+            image/tiff: {}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/jobs:
+    post:
+      operationId: createJob
+      summary: Queue a restoration
+      description: The job is on disk before the answer, and is kept until it is deleted.
+      requestBody: {$ref: '#/components/requestBodies/Restoration'}
+      responses:
+        '202':
+          description: The job.
+          headers:
+            Location:
+              description: The job's path.
+              schema: {type: string}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Job'}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      operationId: listJobs
+      summary: List the newest jobs
+      parameters:
+        - name: limit
+          in: query
+          schema: {type: integer, minimum: 1, maximum: 1000, default: 100}
+      responses:
+        '200':
+          description: Jobs, newest first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [jobs]
+                properties:
+                  jobs: {type: array, items: {$ref: '#/components/schemas/Job'}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/jobs/{id}:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    get:
+      operationId: getJob
+      summary: Read a job's status and progress
+      responses:
+        '200': {$ref: '#/components/responses/Job'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: deleteJob
+      summary: Delete a job and its files, stopping it if it runs
+      responses:
+        '204': {description: Deleted.}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/jobs/{id}/cancel:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    post:
+      operationId: cancelJob
+      summary: Dismiss a job that has not finished
+      description: A finished job is left as it is, with its result.
+      responses:
+        '200': {$ref: '#/components/responses/Job'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/jobs/{id}/result:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    get:
+      operationId: getResult
+      summary: Fetch the restored picture
+      responses:
+        '200':
+          description: The restored picture.
+          content:
+            image/png: {}
+            image/tiff: {}
+        '409': {$ref: '#/components/responses/NoResult'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/jobs/{id}/report:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    get:
+      operationId: getReport
+      summary: Fetch the account of what was made up, and from what
+      responses:
+        '200':
+          description: The report, as docs/report.md describes it.
+          content:
+            application/json:
+              schema: {type: object}
+        '409': {$ref: '#/components/responses/NoResult'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/jobs/{id}/mask:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    get:
+      operationId: getMask
+      summary: Fetch the mask that was really used
+      responses:
+        '200': {$ref: '#/components/responses/Png'}
+        '409': {$ref: '#/components/responses/NoResult'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/jobs/{id}/marked:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    get:
+      operationId: getMarked
+      summary: Fetch the picture with its restored parts tinted
+      responses:
+        '200': {$ref: '#/components/responses/Png'}
+        '409': {$ref: '#/components/responses/NoResult'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /healthz:
+    get:
+      operationId: getHealth
+      summary: Ask whether the daemon is alive
+      responses:
+        '200': {$ref: '#/components/responses/Ok'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /readyz:
+    get:
+      operationId: getReadiness
+      summary: Ask whether weights are installed and a worker is running
+      responses:
+        '200': {$ref: '#/components/responses/Ok'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /openapi.yaml:
+    get:
+      operationId: getContract
+      summary: Fetch this document
+      responses:
+        '200':
+          description: This document.
+          content:
+            application/yaml: {}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /:
+    get:
+      operationId: getIndex
+      summary: Find the release and where to start
+      responses:
+        '200':
+          description: The service's name, version and links.
+          content:
+            application/json:
+              schema: {type: object}
+        default: {$ref: '#/components/responses/Problem'}
+
+components:
+  parameters:
+    Id:
+      name: id
+      in: path
+      required: true
+      schema: {type: string, format: uuid}
+
+  requestBodies:
+    Restoration:
+      required: true
+      description: >-
+        Inputs, with options beside them or in the query. An unknown or repeated name is refused.
+        A multipart body may hold 8 GiB, a JSON one 256 MiB, and either 1,000 files.
+      content:
+        multipart/form-data:
+          schema:
+            allOf:
+              - $ref: '#/components/schemas/FormInputs'
+              - $ref: '#/components/schemas/Options'
+        application/json:
+          schema:
+            allOf:
+              - $ref: '#/components/schemas/JsonInputs'
+              - $ref: '#/components/schemas/Options'
+
+  responses:
+    Job:
+      description: The job as it now stands.
+      content:
+        application/json:
+          schema: {$ref: '#/components/schemas/Job'}
+    Png:
+      description: The picture.
+      content:
+        image/png: {}
+    Ok:
+      description: It is.
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              status: {const: ok}
+    NoResult:
+      description: The job has not finished, has failed, or was dismissed.
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+    Problem:
+      description: What was wrong, and with which input.
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+
+  schemas:
+    FormInputs:
+      type: object
+      required: [image, mask]
+      properties:
+        image: {type: string, format: binary, description: The damaged picture.}
+        mask: {type: string, format: binary, description: Light where damaged.}
+        exemplar:
+          type: array
+          items: {type: string, format: binary}
+          description: Intact pictures of like writing. Without one, the rest of `image` serves.
+
+    JsonInputs:
+      type: object
+      required: [image, mask]
+      properties:
+        image: {$ref: '#/components/schemas/EncodedFile'}
+        mask: {$ref: '#/components/schemas/EncodedFile'}
+        exemplar:
+          oneOf:
+            - $ref: '#/components/schemas/EncodedFile'
+            - {type: array, items: {$ref: '#/components/schemas/EncodedFile'}}
+
+    EncodedFile:
+      type: string
+      description: 'A file in base64, or a base64 `data:` URI.'
+
+    Options:
+      type: object
+      description: Any option may also be given as a string. In JSON, null means absent.
+      properties:
+        method:
+          type: string
+          enum: [auto, mesa, mesa-paper]
+          default: auto
+          description: How to restore; auto means mesa
+        iterations:
+          type: integer
+          minimum: 0
+          maximum: 100000
+          description: "The most L-BFGS steps: 100 for mesa, 5000 for mesa-paper"
+        tolerance:
+          type: number
+          minimum: 0
+          maximum: 1
+          default: 0.001
+          description: Stop when ten steps lower the loss by less than this share
+        max_seconds:
+          type: number
+          minimum: 0.001
+          maximum: 604800
+          description: Stop optimizing this long after the start, and keep the best so far
+        layer_weights:
+          oneOf:
+            - {type: string, enum: [letters, equal]}
+            - {type: array, items: {type: number, minimum: 0}, minItems: 5, maxItems: 5}
+            - {type: string, pattern: '^\[?[0-9.]', examples: ['1,1,1,0,0']}
+          default: letters
+          description: Each layer's share of the loss, from shallow to deep
+        exemplar_rule:
+          type: string
+          enum: [min, mean]
+          default: min
+          description: Match each layer to the nearest exemplar, or to all
+        init:
+          type: string
+          enum: [image, noise]
+          default: image
+          description: What the damaged pixels start from
+        backbone:
+          type: string
+          enum: [vgg19, vgg16]
+          description: "The network: vgg19 where installed, else vgg16"
+        device:
+          type: string
+          enum: [auto, cpu, cuda]
+          default: auto
+          description: Where to compute; auto takes a GPU if one works
+        precision:
+          type: string
+          enum: [auto, fp32]
+          default: auto
+          description: The arithmetic; auto takes bf16 where the device has it
+        letter_height:
+          type: number
+          minimum: 4
+          maximum: 10000
+          description: The letters' height in pixels; measured when absent
+        language:
+          type: string
+          maxLength: STELE_LANGUAGE_SIZE - 1
+          description: The Tesseract model for letter widths; chosen when absent
+        dilate:
+          type: integer
+          minimum: 0
+          maximum: 1000
+          default: 0
+          description: Widen the mask by this many pixels
+        seed:
+          type: integer
+          minimum: 0
+          maximum: 2147483647
+          default: 0
+          description: Seeds the noise of init=noise
+        format:
+          type: string
+          enum: [png, tiff]
+          description: "The result's format: tiff for a TIFF, else png"
+        strict:
+          type: boolean
+          default: false
+          description: Fail, rather than give a result that needs review
+        identifier:
+          type: string
+          maxLength: 4095
+          description: The object's identifier, for the report
+        citation:
+          type: string
+          maxLength: 4095
+          description: How to cite the photograph, for the report
+        rights:
+          type: string
+          maxLength: 4095
+          description: The photograph's rights statement, for the report
+        note:
+          type: string
+          maxLength: 4095
+          description: A remark, for the report
+
+    Job:
+      type: object
+      required: [id, kind, status, progress, created, started, finished, expires, backbone,
+                 needs_review, links]
+      properties:
+        id: {type: string, format: uuid}
+        kind: {type: string, examples: [restore]}
+        status: {type: string, enum: [accepted, running, successful, failed, dismissed]}
+        progress:
+          type: object
+          required: [stage, done, total]
+          properties:
+            stage: {type: string, examples: [queued, optimizing, finished]}
+            done: {type: integer, description: Steps done within the stage.}
+            total: {type: integer, description: The stage's steps at most; 0 when unknown.}
+        created: {type: string, format: date-time}
+        started: {type: [string, 'null'], format: date-time}
+        finished: {type: [string, 'null'], format: date-time}
+        expires: {type: [string, 'null'], format: date-time}
+        backbone: {type: string, description: The network; fixed when the job is accepted.}
+        needs_review: {type: boolean, description: A person should read the report's warnings.}
+        error: {$ref: '#/components/schemas/Problem'}
+        links:
+          type: object
+          description: >-
+            Paths by name: `self`; `cancel` until the job ends; and `result`, `report`, `mask` and
+            `marked` once it has succeeded.
+          additionalProperties: {type: string}
+
+    Problem:
+      type: object
+      required: [type, title, status, detail]
+      properties:
+        type: {type: string, format: uri-reference, examples: [/problems/input, 'about:blank']}
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string}
+        input: {type: string, description: The input or option at fault.}
