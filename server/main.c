@@ -18,8 +18,10 @@ typedef struct {
 
 static const command commands[] = {
     {"restore", stele_restore_command, stele_restore_help, "Restore one photograph"},
+    {"serve", stele_serve_command, stele_serve_help, "Run the HTTP service"},
     {"models", stele_models_command, stele_models_help, "Fetch and list network weights"},
     {"doctor", stele_doctor_command, stele_doctor_help, "Check what this machine can run"},
+    {"worker", stele_worker_command, NULL, NULL},
     {0},
 };
 

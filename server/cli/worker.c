@@ -1,0 +1,30 @@
+/* `stele worker`, which only the daemon runs: with `cpu`, a GPU's index, or `count-gpus`. */
+#include <glib.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "server/cli/commands.h"
+#include "server/worker/worker.h"
+
+/* A broken driver can hang for ever, and the daemon is waiting. */
+enum { COUNTING_SECONDS = 60 };
+
+static stele_status count_gpus(void)
+{
+    char reason[STELE_REASON_SIZE] = "";
+    alarm(COUNTING_SECONDS);
+    int count = stele_cuda_count(reason);
+    printf("%d %s", count, reason);
+    return STELE_OK;
+}
+
+stele_status stele_worker_command(char **words, stele_error *err)
+{
+    const char *role = words[0] ? words[0] : "";
+    guint64 gpu = 0;
+    if (g_str_equal(role, "count-gpus")) return count_gpus();
+    if (g_str_equal(role, "cpu")) return stele_worker_serve(-1, err);
+    if (g_ascii_string_to_unsigned(role, 10, 0, G_MAXINT, &gpu, NULL))
+        return stele_worker_serve((int)gpu, err);
+    return stele_fail(err, STELE_ERR_OPTION, NULL, "`stele serve` starts its own workers");
+}

@@ -1,0 +1,96 @@
+/* One task: from its message to sealed files in its staging folder. */
+#include <errno.h>
+
+#include "api/report.h"
+#include "engine/restore.h"
+#include "server/jobs/folder.h"
+#include "server/worker/worker.h"
+
+enum { RESULT, MASK, MARKED, REPORT, OUTPUTS };
+static const char *const output_roles[OUTPUTS] = {"result", "mask", "marked", "report"};
+
+static const char *text_of(const json_t *object, const char *name)
+{
+    return json_string_value(json_object_get(object, name));
+}
+
+static stele_status read_options(stele_options *options, json_t *task, stele_error *err)
+{
+    stele_options_init(options);
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach(json_object_get(task, "options"), name, value)
+    {
+        if (stele_options_set(options, name, json_string_value(value), err)) return err->status;
+    }
+    return stele_options_set(options, "backbone", text_of(task, "backbone"), err);
+}
+
+/* The request borrows from the task, `exemplars` and `paths`. */
+static void read_files(stele_request *request, const json_t *task, GArray *exemplars,
+                       GPtrArray *paths)
+{
+    const json_t *files = json_object_get(task, "files");
+    for (size_t i = 0; i < json_array_size(files); i++) {
+        const json_t *entry = json_array_get(files, i);
+        char *path = g_build_filename(text_of(task, "blobs"), text_of(entry, "hash"), NULL);
+        g_ptr_array_add(paths, path);
+        stele_file file = {.path = path, .name = text_of(entry, "name")};
+        const char *role = text_of(entry, "role");
+        if (g_str_equal(role, "image")) request->image = file;
+        if (g_str_equal(role, "mask")) request->mask = file;
+        if (g_str_equal(role, "exemplar")) g_array_append_val(exemplars, file);
+    }
+    request->exemplars = (const stele_file *)exemplars->data;
+    request->exemplar_count = exemplars->len;
+}
+
+static stele_status write_report(const stele_findings *findings, const char *path, stele_error *err)
+{
+    json_auto_t *report = stele_report_json(findings);
+    if (!report) return stele_fail_memory(err);
+    if (json_dump_file(report, path, JSON_INDENT(2)) == 0) return STELE_OK;
+    return stele_fail(err, STELE_ERR_IO, NULL, "cannot write the report: %s", g_strerror(errno));
+}
+
+static stele_status seal_outputs(json_t **done, const stele_findings *findings, char *const *paths,
+                                 stele_error *err)
+{
+    const char *media_types[OUTPUTS] = {findings->media_type, "image/png", "image/png",
+                                        "application/json"};
+    json_auto_t *files = json_array();
+    for (int i = 0; i < OUTPUTS; i++) {
+        char hash[STELE_HASH_SIZE];
+        if (stele_blob_seal(hash, paths[i], err)) return err->status;
+        json_array_append_new(files, json_pack("{s:s, s:s, s:s}", "role", output_roles[i],
+                                               "media_type", media_types[i], "hash", hash));
+    }
+    *done = json_pack("{s:b, s:O}", "needs_review", findings->needs_review, "files", files);
+    return STELE_OK;
+}
+
+stele_status stele_task_run(json_t **done, stele_engine *engine, json_t *task,
+                            const stele_watch *watch, stele_error *err)
+{
+    stele_request request = {0};
+    if (read_options(&request.options, task, err)) return err->status;
+    g_autoptr(GArray) exemplars = g_array_new(FALSE, FALSE, sizeof(stele_file));
+    g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func(g_free);
+    read_files(&request, task, exemplars, inputs);
+
+    char *paths[OUTPUTS];
+    for (int i = 0; i < OUTPUTS; i++)
+        paths[i] = g_build_filename(text_of(task, "staging"), output_roles[i], NULL);
+    stele_outputs outputs = {
+        .picture = paths[RESULT], .mask = paths[MASK], .marked = paths[MARKED]};
+
+    stele_findings *findings = NULL;
+    stele_status status = stele_restore(&findings, engine, &request, &outputs, watch, err);
+    if (!status) status = write_report(findings, paths[REPORT], err);
+    if (!status) status = seal_outputs(done, findings, paths, err);
+
+    stele_findings_free(findings);
+    for (int i = 0; i < OUTPUTS; i++)
+        g_free(paths[i]);
+    return status;
+}
