@@ -67,19 +67,36 @@ static void choose_bands(row *rows, int count, const stele_strips *strips, int s
     }
 }
 
+/* How much of the two rows around an edge belongs to the band. Blur makes a band of great contrast
+ * look taller; this measure, in which the strengths' square roots are undone, does not move. */
+static float rows_within(const stele_strips *strips, int strip, int edge, float inside,
+                         float outside)
+{
+    float rows = 0;
+    for (int y = edge - 1; y <= edge; y++) {
+        float here = stele_strip_strokes(strips, strip, y, y + 1);
+        float share = (here * here - outside * outside) / (inside * inside - outside * outside);
+        rows += fminf(fmaxf(share, 0), 1);
+    }
+    return rows;
+}
+
 static stele_band band_ending(const row *end, int bottom, const stele_strips *strips, int strip)
 {
+    int top = bottom - end->height;
+    float mean = stele_strip_strokes(strips, strip, top, bottom);
+    float height = end->height - 2 +
+                   rows_within(strips, strip, top, mean, end[-end->height - GAP].strokes) +
+                   rows_within(strips, strip, bottom, mean, end->strokes);
     /* Letters have as much upright stroke as level. Rough stone between two mouldings has not. */
-    float upright =
-        stele_strip_uprightness(strips, strip, bottom - end->height - GAP, bottom + GAP);
+    float upright = lesser(stele_strip_uprightness(strips, strip, top - GAP, bottom + GAP), 1);
     float unshared = (strips->width + strips->step * (strips->count - 1)) / strips->count;
     return (stele_band){
         .x = 1 + strip * strips->step + 0.5F * strips->width,
-        .y = bottom - 0.5F * end->height,
-        .height = end->height / hypotf(1, strips->slope),
+        .y = 0.5F * (top + bottom),
+        .height = height / hypotf(1, strips->slope),
         .slope = strips->slope,
-        .evidence =
-            end->excess * end->excess * powf(lesser(upright, 1), 8) * unshared / STELE_STRIP_WIDTH,
+        .evidence = end->excess * end->excess * powf(upright, 8) * unshared / STELE_STRIP_WIDTH,
     };
 }
 

@@ -16,7 +16,7 @@ enum {
 };
 static const float SPREAD = 0.2F;  /* Octaves by which one inscription's lines differ. */
 static const float ENOUGH = 0.06F; /* The evidence that halves the confidence. */
-static const float HOPELESS = 0.1F, SURE = 0.5F, BEYOND_DOUBT = 0.8F; /* Confidences. */
+static const float HOPELESS = 0.1F, SURE = 0.5F; /* Confidences. */
 static const float LINES_GUESSED = 12; /* Letter heights across a picture that shows none. */
 
 /* Evidence by the logarithm of the height. */
@@ -132,11 +132,9 @@ stele_status stele_height_measure(stele_height *height, const stele_plane *grey,
                                   const stele_plane *damage, stele_error *err)
 {
     ballot in_lines = {0}, in_columns = {0};
-    if (!vote(&in_lines, grey, damage)) return stele_fail_memory(err);
-    verdict lines = elect(&in_lines);
-    if (lines.confidence < BEYOND_DOUBT && !vote_turned(&in_columns, grey, damage))
+    if (!vote(&in_lines, grey, damage) || !vote_turned(&in_columns, grey, damage))
         return stele_fail_memory(err);
-    verdict columns = elect(&in_columns);
+    verdict lines = elect(&in_lines), columns = elect(&in_columns);
 
     /* Lines are far commoner, and a row of stems can pass for a column. */
     verdict best = columns.weight > 2 * lines.weight ? columns : lines;
