@@ -13,11 +13,11 @@ static const float CHANCE = 0.06F; /* The contrast that a blank surface reaches.
 
 /* What is known of one row of a strip. */
 typedef struct {
-    float strokes,
-        intact;   /* Over the GAP rows from here down; intact is a share of a full strip. */
-    float total;  /* Of the best choice of bands above this row. */
-    int height;   /* Of that choice's band that ends here, or 0. */
-    float excess; /* That band's contrast beyond chance. */
+    float strokes; /* Over the GAP rows from here down. */
+    float intact;  /* The share of those rows that is seen, in a strip of full width. */
+    float total;   /* Of the best choice of bands above this row. */
+    int height;    /* Of that choice's band that ends here, or 0. */
+    float excess;  /* That band's contrast beyond chance. */
 } row;
 
 static float lesser(float a, float b)
@@ -48,9 +48,13 @@ static void choose_band(row *rows, const stele_strips *strips, int strip, int bo
         float seen =
             lesser(lesser(above->intact, end->intact), lesser(first->intact, last->intact));
         float excess = (inside - outside) / mean * sqrtf(seen) - CHANCE;
+        /* Above 0, so only a band with some excess can be chosen. */
         float steps = (first->strokes - above->strokes + last->strokes - end->strokes) / mean;
         float total = first->total + excess * steps;
-        if (total > end->total) end->total = total, end->height = height, end->excess = excess;
+        if (total <= end->total) continue;
+        end->total = total;
+        end->height = height;
+        end->excess = excess;
     }
 }
 
@@ -107,11 +111,11 @@ bool stele_bands_find(stele_bands *bands, const stele_plane *grey, const stele_p
     bool ok = stele_strips_cut(&strips, grey, damage);
     int row_count = grey->height - GAP + 1;
     row *rows = calloc(grey->height, sizeof *rows);
-    *bands = (stele_bands){0};
-    if (ok && rows)
-        bands->items = calloc(1 + strips.count * (grey->height / lowest), sizeof(stele_band));
+    size_t most = 1 + (size_t)strips.count * (grey->height / lowest);
+    *bands = (stele_bands){ok && rows ? calloc(most, sizeof(stele_band)) : NULL, 0};
+    ok = ok && rows && bands->items;
 
-    for (int strip = 0; bands->items && strip < strips.count; strip++) {
+    for (int strip = 0; ok && strip < strips.count; strip++) {
         choose_bands(rows, row_count, &strips, strip, lowest - MARGIN, highest + MARGIN);
         for (int y = row_count - 1; y > 0; y -= rows[y].height ? rows[y].height : 1) {
             if (rows[y].height < lowest || rows[y].height > highest) continue;
@@ -120,5 +124,5 @@ bool stele_bands_find(stele_bands *bands, const stele_plane *grey, const stele_p
     }
     free(rows);
     stele_strips_release(&strips);
-    return bands->items != NULL;
+    return ok;
 }

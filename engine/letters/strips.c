@@ -118,7 +118,9 @@ static float find_slope(stele_strips *strips, const cell_sums *cells)
     for (int i = -SLOPES; i <= SLOPES; i++) {
         sum_along(strips, cells, i * SLOPE_STEP);
         float sharp = sharpness(strips);
-        if (sharp > sharpest) sharpest = sharp, best = strips->slope;
+        if (sharp <= sharpest) continue;
+        sharpest = sharp;
+        best = strips->slope;
     }
     return best;
 }
