@@ -13,4 +13,21 @@ typedef struct {
     void *context;
 } stele_canvas;
 
+/* A whole picture in memory. */
+typedef struct {
+    int width, height;
+    float *values; /* [y][x][3] */
+} stele_rgb;
+
+static inline float *stele_rgb_at(const stele_rgb *picture, int x, int y)
+{
+    return picture->values + 3 * ((size_t)y * (size_t)picture->width + (size_t)x);
+}
+
+/* Borrows the picture. */
+stele_canvas stele_rgb_canvas(const stele_rgb *picture);
+
+/* Fills pixels as [region->area][3]. */
+void stele_rgb_gather(float *pixels, const stele_rgb *picture, const stele_region *region);
+
 #endif

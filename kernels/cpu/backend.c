@@ -1,0 +1,121 @@
+/* The CPU back end's table, and its memory. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "kernels/cpu/cpu.h"
+
+const float stele_cpu_zeros[STELE_CPU_MOST_CHANNELS];
+
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
+
+static void allocate(stele_backend *backend, void **out, size_t bytes)
+{
+    /* Gathered rows are scattered, so small pages would cost TLB misses as well as faults. */
+    bool huge = bytes >= HUGE_PAGE;
+    void *memory = NULL;
+    if (posix_memalign(&memory, huge ? HUGE_PAGE : CACHE_LINE, bytes + 1)) memory = NULL;
+    if (memory && huge) madvise(memory, bytes, MADV_HUGEPAGE);
+    stele_backend_has(backend, memory);
+    if (memory) *out = memory;
+}
+
+static void release(stele_backend *backend, void *memory)
+{
+    (void)backend;
+    free(memory);
+}
+
+char *stele_cpu_scratch(stele_cpu *cpu, size_t bytes)
+{
+    if (bytes <= cpu->scratch_size) return cpu->scratch;
+    void *larger = NULL;
+    allocate(&cpu->base, &larger, bytes);
+    if (!larger) return NULL;
+    free(cpu->scratch);
+    cpu->scratch_size = bytes;
+    return cpu->scratch = larger;
+}
+
+static void clear(stele_backend *backend, void *memory, size_t bytes)
+{
+    (void)backend;
+    memset(memory, 0, bytes);
+}
+
+static void copy(stele_backend *backend, void *to, const void *from, size_t bytes)
+{
+    (void)backend;
+    memcpy(to, from, bytes);
+}
+
+/* Every operation already uses every core. */
+static void lane(stele_backend *backend, stele_lane next)
+{
+    (void)backend, (void)next;
+}
+
+static void repeat(stele_backend *backend, stele_recording **recording, void (*work)(void *),
+                   void *context)
+{
+    (void)backend, (void)recording;
+    work(context);
+}
+
+static void recording_close(stele_backend *backend, stele_recording *recording)
+{
+    (void)backend, (void)recording;
+}
+
+static void close_cpu(stele_backend *backend)
+{
+    stele_cpu *cpu = (stele_cpu *)backend;
+    stele_onednn_close(cpu->onednn);
+    free(cpu->scratch);
+    free(cpu);
+}
+
+static const stele_backend_ops ops = {
+    .allocate = allocate,
+    .allocate_shared = allocate,
+    .filter_open = stele_cpu_filter_open,
+    .plan_open = stele_cpu_plan_open,
+    .release = release,
+    .release_shared = release,
+    .filter_close = stele_cpu_filter_close,
+    .plan_close = stele_cpu_plan_close,
+    .recording_close = recording_close,
+    .close = close_cpu,
+    .clear = clear,
+    .upload = copy,
+    .download = copy,
+    .convolve = stele_cpu_convolve,
+    .mix = stele_cpu_mix,
+    .gram = stele_cpu_gram,
+    .multiply = stele_cpu_multiply,
+    .match = stele_cpu_match,
+    .search_step = stele_cpu_search_step,
+    .search_measure = stele_cpu_search_measure,
+    .lane = lane,
+    .repeat = repeat,
+};
+
+stele_backend *stele_cpu_open(char reason[STELE_REASON_SIZE])
+{
+    stele_cpu *cpu = calloc(1, sizeof *cpu);
+    if (!cpu) {
+        snprintf(reason, STELE_REASON_SIZE, "out of memory");
+        return NULL;
+    }
+    stele_backend *backend = &cpu->base;
+    backend->ops = &ops;
+    backend->device.kind = "cpu";
+    cpu->threads = omp_get_max_threads();
+    snprintf(backend->device.model, sizeof backend->device.model, "%d thread%s", cpu->threads,
+             cpu->threads == 1 ? "" : "s");
+    cpu->onednn = stele_onednn_open(backend, cpu->threads);
+    if (!backend->fault) return backend;
+    snprintf(reason, STELE_REASON_SIZE, "%s", backend->reason);
+    close_cpu(backend);
+    return NULL;
+}

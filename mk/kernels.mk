@@ -1,0 +1,8 @@
+# The numerical core: its flags, and the checks that it shares between back ends.
+
+# Optimised even in sanitizer builds, where these would otherwise take most of the time. Without
+# traps, comparisons of floats vectorise; nothing here reads the floating-point flags.
+$(BUILD)/kernels/cpu/%.o: override CFLAGS += -O3 -ffp-contract=fast -fno-trapping-math
+
+CORE_CHECKS = $(call objects,$(call sources,tests/core))
+$(BUILD)/unit-tests: $(CORE_CHECKS)
