@@ -7,8 +7,6 @@
 static stele_status open_source(stele_picture **out, stele_source *source, const stele_file *file,
                                 const char *input, stele_error *err)
 {
-    *out = NULL;
-    if (!file->path) return stele_fail(err, STELE_ERR_INPUT, input, "%s is missing", input);
     stele_status status = stele_picture_open(out, file, input, err);
     if (status) return status;
     *source = (stele_source){.name = g_strdup(file->name ? file->name : input),

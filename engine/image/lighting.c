@@ -41,7 +41,10 @@ static void pyramid_release(pyramid *planes)
 static void refine(stele_plane *mean, const stele_plane *sum, const stele_plane *share,
                    float enough)
 {
-    if (!sum->values || !share->values) stele_plane_release(mean);
+    if (!sum->values || !share->values) {
+        stele_plane_release(mean);
+        return;
+    }
     stele_plane_replace(mean, stele_plane_resize(mean, sum->width, sum->height));
     for (size_t i = 0; mean->values && i < stele_plane_area(mean); i++) {
         float lean = fmaxf(enough - share->values[i], 0);

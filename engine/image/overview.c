@@ -59,7 +59,7 @@ stele_status stele_overview_read(stele_overview *out, const stele_picture *pictu
     enum { ROWS = 16 };
     static const stele_region nothing;
     size_t row_size = 3 * (size_t)picture->width;
-    g_autofree float *rgb = g_new(float, ROWS *row_size);
+    float *rgb = g_new(float, ROWS *row_size);
     stele_status status = start(out, picture->width, picture->height, err);
     for (int top = 0; !status && top < picture->height; top += ROWS) {
         stele_box strip = {0, top, picture->width, stele_min(ROWS, picture->height - top)};
@@ -68,6 +68,7 @@ stele_status stele_overview_read(stele_overview *out, const stele_picture *pictu
         for (int y = 0; !status && y < strip.height; y++)
             count_intact(out, top + y, rgb + (size_t)y * row_size, damage ? damage : &nothing);
     }
+    g_free(rgb);
     return status;
 }
 

@@ -132,6 +132,8 @@ static void write_label(stele_picture *picture, const char *name)
 stele_status stele_picture_open(stele_picture **out, const stele_file *file, const char *input,
                                 stele_error *err)
 {
+    *out = NULL;
+    if (!file->path) return stele_fail(err, STELE_ERR_INPUT, input, "%s is missing", input);
     stele_vips_start();
     stele_picture *picture = g_new0(stele_picture, 1);
     picture->input = input;
