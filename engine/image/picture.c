@@ -169,7 +169,8 @@ static stele_status store(stele_picture *picture, const stele_watch *watch, stel
     replace_image(picture, stored);
     if (watching.cancelled) return stele_fail(err, STELE_ERR_CANCELLED, NULL, "cancelled");
     if (failed && !small && stele_vips_system_failed())
-        return stele_fail(err, STELE_ERR_IO, NULL, "no room in TMPDIR to decode %s",
+        return stele_fail(err, STELE_ERR_IO, NULL,
+                          "%s is decoded into TMPDIR, which is full or cannot be written",
                           picture->label);
     /* From 8.16.1 libvips passes over a TIFF's lost strips, and only libtiff's words are left. */
     if (failed || strstr(vips_error_buffer(), "Read error")) return refuse_broken(picture, err);
