@@ -156,10 +156,11 @@ stele_status stele_multipart_feed(stele_multipart *parser, const char *bytes, si
 stele_status stele_multipart_finish(const stele_multipart *parser, stele_error *err)
 {
     if (parser->section == EPILOGUE) return STELE_OK;
-    return malformed(parser,
-                     parser->section == PREAMBLE ? "the boundary of Content-Type is not in it"
-                                                 : "it stops before its closing boundary",
-                     err);
+    if (parser->section == PREAMBLE)
+        return malformed(parser, "the boundary of Content-Type is not in it", err);
+    if (parser->section == AFTER_BOUNDARY)
+        return malformed(parser, "it stops at a boundary (lines must end in CR LF)", err);
+    return malformed(parser, "it stops before its closing boundary", err);
 }
 
 void stele_multipart_close(stele_multipart *parser)

@@ -1,0 +1,87 @@
+/* The command table, the shared flags, and the settings of `stele serve`. */
+#include <glib.h>
+#include <string.h>
+
+#include "engine/version.h"
+#include "server/cli/flags.h"
+#include "server/http/address.h"
+#include "tests/support/program.h"
+#include "tests/support/tests.h"
+
+static const struct {
+    const char *line, *read;
+} lines[] = {
+    {"a --max-seconds 2 -o b", "=a;max_seconds=2;output=b;"},
+    {"--note=a=b --seed -1 --rights=", "note=a=b;seed=-1;rights=;"},
+    {"--strict a --strict=false", "strict=true;=a;strict=false;"},
+    {"- -- --seed --", "=-;=--seed;=--;"},
+    {"--mask --seed 1", "--mask needs a value"},
+    {"-o", "-o needs a value"},
+    {"-mask a", "unknown flag '-mask'"},
+};
+
+START_TEST(flags_are_read_in_each_spelling)
+{
+    g_auto(GStrv) words = g_strsplit(lines[_i].line, " ", -1);
+    g_autoptr(GString) read = g_string_new(NULL);
+    stele_flags flags = {.words = words, .switches = (const char *const[]){"strict", NULL}};
+    stele_flag flag;
+    stele_error err = {0};
+    while (stele_flags_remain(&flags) && !stele_flags_next(&flags, &flag, &err))
+        g_string_append_printf(read, "%s=%s;", flag.name, flag.value);
+    ck_assert_str_eq(g_string_append(read, err.detail)->str, lines[_i].read);
+}
+END_TEST
+
+static const struct {
+    const char *text, *refusal;
+} addresses[] = {
+    {"127.0.0.1:8080", ""},     {"127.9.9.9:0", ""},         {"localhost:80", ""},
+    {"[::1]:65535", ""},        {"0.0.0.0:80", "loopback"},  {":80", "loopback"},
+    {"[::]:80", "loopback"},    {"128.0.0.1:1", "loopback"}, {"127.example:1", "loopback"},
+    {"127.0.0.1", "HOST:PORT"}, {"8080", "HOST:PORT"},       {"localhost:65536", "HOST:PORT"},
+    {"[::1]x:80", "HOST:PORT"}, {"::1:80", "HOST:PORT"},
+};
+
+START_TEST(only_loopback_may_be_listened_on)
+{
+    stele_address address;
+    stele_error err = {0};
+    stele_status status = stele_address_for_listening(&address, addresses[_i].text, &err);
+    ck_assert_int_eq(status, *addresses[_i].refusal ? STELE_ERR_OPTION : STELE_OK);
+    ck_assert(strstr(err.detail, addresses[_i].refusal));
+}
+END_TEST
+
+static const struct {
+    const char *words[3];
+    int status;
+    const char *says;
+} runs[] = {
+    {{NULL}, 2, "Usage"},
+    {{"--help"}, 0, "serve"},
+    {{"--version"}, 0, STELE_VERSION},
+    {{"mend"}, 2, "unknown command 'mend'"},
+    {{"serve", "--help"}, 0, "STELE_LISTEN"},
+    {{"serve", "--port", "80"}, 2, "'--port'"},
+    {{"serve", "--listen", "8080"}, 2, "HOST:PORT"},
+    {{"serve", "--workers", "0"}, 2, "from 1"},
+    {{"serve", "--data", "/dev/null/data"}, 1, "cannot make"},
+};
+
+START_TEST(the_exit_status_says_whose_fault_it_was)
+{
+    const char *const *words = runs[_i].words;
+    program_result result = RUN_STELE(words[0], words[1], words[2]);
+    ck_assert_int_eq(result.status, runs[_i].status);
+    const char *said = result.status ? result.err : result.out;
+    ck_assert_msg(strstr(said, runs[_i].says), "%s", said);
+}
+END_TEST
+
+TESTS(commands)
+{
+    tcase_add_loop_test(tests, flags_are_read_in_each_spelling, 0, COUNT(lines));
+    tcase_add_loop_test(tests, only_loopback_may_be_listened_on, 0, COUNT(addresses));
+    tcase_add_loop_test(tests, the_exit_status_says_whose_fault_it_was, 0, COUNT(runs));
+}
