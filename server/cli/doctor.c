@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "engine/mesa/selfcheck.h"
+#include "engine/text/ocr.h"
 #include "kernels/device.h"
 #include "server/cli/commands.h"
 #include "server/cli/flags.h"
@@ -72,6 +73,28 @@ static int check_devices(void)
     return faults;
 }
 
+static int check_language(const char *language)
+{
+    stele_ocr *ocr = NULL;
+    stele_error err = {0};
+    if (stele_ocr_open(&ocr, language, &err)) {
+        char remedy[96];
+        snprintf(remedy, sizeof remedy, "Install the packages libtesseract5 and tesseract-ocr-%s.",
+                 language);
+        return fault(err.detail, remedy);
+    }
+    stele_ocr_close(ocr);
+    printf("%s loads\n", language);
+    return 0;
+}
+
+static int check_tesseract(void)
+{
+    puts("\nTesseract");
+    int faults = check_language("lat");
+    return faults + check_language("grc");
+}
+
 stele_status stele_doctor_command(char **words, stele_error *err)
 {
     stele_flags flags = {.words = words};
@@ -83,6 +106,7 @@ stele_status stele_doctor_command(char **words, stele_error *err)
 
     int faults = check_weights();
     faults += check_devices();
+    faults += check_tesseract();
     if (faults == 0) puts("\nNo faults found.");
     fflush(stdout);
     if (faults == 0) return STELE_OK;

@@ -30,8 +30,16 @@ START_TEST(absent_or_broken_weights_are_a_fault)
 }
 END_TEST
 
+START_TEST(an_absent_language_is_a_fault)
+{
+    setenv("TESSDATA_PREFIX", use_seeded_models("vgg16"), 1);
+    assert_verdict(1, "tesseract-ocr-grc");
+}
+END_TEST
+
 TESTS(doctor)
 {
     tcase_add_test(tests, a_working_machine_passes);
     tcase_add_test(tests, absent_or_broken_weights_are_a_fault);
+    tcase_add_test(tests, an_absent_language_is_a_fault);
 }
