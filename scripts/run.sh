@@ -33,5 +33,5 @@ announce() {
     done
 }
 
-announce &
+(announce &)
 exec "$build/stele" serve

@@ -41,9 +41,10 @@ static double error_in_mask(const char *path)
 START_TEST(restoring_nears_the_truth_and_keeps_all_outside_the_mask)
 {
     const char *image = built_path("sample/image.png"), *restored = scratch_path("restored.png");
-    program_result run = RUN_STELE("restore", image, "--mask", built_path("sample/mask.png"),
-                                   "--exemplar", built_path("sample/exemplar-1.png"), "--exemplar",
-                                   built_path("sample/exemplar-2.png"), "-o", restored);
+    program_result run =
+        RUN_STELE("restore", image, "--mask", built_path("sample/mask.png"), "--exemplar",
+                  built_path("sample/exemplar-1.png"), "--exemplar",
+                  built_path("sample/exemplar-2.png"), "--iterations", "20", "-o", restored);
     ck_assert_msg(run.status == 0, "%s", run.err);
     ck_assert_double_lt(error_in_mask(restored), 0.7 * error_in_mask(image));
 }
