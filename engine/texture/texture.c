@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "engine/random.h"
+#include "engine/texture/hues.h"
 #include "engine/texture/targets.h"
 #include "engine/texture/view.h"
 
@@ -111,6 +112,15 @@ static stele_status optimize(stele_task *task, const stele_mesa_problem *problem
     return status;
 }
 
+static stele_status settle_colours(stele_task *task, stele_error *err)
+{
+    if (!task->survey.colourless)
+        return stele_hues_restrain(task->pixels, task->picture, &task->survey.lighting,
+                                   task->damage, err);
+    stele_pixels_make_grey(task->pixels, task->damage->area);
+    return STELE_OK;
+}
+
 static void record_network(stele_task *task)
 {
     const stele_network *network = &task->network;
@@ -151,8 +161,7 @@ stele_status stele_task_texture(stele_task *task, stele_error *err)
     if (!status) status = weigh_layers(problem.layer_weights, task, &targets, err);
     if (!status) status = start_pixels(task, unlit, err);
     if (!status) status = optimize(task, &problem, err);
-    if (!status && unlit && task->survey.colourless)
-        stele_pixels_make_grey(task->pixels, task->damage->area);
+    if (!status && unlit) status = settle_colours(task, err);
     stele_targets_release(&targets);
     free(offset);
     return status;

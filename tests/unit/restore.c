@@ -1,5 +1,5 @@
 /* The pipeline's behaviour. Seeded weights show it as well as trained ones would. */
-#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "tests/support/restorations.h"
@@ -50,6 +50,19 @@ START_TEST(a_grey_picture_stored_as_rgb_stays_grey)
         const int *rgb = mended.samples + 3 * i;
         if (rgb[0] != rgb[1] || rgb[1] != rgb[2]) ck_abort_msg("pixel %d has a colour", i);
     }
+}
+END_TEST
+
+START_TEST(a_toned_picture_gains_no_other_hue)
+{
+    raster mended = raster_load(restore(damaged(warm, "init=noise iterations=30")).picture);
+    int strays = 0;
+    for (int i = 0; i < WIDTH * HEIGHT; i++) {
+        const int *rgb = mended.samples + 3 * i;
+        bool clipped = rgb[0] == 255 || rgb[2] == 0;
+        strays += !clipped && abs(rgb[0] - rgb[2] - (warm[0] - warm[2])) > 1;
+    }
+    ck_assert_int_eq(strays, 0);
 }
 END_TEST
 
@@ -192,6 +205,7 @@ TESTS(restore)
 {
     tcase_add_loop_test(tests, the_hole_takes_its_surroundings_light_and_not_the_exemplars, 0, 2);
     tcase_add_test(tests, a_grey_picture_stored_as_rgb_stays_grey);
+    tcase_add_test(tests, a_toned_picture_gains_no_other_hue);
     tcase_add_test(tests, the_papers_setting_leaves_picture_and_exemplars_as_they_are);
     tcase_add_test(tests, a_job_repeats_whatever_the_engine_did_between);
     tcase_add_test(tests, a_layer_of_weight_0_is_left_out);
