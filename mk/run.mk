@@ -10,7 +10,8 @@ setup:
 
 # Offline, the weights that are already installed will do.
 weights: $(BUILD)/stele
-	@$(BUILD)/stele models fetch || $(BUILD)/stele models list
+	@$(BUILD)/stele models fetch || \
+		{ $(BUILD)/stele models list && echo "Carrying on with the installed weights."; }
 
 $(BUILD)/draw-sample: $(call objects,$(call sources,sample)) $(BUILD)/libstele.a
 	$(LINK)
