@@ -323,7 +323,7 @@ components:
           description: The letters' height in pixels; measured when absent
         language:
           type: string
-          maxLength: STELE_LANGUAGE_SIZE - 1
+          maxLength: 31
           description: The Tesseract model for letter widths; chosen when absent
         dilate:
           type: integer

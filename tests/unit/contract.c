@@ -85,6 +85,8 @@ START_TEST(options_match)
         ck_assert_pstr_eq(text_at(schema, "default"), option->initial);
         if (option->kind == STELE_OPTION_WEIGHTS) schema = json_array_get(at(schema, "oneOf"), 0);
         if (option->choices) assert_lists(at(schema, "enum"), option->choices);
+        if (option->kind == STELE_OPTION_NAME || option->kind == STELE_OPTION_TEXT)
+            assert_bound(schema, "maxLength", option->max);
         if (option->kind == STELE_OPTION_INTEGER || option->kind == STELE_OPTION_NUMBER) {
             assert_bound(schema, "minimum", option->min);
             assert_bound(schema, "maximum", option->max);
