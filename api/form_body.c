@@ -7,7 +7,9 @@
 typedef struct {
     stele_submission *submission;
     stele_multipart *parser;
-    char *option; /* The current part's name, or NULL in a file. */
+    char *name; /* The current part's. */
+    bool is_file;
+    bool may_be_text; /* So far it is a plain field, and `text` holds all of it. */
     GString *text;
 } form;
 
@@ -15,31 +17,37 @@ static stele_status begin_part(void *context, const char *name, const char *file
                                stele_error *err)
 {
     form *form = context;
-    g_clear_pointer(&form->option, g_free);
-    if (stele_is_input(name)) return stele_submission_begin(form->submission, name, filename, err);
-    /* Refuse a misspelt file for its name now, rather than for its length later. */
-    if (!stele_option_find(name)) return stele_submission_set(form->submission, name, "", err);
-    form->option = g_strdup(name);
+    g_free(form->name);
+    form->name = g_strdup(name);
+    form->is_file = stele_is_input(name);
+    form->may_be_text = !form->is_file || !filename;
     g_string_truncate(form->text, 0);
-    return STELE_OK;
+    if (form->is_file) return stele_submission_begin(form->submission, name, filename, err);
+    /* Refuse a misspelt file for its name now, rather than for its length later. */
+    return stele_option_find(name) ? STELE_OK
+                                   : stele_submission_set(form->submission, name, "", err);
 }
 
 static stele_status continue_part(void *context, const char *bytes, size_t size, stele_error *err)
 {
     form *form = context;
-    if (!form->option) return stele_submission_write(form->submission, bytes, size, err);
     if (form->text->len + size >= STELE_OPTION_TEXT_SIZE || memchr(bytes, '\0', size))
-        return stele_fail(err, STELE_ERR_OPTION, form->option, "%s takes up to %d bytes of UTF-8",
-                          form->option, STELE_OPTION_TEXT_SIZE - 1);
-    g_string_append_len(form->text, bytes, (gssize)size);
-    return STELE_OK;
+        form->may_be_text = false;
+    if (form->may_be_text) g_string_append_len(form->text, bytes, (gssize)size);
+    if (form->is_file) return stele_submission_write(form->submission, bytes, size, err);
+    if (form->may_be_text) return STELE_OK;
+    return stele_fail(err, STELE_ERR_OPTION, form->name, "%s takes up to %d bytes of UTF-8",
+                      form->name, STELE_OPTION_TEXT_SIZE - 1);
 }
 
 static stele_status end_part(void *context, stele_error *err)
 {
     form *form = context;
-    if (!form->option) return stele_submission_end(form->submission, err);
-    return stele_submission_set(form->submission, form->option, form->text->str, err);
+    const char *name = form->name;
+    if (!form->is_file) return stele_submission_set(form->submission, name, form->text->str, err);
+    if (!form->may_be_text) return stele_submission_end(form->submission, err);
+    return stele_fail(err, STELE_ERR_INPUT, name,
+                      "%s came as text, not as a file; with curl, write -F %s=@FILE", name, name);
 }
 
 static stele_status open_form(void **reader, stele_submission *submission, const char *content_type,
@@ -67,7 +75,7 @@ static void close_form(void *reader)
     form *form = reader;
     stele_multipart_close(form->parser);
     g_string_free(form->text, TRUE);
-    g_free(form->option);
+    g_free(form->name);
     g_free(form);
 }
 

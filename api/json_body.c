@@ -1,4 +1,5 @@
 /* application/json: spooled to disk, so that only bodies being parsed take memory. */
+#include <float.h>
 #include <string.h>
 
 #include "api/body.h"
@@ -71,7 +72,7 @@ static stele_status read_option(stele_submission *submission, const char *name, 
     if (json_is_string(value))
         return stele_submission_set(submission, name, json_string_value(value), err);
     /* Numbers, switches and lists of numbers are spelt the same in JSON as in a flag. */
-    g_autofree char *text = json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT);
+    g_autofree char *text = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(DBL_DIG));
     return text ? stele_submission_set(submission, name, text, err) : stele_fail_memory(err);
 }
 

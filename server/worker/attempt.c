@@ -4,12 +4,23 @@
 
 #include "server/log.h"
 
+static stele_status record_failure(stele_attempt *attempt, stele_error *err)
+{
+    if (attempt->unrecorded.status &&
+        stele_queue_fail(attempt->queue, &attempt->claim, &attempt->unrecorded, err))
+        return err->status;
+    attempt->unrecorded.status = STELE_OK;
+    return STELE_OK;
+}
+
 json_t *stele_attempt_begin(stele_attempt *attempt)
 {
     stele_error err;
     json_t *task = NULL;
-    if (stele_queue_claim(attempt->queue, &attempt->claim, &task, &err))
-        stele_log("cannot start a job: %s", err.detail);
+    bool is_stuck = record_failure(attempt, &err) ||
+                    stele_queue_claim(attempt->queue, &attempt->claim, &task, &err);
+    if (is_stuck && !attempt->is_stuck) stele_log("jobs must wait: %s", err.detail);
+    attempt->is_stuck = is_stuck;
     if (!task) return NULL;
     if (stele_staging_create(&attempt->staging, attempt->folder, &err)) {
         stele_attempt_fail(attempt, &err);
@@ -75,9 +86,9 @@ void stele_attempt_fail(stele_attempt *attempt, const stele_error *cause)
     stele_log("job %s: %s", attempt->claim.id, cause->detail);
     /* First, since a full disk may need the room to record the failure. */
     stele_attempt_abandon(attempt);
-    stele_error err;
-    if (stele_queue_fail(attempt->queue, &attempt->claim, cause, &err))
-        stele_log("job %s: left until the next start: %s", attempt->claim.id, err.detail);
+    attempt->unrecorded = *cause;
+    stele_error ignored; /* The next attempt tries again first, and logs it. */
+    record_failure(attempt, &ignored);
 }
 
 void stele_attempt_abandon(stele_attempt *attempt)

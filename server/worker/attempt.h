@@ -8,7 +8,9 @@ typedef struct {
     stele_queue *queue;
     const stele_folder *folder;
     stele_claim claim;
-    char *staging; /* NULL between attempts. */
+    char *staging;          /* NULL between attempts. */
+    stele_error unrecorded; /* The last attempt's failure, while the queue cannot be written. */
+    bool is_stuck;          /* The queue cannot be written, and the log has said so. */
 } stele_attempt;
 
 /* Claims the next job. Returns the task to send, which the caller owns, or NULL for none. */

@@ -78,6 +78,12 @@ static void write_pictures(void)
     scratch_write("empty.png", "", 0);
 }
 
+void limit_daemons_files(rlim_t bytes)
+{
+    struct rlimit limit = {.rlim_cur = bytes, .rlim_max = RLIM_INFINITY};
+    ck_assert_int_eq(prlimit(daemon_id, RLIMIT_FSIZE, &limit, NULL), 0);
+}
+
 void set_up_service(void)
 {
     /* The tests expect the CPU, on a machine with a GPU too. */

@@ -3,6 +3,7 @@
 #define STELE_TESTS_SERVICE_DAEMON_H
 
 #include <glib.h>
+#include <sys/resource.h>
 
 #include "kernels/region.h"
 #include "tests/service/client.h"
@@ -32,6 +33,9 @@ void start_daemon(void);
 
 /* Sends the signal, and waits for the daemon's end. */
 void stop_daemon(int signal);
+
+/* Its writes past this offset in any file fail, as on a full disk. */
+void limit_daemons_files(rlim_t bytes);
 
 /* The process id of the daemon's latest worker, once one other than `old` is ready. */
 int await_worker(int old);

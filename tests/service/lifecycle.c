@@ -184,6 +184,27 @@ START_TEST(stopping_tells_a_waiting_client_where_its_job_is)
 }
 END_TEST
 
+START_TEST(a_full_disk_refuses_jobs_and_strands_none)
+{
+    const char *old = submit(LIST(STONE, QUICK));
+    await_status(old, "successful");
+    int worker = freeze_worker();
+    const char *job = submit(LIST(STONE, QUICK));
+    await_status(job, "running");
+
+    limit_daemons_files(4096);
+    assert_problem(POST("/v1/jobs", .form = LIST(STONE)), 500, "image", "cannot store");
+    kill(worker, SIGCONT);
+    AWAIT(strstr(read_file(scratch_path("log"), NULL), "jobs must wait"));
+    reply kept = output_of(old, "result");
+
+    limit_daemons_files(RLIM_INFINITY);
+    json_t *error = json_object_get(await_status(job, "failed"), "error");
+    ck_assert_str_eq(text_of(error, "type"), "/problems/storage");
+    ck_assert(same_body(restore_stone(), kept));
+}
+END_TEST
+
 START_TEST(a_second_worker_runs_jobs_beside_the_first)
 {
     stop_daemon(SIGTERM);
@@ -228,6 +249,7 @@ TESTS(lifecycle)
     tcase_add_test(tests, a_disconnect_cancels_a_waiting_request);
     tcase_add_test(tests, stalled_and_waiting_clients_hold_up_no_probe);
     tcase_add_test(tests, stopping_tells_a_waiting_client_where_its_job_is);
+    tcase_add_test(tests, a_full_disk_refuses_jobs_and_strands_none);
     tcase_add_test(tests, a_second_worker_runs_jobs_beside_the_first);
     tcase_add_test(tests, a_worker_has_only_the_variables_it_needs);
     tcase_add_test(tests, a_data_folder_takes_one_daemon);

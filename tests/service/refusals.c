@@ -32,6 +32,7 @@ static const refusal before_a_job[] = {
     {FORM("mask=@mask.png"), 422, "image", "missing"},
     {FORM("image=@image.png"), 422, "mask", "missing"},
     {FORM("image=@empty.png", "mask=@mask.png"), 422, "image", "empty"},
+    {FORM("image=image.png", "mask=@mask.png"), 422, "image", "image=@FILE"},
     {FORM(STONE, "image=@other.png"), 422, "image", "twice"},
     {FORM(STONE, "exemplars=@large.png"), 422, "exemplars", "'exemplar'"},
     {FORM(STONE, "iteratons=3"), 422, "iteratons", "'iterations'"},

@@ -69,7 +69,7 @@ START_TEST(files_get_plain_names_and_blank_inputs_are_absent)
     const char *body = EXEMPLAR("; filename=\"../../a.png\"", "1") //
         EXEMPLAR("; filename=\"\"", "")                            //
         EXEMPLAR("; filename=\"C:\\stones\\\xE9.png\"", "2")       //
-        EXEMPLAR("", "3") "--X--";
+        EXEMPLAR("; filename=\"\"", "3") "--X--";
     ck_assert_int_eq(read_body(&submission, &stele_form_body, body), STELE_OK);
     const char *const names[] = {"a.png", "\uFFFD.png", "exemplar-3"};
     ck_assert_int_eq(submission.files->len, COUNT(names));
@@ -85,7 +85,7 @@ START_TEST(files_are_counted)
 {
     g_autoptr(GString) body = g_string_new(NULL);
     for (int i = 0; i <= STELE_MAX_FILES; i++)
-        g_string_append(body, EXEMPLAR("", "1"));
+        g_string_append(body, EXEMPLAR("; filename=a", "1"));
     stele_submission submission;
     ck_assert_int_eq(read_body(&submission, &stele_form_body, body->str), STELE_ERR_LIMIT);
     ck_assert_int_eq(submission.files->len, STELE_MAX_FILES);
