@@ -1,5 +1,5 @@
 /* What the damage is, before anything is made of it. */
-#include "engine/task.h"
+#include "engine/work.h"
 
 #include <math.h>
 
@@ -8,39 +8,39 @@
 /* Damage that holds a square of this many letter heights has room for a false letter. */
 static const float letter_room = 0.6F;
 
-static bool needs_survey(const stele_task *task)
+static bool needs_survey(const stele_work *work)
 {
-    return task->options->method != STELE_METHOD_MESA_PAPER ||
-           task->options->layer_weights.rule == STELE_WEIGHTS_LETTERS ||
-           task->request->exemplar_count == 0;
+    return work->options->method != STELE_METHOD_MESA_PAPER ||
+           work->options->layer_weights.rule == STELE_WEIGHTS_LETTERS ||
+           work->request->exemplar_count == 0;
 }
 
-static stele_status survey(stele_task *task, bool all_damaged, stele_error *err)
+static stele_status survey(stele_work *work, bool all_damaged, stele_error *err)
 {
-    stele_survey_hints hints = {.damage = all_damaged ? NULL : task->damage,
-                                .known_height = (float)task->options->letter_height};
-    stele_status status = stele_survey_take(&task->survey, task->picture, hints, task->watch, err);
+    stele_survey_hints hints = {.damage = all_damaged ? NULL : work->damage,
+                                .known_height = (float)work->options->letter_height};
+    stele_status status = stele_survey_take(&work->survey, work->picture, hints, work->watch, err);
     if (status) return status;
 
     bool given = hints.known_height > 0;
-    double height = given ? task->options->letter_height : task->survey.letter_height;
-    task->findings->letter_height = height;
-    if (!task->survey.height_sure)
-        stele_findings_warn(task->findings, STELE_WARN_LETTER_HEIGHT_GUESSED,
+    double height = given ? work->options->letter_height : work->survey.letter_height;
+    work->findings->letter_height = height;
+    if (!work->survey.height_sure)
+        stele_findings_warn(work->findings, STELE_WARN_LETTER_HEIGHT_GUESSED,
                             "the letters' height is unclear, and was taken to be %g pixels; give "
                             "letter_height if that is wrong",
                             height);
     return STELE_OK;
 }
 
-static stele_status warn_of_wide_damage(stele_task *task, stele_error *err)
+static stele_status warn_of_wide_damage(stele_work *work, stele_error *err)
 {
-    int reach = (int)lround(letter_room * task->findings->letter_height / 2);
+    int reach = (int)lround(letter_room * work->findings->letter_height / 2);
     stele_region *core =
-        stele_patches_core(task->damage, reach, task->picture->width, task->picture->height);
+        stele_patches_core(work->damage, reach, work->picture->width, work->picture->height);
     if (!core) return stele_fail_memory(err);
     if (core->area)
-        stele_findings_warn(task->findings, STELE_WARN_WIDE_DAMAGE,
+        stele_findings_warn(work->findings, STELE_WARN_WIDE_DAMAGE,
                             "the damage is wide enough to hold a letter, as at x %d, y %d; marks "
                             "there that look like letters may be made up",
                             core->runs[0].x0, core->runs[0].y);
@@ -48,17 +48,17 @@ static stele_status warn_of_wide_damage(stele_task *task, stele_error *err)
     return STELE_OK;
 }
 
-stele_status stele_task_assess(stele_task *task, stele_error *err)
+stele_status stele_work_assess(stele_work *work, stele_error *err)
 {
-    stele_findings *findings = task->findings;
-    size_t area = (size_t)task->picture->width * (size_t)task->picture->height;
-    size_t damaged = findings->restored_pixels = task->damage->area;
+    stele_findings *findings = work->findings;
+    size_t area = (size_t)work->picture->width * (size_t)work->picture->height;
+    size_t damaged = findings->restored_pixels = work->damage->area;
     if (damaged == 0) {
         stele_findings_warn(findings, STELE_WARN_EMPTY_MASK,
                             "the mask marks nothing, so the picture is unchanged");
         return STELE_OK;
     }
-    if (damaged == area && task->request->exemplar_count == 0)
+    if (damaged == area && work->request->exemplar_count == 0)
         return stele_fail(err, STELE_ERR_INPUT, "mask",
                           "mask covers the whole image, which leaves nothing to take texture from; "
                           "give an exemplar, or a mask that is light only on the damage");
@@ -68,10 +68,10 @@ stele_status stele_task_assess(stele_task *task, stele_error *err)
                             "damage",
                             100.0 * (double)damaged / (double)area);
     findings->region_count =
-        stele_patches_find(findings->regions, STELE_MOST_REGIONS, task->damage);
+        stele_patches_find(findings->regions, STELE_MOST_REGIONS, work->damage);
     if (findings->region_count < 0) return stele_fail_memory(err);
 
-    stele_status status = needs_survey(task) ? survey(task, damaged == area, err) : STELE_OK;
-    if (!status && findings->letter_height > 0) status = warn_of_wide_damage(task, err);
+    stele_status status = needs_survey(work) ? survey(work, damaged == area, err) : STELE_OK;
+    if (!status && findings->letter_height > 0) status = warn_of_wide_damage(work, err);
     return status ? status : stele_findings_check_strict(findings, err);
 }

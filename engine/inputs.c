@@ -1,5 +1,5 @@
-/* A task's first step. What is cheap to refuse is refused before anything is decoded. */
-#include "engine/task.h"
+/* A restoration's first step. What is cheap to refuse is refused before anything is decoded. */
+#include "engine/work.h"
 
 #include "engine/image/mask.h"
 #include "engine/image/save.h"
@@ -16,28 +16,28 @@ static stele_status open_source(stele_picture **out, stele_source *source, const
     return STELE_OK;
 }
 
-static stele_status check_exemplars(stele_task *task, stele_error *err)
+static stele_status check_exemplars(stele_work *work, stele_error *err)
 {
-    const stele_request *request = task->request;
+    const stele_request *request = work->request;
     if (request->exemplar_count > STELE_MOST_EXEMPLARS)
         return stele_fail(err, STELE_ERR_LIMIT, "exemplar",
                           "exemplar is given %zu times; the limit is %d", request->exemplar_count,
                           STELE_MOST_EXEMPLARS);
     stele_status status = STELE_OK;
-    task->findings->exemplar_count = (int)request->exemplar_count;
+    work->findings->exemplar_count = (int)request->exemplar_count;
     for (size_t i = 0; !status && i < request->exemplar_count; i++) {
         stele_picture *exemplar = NULL;
-        status = open_source(&exemplar, &task->findings->exemplars[i], &request->exemplars[i],
+        status = open_source(&exemplar, &work->findings->exemplars[i], &request->exemplars[i],
                              "exemplar", err);
         stele_picture_close(exemplar);
     }
     return status;
 }
 
-static stele_status hash_inputs(stele_task *task, stele_error *err)
+static stele_status hash_inputs(stele_work *work, stele_error *err)
 {
-    const stele_request *request = task->request;
-    stele_findings *findings = task->findings;
+    const stele_request *request = work->request;
+    stele_findings *findings = work->findings;
     stele_status status =
         stele_hash_file(findings->image.sha256, request->image.path, "image", err);
     if (!status) status = stele_hash_file(findings->mask.sha256, request->mask.path, "mask", err);
@@ -66,24 +66,24 @@ static void note_changes(stele_findings *findings, const stele_picture *picture,
             "the result lacks the image's EXIF, IPTC or XMP records and thumbnails");
 }
 
-stele_status stele_task_read(stele_task *task, stele_error *err)
+stele_status stele_work_read(stele_work *work, stele_error *err)
 {
-    const stele_request *request = task->request;
-    stele_findings *findings = task->findings;
+    const stele_request *request = work->request;
+    stele_findings *findings = work->findings;
     stele_picture *mask = NULL;
     stele_status status =
-        open_source(&task->picture, &findings->image, &request->image, "image", err);
-    if (!status) status = stele_save_choose(&task->options->format, task->picture, err);
+        open_source(&work->picture, &findings->image, &request->image, "image", err);
+    if (!status) status = stele_save_choose(&work->options->format, work->picture, err);
     if (!status) status = open_source(&mask, &findings->mask, &request->mask, "mask", err);
-    if (!status) status = stele_mask_check_shape(mask, task->picture, err);
-    if (!status) status = check_exemplars(task, err);
-    if (!status) status = stele_picture_decode(mask, task->watch, err);
+    if (!status) status = stele_mask_check_shape(mask, work->picture, err);
+    if (!status) status = check_exemplars(work, err);
+    if (!status) status = stele_picture_decode(mask, work->watch, err);
     if (!status)
-        status = stele_mask_region(&task->damage, mask, findings->image.width,
-                                   findings->image.height, task->options->dilate, err);
-    if (!status) note_changes(findings, task->picture, mask);
+        status = stele_mask_region(&work->damage, mask, findings->image.width,
+                                   findings->image.height, work->options->dilate, err);
+    if (!status) note_changes(findings, work->picture, mask);
     stele_picture_close(mask);
-    if (!status) status = stele_picture_decode(task->picture, task->watch, err);
-    if (!status) status = hash_inputs(task, err);
+    if (!status) status = stele_picture_decode(work->picture, work->watch, err);
+    if (!status) status = hash_inputs(work, err);
     return status;
 }

@@ -1,5 +1,5 @@
-/* A task's last step. */
-#include "engine/task.h"
+/* A restoration's last step. */
+#include "engine/work.h"
 
 #include "engine/image/paint.h"
 #include "engine/image/save.h"
@@ -14,25 +14,25 @@ typedef struct {
     stele_staged file;
 } output;
 
-static stele_status write_output(output *out, const stele_task *task, stele_error *err)
+static stele_status write_output(output *out, const stele_work *work, stele_error *err)
 {
     if (!out->path) return STELE_OK;
     stele_status status = stele_staged_open(&out->file, out->path, out->role, err);
     if (status) return status;
-    stele_repair repair = {task->picture, task->damage, task->pixels};
+    stele_repair repair = {work->picture, work->damage, work->pixels};
     VipsImage *image = out->paint(&repair);
     if (!image) return stele_fail_memory(err);
     status = out->format == STELE_FORMAT_TIFF
-                 ? stele_save_tiff(&out->file, image, task->watch, err)
-                 : stele_save_png(&out->file, image, out->like, task->watch, err);
+                 ? stele_save_tiff(&out->file, image, work->watch, err)
+                 : stele_save_png(&out->file, image, out->like, work->watch, err);
     g_object_unref(image);
     return status;
 }
 
-stele_status stele_task_write(stele_task *task, const stele_outputs *outputs, stele_error *err)
+stele_status stele_work_write(stele_work *work, const stele_outputs *outputs, stele_error *err)
 {
-    const stele_picture *picture = task->picture;
-    int format = task->options->format;
+    const stele_picture *picture = work->picture;
+    int format = work->options->format;
     output all[OUTPUTS] = {
         [MASK] = {outputs->mask, "used_mask", stele_paint_mask, STELE_FORMAT_PNG, NULL, {0}},
         /* A grey picture's profile would not fit the tint. */
@@ -44,13 +44,13 @@ stele_status stele_task_write(stele_task *task, const stele_outputs *outputs, st
                     {0}},
         [PICTURE] = {outputs->picture, "output", stele_paint_restored, format, picture, {0}},
     };
-    task->findings->media_type = format == STELE_FORMAT_TIFF ? "image/tiff" : "image/png";
+    work->findings->media_type = format == STELE_FORMAT_TIFF ? "image/tiff" : "image/png";
 
     stele_status status = STELE_OK;
     for (int i = 0; !status && i < OUTPUTS; i++)
-        status = write_output(&all[i], task, err);
+        status = write_output(&all[i], work, err);
     if (!status)
-        status = stele_hash_file(task->findings->result_sha256, all[PICTURE].file.temporary,
+        status = stele_hash_file(work->findings->result_sha256, all[PICTURE].file.temporary,
                                  "output", err);
     for (int i = 0; !status && i < OUTPUTS; i++)
         status = stele_staged_commit(&all[i].file, err);

@@ -17,33 +17,33 @@ static const double clearly_different = 1.5;
 /* Enlarging further would only give blur, at a great cost. */
 static const double most_enlargement = 4;
 
-static bool is_unlit(const stele_task *task)
+static bool is_unlit(const stele_work *work)
 {
-    return task->options->method != STELE_METHOD_MESA_PAPER;
+    return work->options->method != STELE_METHOD_MESA_PAPER;
 }
 
-static stele_region *ring_around(const stele_task *task, int gap)
+static stele_region *ring_around(const stele_work *work, int gap)
 {
-    int width = task->picture->width, height = task->picture->height;
-    int reach = (int)lroundf(RING_LETTERS * task->survey.letter_height);
-    stele_region *inner = stele_region_dilate(task->damage, gap, width, height);
+    int width = work->picture->width, height = work->picture->height;
+    int reach = (int)lroundf(RING_LETTERS * work->survey.letter_height);
+    stele_region *inner = stele_region_dilate(work->damage, gap, width, height);
     stele_region *ring = stele_region_dilate(inner, reach, width, height);
     stele_region_replace(&ring, stele_region_subtract(ring, inner));
     stele_region_free(inner);
     return ring;
 }
 
-static stele_status measure_ring(stele_grams *out, stele_task *task, int taps, stele_error *err)
+static stele_status measure_ring(stele_grams *out, stele_work *work, int taps, stele_error *err)
 {
-    stele_region *ring = ring_around(task, RING_GAP);
-    if (ring && ring->area == 0) stele_region_replace(&ring, ring_around(task, 0));
+    stele_region *ring = ring_around(work, RING_GAP);
+    if (ring && ring->area == 0) stele_region_replace(&ring, ring_around(work, 0));
     if (!ring) return stele_fail_memory(err);
     /* The deeper taps see past the ring, and must not learn the damage's own texture. */
-    stele_view view = {task->picture, &task->survey.lighting, .unlit = is_unlit(task),
-                       .blank = task->damage};
+    stele_view view = {work->picture, &work->survey.lighting, .unlit = is_unlit(work),
+                       .blank = work->damage};
     stele_canvas canvas = stele_view_canvas(&view);
     stele_status status =
-        stele_grams_measure(out, task->network.vgg, &canvas, ring, taps, task->watch, err);
+        stele_grams_measure(out, work->network.vgg, &canvas, ring, taps, work->watch, err);
     stele_region_free(ring);
     return status;
 }
@@ -58,12 +58,12 @@ static double matching_scale(const stele_survey *wanted, const stele_survey *fou
     return fmax(scale, 1 / scale) < clearly_different ? 1 : scale;
 }
 
-static stele_status match_height(stele_task *task, stele_picture *exemplar, stele_survey *survey,
+static stele_status match_height(stele_work *work, stele_picture *exemplar, stele_survey *survey,
                                  stele_source *source, stele_error *err)
 {
-    source->scale = matching_scale(&task->survey, survey, exemplar);
+    source->scale = matching_scale(&work->survey, survey, exemplar);
     if (source->scale == 1) return STELE_OK;
-    stele_findings_warn(task->findings, STELE_WARN_EXEMPLAR_RESAMPLED,
+    stele_findings_warn(work->findings, STELE_WARN_EXEMPLAR_RESAMPLED,
                         "an exemplar's letters were of another height than the image's, so it was "
                         "resampled; the report gives each exemplar's scale");
     stele_status status = stele_picture_resample(exemplar, source->scale, err);
@@ -81,41 +81,41 @@ static char *cache_key(const stele_network *network, const stele_source *source,
                            network->backbone->sha256, network->device->kind, network->type, taps);
 }
 
-static stele_status cached_grams(stele_grams *out, stele_task *task, const char *key,
+static stele_status cached_grams(stele_grams *out, stele_work *work, const char *key,
                                  stele_view *view, int taps, stele_error *err)
 {
-    const stele_grams *known = stele_gram_cache_find(task->network.cache, key);
+    const stele_grams *known = stele_gram_cache_find(work->network.cache, key);
     if (known) {
         *out = *known;
         return STELE_OK;
     }
     stele_canvas canvas = stele_view_canvas(view);
     stele_status status =
-        stele_grams_measure(out, task->network.vgg, &canvas, NULL, taps, task->watch, err);
-    if (!status) stele_gram_cache_add(task->network.cache, key, *out);
+        stele_grams_measure(out, work->network.vgg, &canvas, NULL, taps, work->watch, err);
+    if (!status) stele_gram_cache_add(work->network.cache, key, *out);
     return status;
 }
 
-static stele_status measure_exemplar(stele_targets *out, stele_task *task, int index, int taps,
+static stele_status measure_exemplar(stele_targets *out, stele_work *work, int index, int taps,
                                      stele_error *err)
 {
-    stele_source *source = &task->findings->exemplars[index];
+    stele_source *source = &work->findings->exemplars[index];
     stele_survey *survey = &out->surveys[index];
-    bool unlit = is_unlit(task), read = task->options->layer_weights.rule == STELE_WEIGHTS_LETTERS;
-    stele_survey_hints hints = {.likely_height = task->survey.letter_height};
+    bool unlit = is_unlit(work), read = work->options->layer_weights.rule == STELE_WEIGHTS_LETTERS;
+    stele_survey_hints hints = {.likely_height = work->survey.letter_height};
 
     stele_picture *exemplar = NULL;
     stele_status status =
-        stele_picture_open(&exemplar, &task->request->exemplars[index], "exemplar", err);
-    if (!status) status = stele_picture_decode(exemplar, task->watch, err);
+        stele_picture_open(&exemplar, &work->request->exemplars[index], "exemplar", err);
+    if (!status) status = stele_picture_decode(exemplar, work->watch, err);
     if (!status && (unlit || read))
-        status = stele_survey_take(survey, exemplar, hints, task->watch, err);
-    if (!status && unlit) status = match_height(task, exemplar, survey, source, err);
+        status = stele_survey_take(survey, exemplar, hints, work->watch, err);
+    if (!status && unlit) status = match_height(work, exemplar, survey, source, err);
     if (!status) {
         stele_view view = {exemplar, &survey->lighting, .unlit = unlit,
-                           .grey = unlit && task->survey.colourless};
-        g_autofree char *key = cache_key(&task->network, source, &view, survey, taps);
-        status = cached_grams(&out->grams[index], task, key, &view, taps, err);
+                           .grey = unlit && work->survey.colourless};
+        g_autofree char *key = cache_key(&work->network, source, &view, survey, taps);
+        status = cached_grams(&out->grams[index], work, key, &view, taps, err);
     }
     stele_picture_close(exemplar);
     stele_lighting_release(&survey->lighting);
@@ -123,14 +123,14 @@ static stele_status measure_exemplar(stele_targets *out, stele_task *task, int i
     return status;
 }
 
-stele_status stele_targets_measure(stele_targets *out, stele_task *task, int taps, stele_error *err)
+stele_status stele_targets_measure(stele_targets *out, stele_work *work, int taps, stele_error *err)
 {
-    int exemplars = task->findings->exemplar_count;
-    stele_status status = exemplars ? STELE_OK : measure_ring(&out->ring, task, taps, err);
+    int exemplars = work->findings->exemplar_count;
+    stele_status status = exemplars ? STELE_OK : measure_ring(&out->ring, work, taps, err);
     out->count = MAX(exemplars, 1);
     out->grams[0] = out->ring;
     for (int i = 0; !status && i < exemplars; i++)
-        status = measure_exemplar(out, task, i, taps, err);
+        status = measure_exemplar(out, work, i, taps, err);
     return status;
 }
 

@@ -2,7 +2,7 @@
 #ifndef STELE_ENGINE_TEXTURE_TARGETS_H
 #define STELE_ENGINE_TEXTURE_TARGETS_H
 
-#include "engine/task.h"
+#include "engine/work.h"
 
 typedef struct {
     int count;
@@ -12,7 +12,7 @@ typedef struct {
 } stele_targets;
 
 /* Measures the first `taps` taps. *out must be all zero, and is always to be released. */
-stele_status stele_targets_measure(stele_targets *out, stele_task *task, int taps,
+stele_status stele_targets_measure(stele_targets *out, stele_work *work, int taps,
                                    stele_error *err);
 
 void stele_targets_release(stele_targets *targets);

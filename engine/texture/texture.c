@@ -1,4 +1,4 @@
-/* Sets MESA's problem up from a task, in one of its two settings. */
+/* Sets MESA's problem up for a restoration, in one of its two settings. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,15 +17,15 @@ static int taps_needed(const stele_weights_option *weights)
     return taps;
 }
 
-static stele_status read_widths(stele_task *task, const stele_targets *targets, stele_error *err)
+static stele_status read_widths(stele_work *work, const stele_targets *targets, stele_error *err)
 {
-    stele_findings *findings = task->findings;
-    stele_sheet sheets[1 + STELE_MOST_EXEMPLARS] = {stele_survey_sheet(&task->survey, 1)};
+    stele_findings *findings = work->findings;
+    stele_sheet sheets[1 + STELE_MOST_EXEMPLARS] = {stele_survey_sheet(&work->survey, 1)};
     for (int i = 0; i < findings->exemplar_count; i++)
         sheets[1 + i] =
             stele_survey_sheet(&targets->surveys[i], (float)findings->exemplars[i].scale);
     stele_status status = stele_widths_read(&findings->widths, sheets, 1 + findings->exemplar_count,
-                                            task->options->language, task->watch, err);
+                                            work->options->language, work->watch, err);
     if (status) return status;
     findings->widths_read = true;
     if (findings->widths.fit.equal_because)
@@ -34,13 +34,13 @@ static stele_status read_widths(stele_task *task, const stele_targets *targets, 
     return STELE_OK;
 }
 
-static stele_status weigh_layers(double weights[STELE_TAPS], stele_task *task,
+static stele_status weigh_layers(double weights[STELE_TAPS], stele_work *work,
                                  const stele_targets *targets, stele_error *err)
 {
-    const stele_weights_option *option = &task->options->layer_weights;
+    const stele_weights_option *option = &work->options->layer_weights;
     bool by_letters = option->rule == STELE_WEIGHTS_LETTERS;
-    stele_status status = by_letters ? read_widths(task, targets, err) : STELE_OK;
-    const double *chosen = by_letters ? task->findings->widths.fit.weights : option->given;
+    stele_status status = by_letters ? read_widths(work, targets, err) : STELE_OK;
+    const double *chosen = by_letters ? work->findings->widths.fit.weights : option->given;
     for (int tap = 0; tap < STELE_TAPS; tap++)
         weights[tap] = option->rule == STELE_WEIGHTS_EQUAL ? 1 : chosen[tap];
     return status;
@@ -48,83 +48,83 @@ static stele_status weigh_layers(double weights[STELE_TAPS], stele_task *task,
 
 /* Damage is often darker or paler than the surface that it replaced. Its own lighting is exchanged
  * for that of its surroundings, and any traces in it stay. */
-static stele_status move_to_surrounding_light(stele_task *task, stele_error *err)
+static stele_status move_to_surrounding_light(stele_work *work, stele_error *err)
 {
-    const stele_region *damage = task->damage;
+    const stele_region *damage = work->damage;
     stele_overview overview = {0};
     stele_lighting own = {0};
     stele_status status = stele_overview_of_region(
-        &overview, task->picture->width, task->picture->height, damage, task->pixels, err);
+        &overview, work->picture->width, work->picture->height, damage, work->pixels, err);
     if (!status)
-        status = stele_lighting_measure(&own, &overview, stele_survey_sigma(&task->survey), err);
+        status = stele_lighting_measure(&own, &overview, stele_survey_sigma(&work->survey), err);
     if (!status) {
-        stele_lighting_add_over(&own, -1, damage, task->pixels);
-        stele_lighting_add_over(&task->survey.lighting, 1, damage, task->pixels);
+        stele_lighting_add_over(&own, -1, damage, work->pixels);
+        stele_lighting_add_over(&work->survey.lighting, 1, damage, work->pixels);
         for (size_t i = 0; i < 3 * damage->area; i++)
-            task->pixels[i] = CLAMP(task->pixels[i], 0, 1);
+            work->pixels[i] = CLAMP(work->pixels[i], 0, 1);
     }
     stele_lighting_release(&own);
     stele_overview_release(&overview);
     return status;
 }
 
-static stele_status start_pixels(stele_task *task, bool unlit, stele_error *err)
+static stele_status start_pixels(stele_work *work, bool unlit, stele_error *err)
 {
-    size_t count = 3 * task->damage->area;
-    task->pixels = malloc(count * sizeof *task->pixels);
-    if (!task->pixels) return stele_fail_memory(err);
+    size_t count = 3 * work->damage->area;
+    work->pixels = malloc(count * sizeof *work->pixels);
+    if (!work->pixels) return stele_fail_memory(err);
     stele_status status = STELE_OK;
-    if (task->options->init == STELE_INIT_NOISE) {
-        stele_random random = {(uint64_t)task->options->seed};
+    if (work->options->init == STELE_INIT_NOISE) {
+        stele_random random = {(uint64_t)work->options->seed};
         for (size_t i = 0; i < count; i++)
-            task->pixels[i] = stele_random_uniform(&random);
+            work->pixels[i] = stele_random_uniform(&random);
     } else {
-        status = stele_picture_gather(task->picture, task->damage, task->pixels, err);
+        status = stele_picture_gather(work->picture, work->damage, work->pixels, err);
     }
-    return status || !unlit ? status : move_to_surrounding_light(task, err);
+    return status || !unlit ? status : move_to_surrounding_light(work, err);
 }
 
 /* What takes the damaged pixels from their own light to the neutral one. For free(). */
-static float *unlighting_offset(const stele_task *task)
+static float *unlighting_offset(const stele_work *work)
 {
-    size_t count = 3 * task->damage->area;
+    size_t count = 3 * work->damage->area;
     float *offset = malloc(count * sizeof *offset), neutral = STELE_NEUTRAL;
     if (!offset) return NULL;
     for (size_t i = 0; i < count; i++)
         offset[i] = neutral;
-    stele_lighting_add_over(&task->survey.lighting, -1, task->damage, offset);
+    stele_lighting_add_over(&work->survey.lighting, -1, work->damage, offset);
     return offset;
 }
 
-static stele_status optimize(stele_task *task, const stele_mesa_problem *problem, stele_error *err)
+static stele_status optimize(stele_work *work, const stele_mesa_problem *problem, stele_error *err)
 {
-    const stele_options *options = task->options;
+    const stele_options *options = work->options;
     stele_lbfgs_limits limits = {.iterations = options->iterations,
                                  .tolerance = options->tolerance};
-    if (options->max_seconds > 0) limits.deadline = task->started + options->max_seconds;
-    stele_mesa_result *result = &task->findings->synthesis.result;
+    if (options->max_seconds > 0) limits.deadline = work->started + options->max_seconds;
+    stele_mesa_result *result = &work->findings->synthesis.result;
     stele_status status =
-        stele_mesa_run(result, task->pixels, task->network.vgg, problem, &limits, task->watch, err);
+        stele_mesa_run(result, work->pixels, work->network.vgg, problem, &limits, work->watch, err);
     if (!status && strcmp(result->optimizer.stop_reason, "max_seconds") == 0)
-        stele_findings_warn(task->findings, STELE_WARN_STOPPED_EARLY,
+        stele_findings_warn(work->findings, STELE_WARN_STOPPED_EARLY,
                             "max_seconds ended the work after %d steps; iterations=%d repeats it",
                             result->optimizer.iterations, result->optimizer.iterations);
     return status;
 }
 
-static stele_status settle_colours(stele_task *task, stele_error *err)
+static stele_status settle_colours(stele_work *work, stele_error *err)
 {
-    if (!task->survey.colourless)
-        return stele_hues_restrain(task->pixels, task->picture, &task->survey.lighting,
-                                   task->damage, err);
-    stele_pixels_make_grey(task->pixels, task->damage->area);
+    if (!work->survey.colourless)
+        return stele_hues_restrain(work->pixels, work->picture, &work->survey.lighting,
+                                   work->damage, err);
+    stele_pixels_make_grey(work->pixels, work->damage->area);
     return STELE_OK;
 }
 
-static void record_network(stele_task *task)
+static void record_network(stele_work *work)
 {
-    const stele_network *network = &task->network;
-    stele_synthesis *synthesis = &task->findings->synthesis;
+    const stele_network *network = &work->network;
+    stele_synthesis *synthesis = &work->findings->synthesis;
     synthesis->backbone = network->backbone->name;
     g_strlcpy(synthesis->sha256, network->backbone->sha256, sizeof synthesis->sha256);
     g_strlcpy(synthesis->revision, network->backbone->revision, sizeof synthesis->revision);
@@ -132,36 +132,36 @@ static void record_network(stele_task *task)
     synthesis->type = network->type;
 
     stele_error unused;
-    stele_options_set(task->options, "backbone", synthesis->backbone, &unused);
-    stele_options_set(task->options, "device", synthesis->device.kind, &unused);
-    if (network->type == STELE_F32) task->options->precision = STELE_PRECISION_FP32;
+    stele_options_set(work->options, "backbone", synthesis->backbone, &unused);
+    stele_options_set(work->options, "device", synthesis->device.kind, &unused);
+    if (network->type == STELE_F32) work->options->precision = STELE_PRECISION_FP32;
 }
 
-stele_status stele_task_texture(stele_task *task, stele_error *err)
+stele_status stele_work_texture(stele_work *work, stele_error *err)
 {
-    bool unlit = task->options->method != STELE_METHOD_MESA_PAPER;
-    stele_view view = {task->picture, &task->survey.lighting, .unlit = unlit};
+    bool unlit = work->options->method != STELE_METHOD_MESA_PAPER;
+    stele_view view = {work->picture, &work->survey.lighting, .unlit = unlit};
     stele_targets targets = {0};
-    float *offset = unlit ? unlighting_offset(task) : NULL;
+    float *offset = unlit ? unlighting_offset(work) : NULL;
     if (unlit && !offset) return stele_fail_memory(err);
-    record_network(task);
+    record_network(work);
 
     stele_status status =
-        stele_targets_measure(&targets, task, taps_needed(&task->options->layer_weights), err);
+        stele_targets_measure(&targets, work, taps_needed(&work->options->layer_weights), err);
     stele_mesa_problem problem = {
         .canvas = stele_view_canvas(&view),
-        .damage = task->damage,
+        .damage = work->damage,
         .offset = offset,
         .targets = targets.grams,
         .target_count = targets.count,
         .over_damage = unlit,
         .relative = unlit,
-        .mean_of_targets = task->options->exemplar_rule == STELE_RULE_MEAN,
+        .mean_of_targets = work->options->exemplar_rule == STELE_RULE_MEAN,
     };
-    if (!status) status = weigh_layers(problem.layer_weights, task, &targets, err);
-    if (!status) status = start_pixels(task, unlit, err);
-    if (!status) status = optimize(task, &problem, err);
-    if (!status && unlit) status = settle_colours(task, err);
+    if (!status) status = weigh_layers(problem.layer_weights, work, &targets, err);
+    if (!status) status = start_pixels(work, unlit, err);
+    if (!status) status = optimize(work, &problem, err);
+    if (!status && unlit) status = settle_colours(work, err);
     stele_targets_release(&targets);
     free(offset);
     return status;

@@ -1,6 +1,6 @@
 /* One restoration on its way through the pipeline of restore.c, and the steps that advance it. */
-#ifndef STELE_ENGINE_TASK_H
-#define STELE_ENGINE_TASK_H
+#ifndef STELE_ENGINE_WORK_H
+#define STELE_ENGINE_WORK_H
 
 #include "engine/engine.h"
 #include "engine/findings.h"
@@ -20,18 +20,18 @@ typedef struct {
     stele_survey survey; /* All zero where the settings need none. */
     stele_network network;
     float *pixels; /* [damage->area][3]: the result. */
-} stele_task;
+} stele_work;
 
 /* Checks every input's header, then decodes the picture and the mask. */
-stele_status stele_task_read(stele_task *task, stele_error *err);
+stele_status stele_work_read(stele_work *work, stele_error *err);
 
 /* Lists the damage, and warns where a person should look at what is made of it. */
-stele_status stele_task_assess(stele_task *task, stele_error *err);
+stele_status stele_work_assess(stele_work *work, stele_error *err);
 
 /* Makes the pixels, by MESA. */
-stele_status stele_task_texture(stele_task *task, stele_error *err);
+stele_status stele_work_texture(stele_work *work, stele_error *err);
 
 /* Writes all the outputs, or none. */
-stele_status stele_task_write(stele_task *task, const stele_outputs *outputs, stele_error *err);
+stele_status stele_work_write(stele_work *work, const stele_outputs *outputs, stele_error *err);
 
 #endif
