@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/random.h"
 #include "engine/texture/hues.h"
+#include "engine/texture/start.h"
 #include "engine/texture/targets.h"
 #include "engine/texture/view.h"
 
@@ -46,42 +46,18 @@ static stele_status weigh_layers(double weights[STELE_TAPS], stele_work *work,
     return status;
 }
 
-/* Damage is often darker or paler than the surface that it replaced. Its own lighting is exchanged
- * for that of its surroundings, and any traces in it stay. */
-static stele_status move_to_surrounding_light(stele_work *work, stele_error *err)
-{
-    const stele_region *damage = work->damage;
-    stele_overview overview = {0};
-    stele_lighting own = {0};
-    stele_status status = stele_overview_of_region(
-        &overview, work->picture->width, work->picture->height, damage, work->pixels, err);
-    if (!status)
-        status = stele_lighting_measure(&own, &overview, stele_survey_sigma(&work->survey), err);
-    if (!status) {
-        stele_lighting_add_over(&own, -1, damage, work->pixels);
-        stele_lighting_add_over(&work->survey.lighting, 1, damage, work->pixels);
-        for (size_t i = 0; i < 3 * damage->area; i++)
-            work->pixels[i] = CLAMP(work->pixels[i], 0, 1);
-    }
-    stele_lighting_release(&own);
-    stele_overview_release(&overview);
-    return status;
-}
-
 static stele_status start_pixels(stele_work *work, bool unlit, stele_error *err)
 {
-    size_t count = 3 * work->damage->area;
-    work->pixels = malloc(count * sizeof *work->pixels);
+    work->pixels = malloc(3 * work->damage->area * sizeof *work->pixels);
     if (!work->pixels) return stele_fail_memory(err);
     stele_status status = STELE_OK;
-    if (work->options->init == STELE_INIT_NOISE) {
-        stele_random random = {(uint64_t)work->options->seed};
-        for (size_t i = 0; i < count; i++)
-            work->pixels[i] = stele_random_uniform(&random);
-    } else {
+    if (work->options->init == STELE_INIT_NOISE)
+        stele_start_from_noise(work->pixels, work->damage, work->options->seed);
+    else
         status = stele_picture_gather(work->picture, work->damage, work->pixels, err);
-    }
-    return status || !unlit ? status : move_to_surrounding_light(work, err);
+    if (status || !unlit) return status;
+    return stele_start_relight(work->pixels, work->damage, &work->survey.lighting,
+                               stele_survey_sigma(&work->survey), err);
 }
 
 /* What takes the damaged pixels from their own light to the neutral one. For free(). */

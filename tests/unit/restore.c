@@ -43,6 +43,17 @@ START_TEST(the_hole_takes_its_surroundings_light_and_not_the_exemplars)
 }
 END_TEST
 
+START_TEST(sound_surface_inside_the_mask_does_not_become_a_halo)
+{
+    raster mended =
+        raster_load(restore(damaged(grey, "iterations=0 dilate=3 letter_height=32")).picture);
+    raster truth = raster_stone(WIDTH, HEIGHT, LETTER, grey, 1);
+    stele_box rim = {hole.x, hole.y - 3, hole.width, 3};
+    ck_assert_double_eq_tol(raster_mean(&mended, rim, 0), raster_mean(&truth, rim, 0), 12);
+    ck_assert_double_eq_tol(raster_mean(&mended, hole, 0), raster_mean(&truth, hole, 0), 12);
+}
+END_TEST
+
 START_TEST(a_grey_picture_stored_as_rgb_stays_grey)
 {
     raster mended = raster_load(restore(damaged(grey, "init=noise")).picture);
@@ -204,6 +215,7 @@ END_TEST
 TESTS(restore)
 {
     tcase_add_loop_test(tests, the_hole_takes_its_surroundings_light_and_not_the_exemplars, 0, 2);
+    tcase_add_test(tests, sound_surface_inside_the_mask_does_not_become_a_halo);
     tcase_add_test(tests, a_grey_picture_stored_as_rgb_stays_grey);
     tcase_add_test(tests, a_toned_picture_gains_no_other_hue);
     tcase_add_test(tests, the_papers_setting_leaves_picture_and_exemplars_as_they_are);
