@@ -12,7 +12,7 @@ lint-setup:
 
 lint: $(TIDIED:%=$(BUILD)/tidy/%.ok) | lint-setup
 	@clang-format --dry-run --Werror $(CODE)
-	shellcheck scripts/*.sh .ci/run
+	shellcheck .ci/run $(wildcard scripts/*.sh tests/*/*.sh)
 	scripts/check-imports.sh
 
 $(BUILD)/tidy/%.ok: % $(filter %.h,$(CODE)) .clang-tidy | lint-setup

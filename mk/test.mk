@@ -18,6 +18,7 @@ test: all $(TESTS) sample
 
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
+# The CUDA module cannot be instrumented, so it is not built a second time.
 sanitize:
 	@UBSAN_OPTIONS=print_stacktrace=1 \
-		$(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g1 $(SANITIZERS)'
+		$(MAKE) test CUDA=0 BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g1 $(SANITIZERS)'
