@@ -42,13 +42,18 @@ static json_t *links_json(const stele_job *job)
 
 json_t *stele_job_json(const stele_job *job)
 {
-    return json_pack("{s:s, s:s, s:s, s:o, s:o, s:o, s:o, s:o, s:s, s:b, s:o*, s:o}", //
-                     "id", job->id, "kind", job->kind,                                //
-                     "status", stele_job_status_names[job->status],                   //
-                     "progress", progress_json(job),                                  //
-                     "created", time_json(job->created), "started", time_json(job->started),
-                     "finished", time_json(job->finished), "expires", time_json(job->expires),
-                     "backbone", job->backbone, "needs_review", job->needs_review,        //
-                     "error", job->error.status ? stele_problem_json(&job->error) : NULL, //
-                     "links", links_json(job));
+    json_t *json = json_object();
+    json_object_set_new(json, "id", json_string(job->id));
+    json_object_set_new(json, "kind", json_string(job->kind));
+    json_object_set_new(json, "status", json_string(stele_job_status_names[job->status]));
+    json_object_set_new(json, "progress", progress_json(job));
+    json_object_set_new(json, "created", time_json(job->created));
+    json_object_set_new(json, "started", time_json(job->started));
+    json_object_set_new(json, "finished", time_json(job->finished));
+    json_object_set_new(json, "expires", time_json(job->expires));
+    json_object_set_new(json, "backbone", json_string(job->backbone));
+    json_object_set_new(json, "needs_review", json_boolean(job->needs_review));
+    if (job->error.status) json_object_set_new(json, "error", stele_problem_json(&job->error));
+    json_object_set_new(json, "links", links_json(job));
+    return json;
 }
