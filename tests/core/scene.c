@@ -20,6 +20,19 @@ void must_succeed(stele_status status, const stele_error *err)
     exit(EXIT_FAILURE);
 }
 
+stele_backend *must_open(bool gpu)
+{
+    stele_error err = {0};
+#ifdef STELE_BARE_HOST
+    snprintf(err.detail, sizeof err.detail, "this build has no CPU back end");
+    stele_backend *backend = gpu ? stele_cuda_open(0, err.detail) : NULL;
+#else
+    stele_backend *backend = gpu ? stele_cuda_open(0, err.detail) : stele_cpu_open(err.detail);
+#endif
+    must_succeed(backend ? STELE_OK : STELE_ERR_DEVICE, &err);
+    return backend;
+}
+
 stele_rgb scene_texture(int width, int height, uint64_t seed)
 {
     stele_rgb picture = {width, height,

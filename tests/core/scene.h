@@ -23,6 +23,9 @@ void *must_allocate(size_t count, size_t size);
 /* Exits with the error's text unless status is STELE_OK. */
 void must_succeed(stele_status status, const stele_error *err);
 
+/* The CPU or the first GPU. Exits with the reason if it does not open. */
+stele_backend *must_open(bool gpu);
+
 /* Stripes and grain, different for each seed. */
 stele_rgb scene_texture(int width, int height, uint64_t seed);
 

@@ -3,21 +3,13 @@
 #include "tests/core/checks.h"
 #include "tests/support/tests.h"
 
-static stele_backend *open_cpu(void)
-{
-    char reason[STELE_REASON_SIZE];
-    stele_backend *backend = stele_cpu_open(reason);
-    ck_assert_msg(backend, "%s", reason);
-    return backend;
-}
-
 START_TEST(cpu_passes_core_check)
 {
     const core_check *check = core_checks;
     int seed = _i;
     for (; seed >= check->seeds; check++)
         seed -= check->seeds;
-    stele_backend *backend = open_cpu();
+    stele_backend *backend = must_open(false);
     verdict result = check->run(backend, seed);
     stele_backend_close(backend);
     ck_assert_msg(result.passed, "%s, seed %d: %s", check->name, seed, result.figures);
@@ -26,7 +18,7 @@ END_TEST
 
 START_TEST(cpu_passes_its_own_selfcheck)
 {
-    stele_backend *backend = open_cpu();
+    stele_backend *backend = must_open(false);
     stele_error err = {0};
     ck_assert_msg(!stele_selfcheck(backend, backend, &err), "%s", err.detail);
     stele_backend_close(backend);

@@ -1,0 +1,13 @@
+# `make bench` times an evaluation with its L-BFGS step; tests/bench/run.sh lists its variables.
+.PHONY: bench
+
+DEVICE ?= cpu
+
+$(BUILD)/bench-step: $(BUILD)/tests/bench/step.o
+$(BUILD)/bench-loss: $(BUILD)/tests/bench/loss.o
+$(BUILD)/bench-step $(BUILD)/bench-loss: $(call objects,tests/bench/case.c $(call sources,tests/core)) \
+		$(BUILD)/libstele.a
+	$(LINK)
+
+bench: all $(BUILD)/bench-step $(BUILD)/bench-loss
+	@tests/bench/run.sh $(BUILD)/bench-step $(DEVICE)
