@@ -7,15 +7,14 @@ STELE_ELEMENT void mix_row(const stele_mix *mix, const stele_sink *sink, int row
     _Alignas(64) float values[STELE_CPU_MOST_CHANNELS];
     size_t channels = (size_t)sink->out.channels, width = (size_t)mix->width;
     float scale = mix->scale * (mix->row_scales ? mix->row_scales[row] : 1);
-    for (size_t k = 0; k < width; k++) {
-        int source = mix->sources ? mix->sources[(size_t)row * width + k] : row;
-        const void *in = stele_cpu_row_or_zeros(mix->in, source);
-        if (k == 0)
-            for (size_t c = 0; c < channels; c++)
-                values[c] = scale * stele_cpu_load(in, c, type);
-        else
-            for (size_t c = 0; c < channels; c++)
-                values[c] += scale * stele_cpu_load(in, c, type);
+    const int *sources = mix->sources ? mix->sources + (size_t)row * width : &row;
+    const void *in = stele_cpu_row_or_zeros(mix->in, sources[0]);
+    for (size_t c = 0; c < channels; c++)
+        values[c] = scale * stele_cpu_load(in, c, type);
+    for (size_t k = 1; mix->sources && k < width; k++) {
+        in = stele_cpu_row_or_zeros(mix->in, sources[k]);
+        for (size_t c = 0; c < channels; c++)
+            values[c] += scale * stele_cpu_load(in, c, type);
     }
     stele_cpu_finish(sink, mix->targets ? mix->targets[row] : row, values, type);
 }
