@@ -1,0 +1,23 @@
+/* A picture in memory with its lighting taken away: what structure is matched on and made from. */
+#ifndef STELE_ENGINE_OBJECT_FIELD_H
+#define STELE_ENGINE_OBJECT_FIELD_H
+
+#include "engine/image/plane.h"
+
+/* All its planes have one size. */
+typedef struct {
+    float letter_height; /* In its own pixels. Single lines may differ from it. */
+    /* Colour less lighting, so about 0 on average. Under the damage: less the damage's own. */
+    stele_plane detail[3];
+    stele_plane grey;   /* The mean of those. */
+    stele_plane damage; /* 1 under the mask, else 0. */
+    stele_plane intact; /* 1 on the undamaged written face, the only source of anything; else 0. */
+} stele_field;
+
+/* The picture's field is first. The exemplars' follow, resampled to its letter height. */
+typedef struct {
+    stele_field *items;
+    int count;
+} stele_fields;
+
+#endif
