@@ -1,7 +1,5 @@
 #include "engine/restore.h"
 
-#include <stdlib.h>
-
 #include "engine/work.h"
 
 enum { MESA_STEPS = 100, PAPER_STEPS = 5000 };
@@ -32,19 +30,11 @@ stele_status stele_restore(stele_findings **findings, stele_engine *engine,
                            const stele_request *request, const stele_outputs *outputs,
                            const stele_watch *watch, stele_error *err)
 {
-    stele_work work = {.request = request, .watch = watch, .started = stele_now()};
-    work.findings = g_new0(stele_findings, 1);
-    work.options = &work.findings->options;
-    *work.options = request->options;
-
+    stele_work work;
+    stele_work_begin(&work, request, watch);
     stele_status status = run(&work, engine, outputs, err);
     work.findings->seconds = stele_now() - work.started;
-
-    free(work.pixels);
-    stele_survey_release(&work.survey);
-    stele_region_free(work.damage);
-    stele_picture_close(work.picture);
-    if (status) stele_findings_free(g_steal_pointer(&work.findings));
-    *findings = work.findings;
+    *findings = status ? NULL : g_steal_pointer(&work.findings);
+    stele_work_end(&work);
     return status;
 }

@@ -37,6 +37,9 @@ stele_status stele_survey_take(stele_survey *out, const stele_picture *picture,
     status = out->grey.values && out->missing.values ? find_height(out, hints, err)
                                                      : stele_fail_memory(err);
     if (status) goto done;
+    out->face = stele_plane_new(out->grey.width, out->grey.height);
+    for (size_t i = 0; out->face.values && i < stele_plane_area(&out->face); i++)
+        out->face.values[i] = 1;
     status = stele_lighting_measure(&out->lighting, &overview, stele_survey_sigma(out), err);
 done:
     stele_overview_release(&overview);
@@ -56,5 +59,6 @@ void stele_survey_release(stele_survey *survey)
     stele_lighting_release(&survey->lighting);
     stele_plane_release(&survey->grey);
     stele_plane_release(&survey->missing);
+    stele_plane_release(&survey->face);
     *survey = (stele_survey){0};
 }

@@ -12,6 +12,7 @@ typedef struct {
     bool colourless; /* Even if it is stored as RGB. */
     stele_lighting lighting;
     stele_plane grey, missing; /* Reduced copies, for OCR; `missing` is 1 on the damage. */
+    stele_plane face;          /* Of their size: 1 on the written face, else 0. */
     float cell;                /* One of their pixels, in the picture's. */
 } stele_survey;
 

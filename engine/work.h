@@ -3,6 +3,7 @@
 #define STELE_ENGINE_WORK_H
 
 #include "engine/engine.h"
+#include "engine/fill/fill.h"
 #include "engine/findings.h"
 #include "engine/image/picture.h"
 #include "engine/request.h"
@@ -18,15 +19,33 @@ typedef struct {
     stele_picture *picture;
     stele_region *damage;
     stele_survey survey; /* All zero where the settings need none. */
+    stele_fields fields; /* These two are all zero for the methods that make no structure. */
+    stele_fill fill;
     stele_network network;
     float *pixels; /* [damage->area][3]: the result. */
 } stele_work;
+
+/* Borrows the request and the watch, which may be NULL. */
+void stele_work_begin(stele_work *work, const stele_request *request, const stele_watch *watch);
+
+/* Frees all that the work holds, with its findings unless the caller has taken them. */
+void stele_work_end(stele_work *work);
+
+/* Notes and returns the factor that brings an exemplar's letters to the picture's height: 1 when
+ * in doubt. */
+double stele_work_scale_exemplar(stele_work *work, int index, const stele_survey *found);
 
 /* Checks every input's header, then decodes the picture and the mask. */
 stele_status stele_work_read(stele_work *work, stele_error *err);
 
 /* Lists the damage, and warns where a person should look at what is made of it. */
 stele_status stele_work_assess(stele_work *work, stele_error *err);
+
+/* Reads the fields, and starts the fill. */
+stele_status stele_work_see(stele_work *work, stele_error *err);
+
+/* Makes the pixels from the fill. */
+stele_status stele_work_light(stele_work *work, stele_error *err);
 
 /* Makes the pixels, by MESA. */
 stele_status stele_work_texture(stele_work *work, stele_error *err);

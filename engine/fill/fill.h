@@ -14,4 +14,14 @@ typedef struct {
     stele_plane letters;    /* Where a glyph was drawn. */
 } stele_fill;
 
+/* `detail` is the field's, and 0 under the damage; all else is 0. Always release *out. */
+stele_status stele_fill_start(stele_fill *out, const stele_field *field, stele_error *err);
+
+/* The way back to the picture: sets pixels, [damage->area][3], to the detail under the lighting. */
+void stele_fill_light(float *pixels, const stele_fill *fill, const stele_frame *frame,
+                      const stele_lighting *lighting, const stele_region *damage);
+
+/* Accepts all zero, and leaves it so. */
+void stele_fill_release(stele_fill *fill);
+
 #endif

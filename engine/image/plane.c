@@ -6,6 +6,18 @@
 
 #include "kernels/integers.h"
 
+float stele_plane_sample(const stele_plane *plane, float x, float y)
+{
+    x = fminf(fmaxf(x, 0), (float)(plane->width - 1));
+    y = fminf(fmaxf(y, 0), (float)(plane->height - 1));
+    int left = (int)x, right = stele_min(left + 1, plane->width - 1), top = (int)y;
+    const float *above = stele_plane_row(plane, top);
+    const float *below = stele_plane_row(plane, stele_min(top + 1, plane->height - 1));
+    float upper = above[left] + (x - (float)left) * (above[right] - above[left]);
+    float lower = below[left] + (x - (float)left) * (below[right] - below[left]);
+    return upper + (y - (float)top) * (lower - upper);
+}
+
 stele_plane stele_plane_new(int width, int height)
 {
     return (stele_plane){width, height, calloc((size_t)width * (size_t)height, sizeof(float))};

@@ -22,6 +22,9 @@ static inline float *stele_plane_row(const stele_plane *plane, int y)
     return plane->values + (size_t)y * (size_t)plane->width;
 }
 
+/* Linear between pixels, whose middles are at whole numbers; past an edge, the edge's value. */
+float stele_plane_sample(const stele_plane *plane, float x, float y);
+
 /* All zero. Both sides are at least 1. */
 stele_plane stele_plane_new(int width, int height);
 

@@ -3,6 +3,8 @@
 #define STELE_ENGINE_OBJECT_FIELD_H
 
 #include "engine/image/plane.h"
+#include "engine/object/frame.h"
+#include "engine/survey.h"
 
 /* All its planes have one size. */
 typedef struct {
@@ -12,6 +14,7 @@ typedef struct {
     stele_plane grey;   /* The mean of those. */
     stele_plane damage; /* 1 under the mask, else 0. */
     stele_plane intact; /* 1 on the undamaged written face, the only source of anything; else 0. */
+    stele_frame frame;  /* Where it lies in its picture. */
 } stele_field;
 
 /* The picture's field is first. The exemplars' follow, resampled to its letter height. */
@@ -19,5 +22,14 @@ typedef struct {
     stele_field *items;
     int count;
 } stele_fields;
+
+/* The part of a decoded picture that `frame` names. `damage` may be NULL. Always release *out. */
+stele_status stele_field_read(stele_field *out, const stele_picture *picture,
+                              const stele_survey *survey, const stele_region *damage,
+                              stele_frame frame, stele_error *err);
+
+/* These accept all zero, and leave it so. */
+void stele_field_release(stele_field *field);
+void stele_fields_release(stele_fields *fields);
 
 #endif

@@ -8,14 +8,8 @@ _Static_assert((int)STELE_MOST_EXEMPLARS <= (int)STELE_CACHED_GRAMS, "a job borr
 
 enum {
     RING_LETTERS = 2,
-    RING_GAP = 2,       /* Pixels next to a mask often hold the edge of the damage. */
-    SMALLEST_SIDE = 16, /* One position of the deepest tap. */
+    RING_GAP = 2, /* Pixels next to a mask often hold the edge of the damage. */
 };
-
-/* Letters on one stone, and two measurements of them, differ by up to this factor. */
-static const double clearly_different = 1.5;
-/* Enlarging further would only give blur, at a great cost. */
-static const double most_enlargement = 4;
 
 static bool is_unlit(const stele_work *work)
 {
@@ -48,25 +42,12 @@ static stele_status measure_ring(stele_grams *out, stele_work *work, int taps, s
     return status;
 }
 
-/* The factor that brings the exemplar's letters to the picture's height; 1 when in doubt. */
-static double matching_scale(const stele_survey *wanted, const stele_survey *found,
-                             const stele_picture *exemplar)
-{
-    if (!wanted->height_sure || !found->height_sure) return 1;
-    double smallest = fmin((double)SMALLEST_SIDE / MIN(exemplar->width, exemplar->height), 1);
-    double scale = CLAMP(wanted->letter_height / found->letter_height, smallest, most_enlargement);
-    return fmax(scale, 1 / scale) < clearly_different ? 1 : scale;
-}
-
 static stele_status match_height(stele_work *work, stele_picture *exemplar, stele_survey *survey,
-                                 stele_source *source, stele_error *err)
+                                 int index, stele_error *err)
 {
-    source->scale = matching_scale(&work->survey, survey, exemplar);
-    if (source->scale == 1) return STELE_OK;
-    stele_findings_warn(work->findings, STELE_WARN_EXEMPLAR_RESAMPLED,
-                        "an exemplar's letters were of another height than the image's, so it was "
-                        "resampled; the report gives each exemplar's scale");
-    stele_status status = stele_picture_resample(exemplar, source->scale, err);
+    double scale = stele_work_scale_exemplar(work, index, survey);
+    if (scale == 1) return STELE_OK;
+    stele_status status = stele_picture_resample(exemplar, scale, err);
     survey->lighting.width = exemplar->width;
     survey->lighting.height = exemplar->height;
     return status;
@@ -110,7 +91,7 @@ static stele_status measure_exemplar(stele_targets *out, stele_work *work, int i
     if (!status) status = stele_picture_decode(exemplar, work->watch, err);
     if (!status && (unlit || read))
         status = stele_survey_take(survey, exemplar, hints, work->watch, err);
-    if (!status && unlit) status = match_height(work, exemplar, survey, source, err);
+    if (!status && unlit) status = match_height(work, exemplar, survey, index, err);
     if (!status) {
         stele_view view = {exemplar, &survey->lighting, .unlit = unlit,
                            .grey = unlit && work->survey.colourless};

@@ -1,0 +1,139 @@
+#include "engine/object/field.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "kernels/integers.h"
+
+static bool allocate(stele_field *field)
+{
+    stele_plane *planes[] = {&field->detail[0], &field->detail[1], &field->detail[2],
+                             &field->grey,      &field->damage,    &field->intact};
+    for (size_t i = 0; i < G_N_ELEMENTS(planes); i++) {
+        *planes[i] = stele_plane_new(field->frame.box.width, field->frame.box.height);
+        if (!planes[i]->values) return false;
+    }
+    return true;
+}
+
+/* Where the picture is reduced, a pixel is damaged if any part of it is. */
+static void mark_damage(stele_field *field, const stele_region *damage)
+{
+    stele_box box = field->frame.box;
+    double scale = field->frame.scale;
+    for (size_t i = 0; i < damage->run_count; i++) {
+        stele_run run = damage->runs[i];
+        int y = stele_min((int)((run.y + 0.5) * scale) - box.y, box.height - 1);
+        int first = stele_min((int)((run.x0 + 0.5) * scale) - box.x, box.width - 1);
+        int last = stele_min((int)((run.x1 - 0.5) * scale) - box.x, box.width - 1);
+        for (int x = first; x <= last; x++)
+            stele_plane_row(&field->damage, y)[x] = 1;
+    }
+}
+
+static void mark_intact(stele_field *field, const stele_survey *survey)
+{
+    const stele_plane *face = &survey->face;
+    stele_box box = field->frame.box;
+    double cells = 1 / (field->frame.scale * survey->cell);
+    for (int y = 0; y < box.height; y++) {
+        const float *on_face =
+            stele_plane_row(face, stele_min((int)((box.y + y + 0.5) * cells), face->height - 1));
+        const float *damage = stele_plane_row(&field->damage, y);
+        float *intact = stele_plane_row(&field->intact, y);
+        for (int x = 0; x < box.width; x++)
+            intact[x] =
+                damage[x] == 0 &&
+                on_face[stele_min((int)((box.x + x + 0.5) * cells), face->width - 1)] > 0.5F;
+    }
+}
+
+static stele_status read_detail(stele_field *field, const stele_picture *scaled,
+                                stele_lighting lighting, stele_error *err)
+{
+    enum { ROWS = 64 };
+    stele_box box = field->frame.box;
+    lighting.width = scaled->width;
+    lighting.height = scaled->height;
+    float *strip = g_new(float, 3 * (size_t)box.width * ROWS);
+    stele_status status = STELE_OK;
+    for (int top = 0; !status && top < box.height; top += ROWS) {
+        int rows = stele_min(ROWS, box.height - top);
+        status = stele_picture_read(scaled, (stele_box){box.x, box.y + top, box.width, rows}, strip,
+                                    err);
+        float *rgb = strip;
+        for (int y = top; !status && y < top + rows; y++) {
+            stele_lighting_add(&lighting, -1, box.y + y, box.x, box.x + box.width, rgb);
+            for (int x = 0; x < box.width; x++)
+                for (int c = 0; c < 3; c++)
+                    stele_plane_row(&field->detail[c], y)[x] = *rgb++;
+        }
+    }
+    g_free(strip);
+    return status;
+}
+
+/* Damage is often darker or paler than the surface that it replaced. */
+static bool level_damage(stele_field *field)
+{
+    float sigma = field->letter_height / 2;
+    const float *damage = field->damage.values;
+    stele_plane share = stele_plane_blur(&field->damage, sigma);
+    bool ok = share.values;
+    for (int c = 0; ok && c < 3; c++) {
+        float *detail = field->detail[c].values;
+        stele_plane tone = stele_plane_copy(&field->detail[c]);
+        for (size_t i = 0; tone.values && i < stele_plane_area(&tone); i++)
+            tone.values[i] *= damage[i];
+        stele_plane_replace(&tone, stele_plane_blur(&tone, sigma));
+        ok = tone.values;
+        for (size_t i = 0; ok && i < stele_plane_area(&tone); i++)
+            if (damage[i] > 0) detail[i] -= tone.values[i] / share.values[i];
+        stele_plane_release(&tone);
+    }
+    stele_plane_release(&share);
+    return ok;
+}
+
+stele_status stele_field_read(stele_field *out, const stele_picture *picture,
+                              const stele_survey *survey, const stele_region *damage,
+                              stele_frame frame, stele_error *err)
+{
+    *out =
+        (stele_field){.letter_height = survey->letter_height * (float)frame.scale, .frame = frame};
+    if (!allocate(out)) return stele_fail_memory(err);
+    if (damage) mark_damage(out, damage);
+    mark_intact(out, survey);
+
+    stele_picture scaled = *picture;
+    g_object_ref(scaled.image);
+    stele_status status =
+        frame.scale == 1 ? STELE_OK : stele_picture_resample(&scaled, frame.scale, err);
+    if (!status) status = read_detail(out, &scaled, survey->lighting, err);
+    g_object_unref(scaled.image);
+    if (status) return status;
+    if (damage && damage->area && !level_damage(out)) return stele_fail_memory(err);
+
+    const stele_plane *detail = out->detail;
+    for (size_t i = 0; i < stele_plane_area(&out->grey); i++)
+        out->grey.values[i] = (detail[0].values[i] + detail[1].values[i] + detail[2].values[i]) / 3;
+    return STELE_OK;
+}
+
+void stele_field_release(stele_field *field)
+{
+    for (int c = 0; c < 3; c++)
+        stele_plane_release(&field->detail[c]);
+    stele_plane_release(&field->grey);
+    stele_plane_release(&field->damage);
+    stele_plane_release(&field->intact);
+    *field = (stele_field){0};
+}
+
+void stele_fields_release(stele_fields *fields)
+{
+    for (int i = 0; i < fields->count; i++)
+        stele_field_release(&fields->items[i]);
+    g_free(fields->items);
+    *fields = (stele_fields){0};
+}

@@ -1,0 +1,78 @@
+#include "engine/object/frame.h"
+
+#include <math.h>
+
+#include "kernels/integers.h"
+
+/* Smaller letters lose the edges of their strokes. */
+static const double least_letter_height = 48;
+
+static stele_box scale_box(stele_box box, double scale)
+{
+    int x = (int)lround(box.x * scale), y = (int)lround(box.y * scale);
+    return (stele_box){x, y, (int)lround((box.x + box.width) * scale) - x,
+                       (int)lround((box.y + box.height) * scale) - y};
+}
+
+stele_box stele_frame_enter(const stele_frame *frame, stele_box box)
+{
+    box = scale_box(box, frame->scale);
+    box.x -= frame->box.x;
+    box.y -= frame->box.y;
+    return box;
+}
+
+stele_box stele_frame_leave(const stele_frame *frame, stele_box box)
+{
+    box.x += frame->box.x;
+    box.y += frame->box.y;
+    return scale_box(box, 1 / frame->scale);
+}
+
+/* Widens a span about its middle to `length`, sliding it to stay within `limit`. */
+static void widen(int *start, int *span, double length, int limit)
+{
+    int wide = stele_min(stele_max((int)fmin(length, limit), *span + 2), limit);
+    *start = stele_max(stele_min(*start - (wide - *span) / 2, limit - wide), 0);
+    *span = wide;
+}
+
+stele_frame stele_frame_around(int width, int height, double scale, stele_box wanted,
+                               double most_area)
+{
+    width = stele_max((int)lround(width * scale), 1);
+    height = stele_max((int)lround(height * scale), 1);
+    stele_box box = scale_box(wanted, scale);
+    if ((double)width * height <= most_area) return (stele_frame){scale, {0, 0, width, height}};
+    /* The same margin on every side; what the picture's edges cut off goes to the other axis. */
+    double slack = hypot(box.width - box.height, 2 * sqrt(most_area)) - box.width - box.height;
+    widen(&box.x, &box.width, fmax(box.width + slack / 2, most_area / height), width);
+    widen(&box.y, &box.height, most_area / box.width, height);
+    widen(&box.x, &box.width, most_area / box.height, width);
+    return (stele_frame){scale, box};
+}
+
+stele_frame stele_frame_choose(int width, int height, float letter_height, stele_box damage,
+                               double most_area)
+{
+    double for_all = ceil(sqrt((double)width * height / most_area));
+    double for_letters = floor(letter_height / least_letter_height);
+    /* Damage from edge to edge cannot be cropped, and must leave some surface round it. */
+    double surround = 4.0 * letter_height;
+    double for_damage = ceil(sqrt(fmin(damage.width + surround, width) *
+                                  fmin(damage.height + surround, height) / most_area));
+    double reduction = fmax(fmin(for_all, for_letters), for_damage);
+    return stele_frame_around(width, height, 1 / reduction, damage, most_area);
+}
+
+void stele_frame_gather(float *values, size_t stride, const stele_frame *frame,
+                        const stele_plane *plane, const stele_region *region)
+{
+    for (size_t i = 0; i < region->run_count; i++) {
+        stele_run run = region->runs[i];
+        float y = (float)((run.y + 0.5) * frame->scale - 0.5 - frame->box.y);
+        for (int x = run.x0; x < run.x1; x++, values += stride)
+            *values = stele_plane_sample(plane,
+                                         (float)((x + 0.5) * frame->scale - 0.5 - frame->box.x), y);
+    }
+}
