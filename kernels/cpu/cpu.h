@@ -9,14 +9,7 @@
 #include "kernels/cpu/onednn.h"
 #include "kernels/element.h"
 #include "kernels/integers.h"
-
-/* One portable build still gets the widest vectors. */
-#if defined(__x86_64__) && !defined(__clang__)
-#define STELE_VECTORISED                                                                           \
-    __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
-#else
-#define STELE_VECTORISED
-#endif
+#include "kernels/vectorised.h"
 
 enum { STELE_CPU_MOST_CHANNELS = 2048 };
 

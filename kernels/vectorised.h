@@ -1,0 +1,12 @@
+/* Marks a function whose loops should use the widest vectors, in one portable build. */
+#ifndef STELE_KERNELS_VECTORISED_H
+#define STELE_KERNELS_VECTORISED_H
+
+#if defined(__x86_64__) && !defined(__clang__)
+#define STELE_VECTORISED                                                                           \
+    __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#else
+#define STELE_VECTORISED
+#endif
+
+#endif
