@@ -266,14 +266,43 @@ components:
       properties:
         method:
           type: string
-          enum: [auto, mesa, mesa-paper]
+          enum: [auto, mesa, mesa-paper, surface]
           default: auto
-          description: How to restore; auto means mesa
+          description: "How to restore: strokes, letters and surface; texture alone; or blank surface"
+        damage:
+          type: string
+          enum: [auto, lost, worn]
+          default: auto
+          description: Whether faint letters survive under the mask; auto decides place by place
+        surface:
+          type: string
+          enum: [auto, strip]
+          default: auto
+          description: Make blank surface from many small patches, or by tiling one blank strip
+        glyphs:
+          type: string
+          enum: [best, random]
+          default: best
+          description: Which intact example of a letter to copy
+        erasures:
+          type: string
+          enum: [keep, restore]
+          default: keep
+          description: Whether to draw letters that were erased in antiquity
+        text_part:
+          type: integer
+          minimum: 1
+          maximum: 100000
+          description: Which text part of the edition the image shows, from 1; worked out when absent
+        lines:
+          type: string
+          maxLength: 63
+          description: Which of its lines the image shows, such as 3-7; worked out when absent
         iterations:
           type: integer
           minimum: 0
           maximum: 100000
-          description: "The most L-BFGS steps: 100 for mesa, 5000 for mesa-paper"
+          description: "The most L-BFGS steps: 6 for auto and surface, 100 for mesa, 5000 for mesa-paper"
         tolerance:
           type: number
           minimum: 0
@@ -290,8 +319,7 @@ components:
             - {type: string, enum: [letters, equal]}
             - {type: array, items: {type: number, minimum: 0}, minItems: 5, maxItems: 5}
             - {type: string, pattern: '^\[?[0-9.]', examples: ['1,1,1,0,0']}
-          default: letters
-          description: Each layer's share of the loss, from shallow to deep
+          description: Each layer's share of the loss, from shallow to deep; each method has its default
         exemplar_rule:
           type: string
           enum: [min, mean]
@@ -301,7 +329,7 @@ components:
           type: string
           enum: [image, noise]
           default: image
-          description: What the damaged pixels start from
+          description: What the damaged pixels start from, in mesa and mesa-paper
         backbone:
           type: string
           enum: [vgg19, vgg16]
@@ -336,7 +364,7 @@ components:
           minimum: 0
           maximum: 2147483647
           default: 0
-          description: Seeds the noise of init=noise
+          description: Seeds every random choice
         format:
           type: string
           enum: [png, tiff]

@@ -13,20 +13,32 @@
 #define CHOICES(...) .choices = ((const char *const[]){__VA_ARGS__, NULL})
 
 const stele_option stele_option_table[] = {
-    {OPTION(method, CHOICE), CHOICES("auto", "mesa", "mesa-paper"), .initial = "auto",
-     .help = "How to restore; auto means mesa"},
+    {OPTION(method, CHOICE), CHOICES("auto", "mesa", "mesa-paper", "surface"), .initial = "auto",
+     .help = "How to restore: strokes, letters and surface; texture alone; or blank surface"},
+    {OPTION(damage, CHOICE), CHOICES("auto", "lost", "worn"), .initial = "auto",
+     .help = "Whether faint letters survive under the mask; auto decides place by place"},
+    {OPTION(surface, CHOICE), CHOICES("auto", "strip"), .initial = "auto",
+     .help = "Make blank surface from many small patches, or by tiling one blank strip"},
+    {OPTION(glyphs, CHOICE), CHOICES("best", "random"), .initial = "best",
+     .help = "Which intact example of a letter to copy"},
+    {OPTION(erasures, CHOICE), CHOICES("keep", "restore"), .initial = "keep",
+     .help = "Whether to draw letters that were erased in antiquity"},
+    {OPTION(text_part, INTEGER), .min = 1, .max = 100000,
+     .help = "Which text part of the edition the image shows, from 1; worked out when absent"},
+    {OPTION(lines, TEXT), .max = 63,
+     .help = "Which of its lines the image shows, such as 3-7; worked out when absent"},
     {OPTION(iterations, INTEGER), .min = 0, .max = 100000,
-     .help = "The most L-BFGS steps: 100 for mesa, 5000 for mesa-paper"},
+     .help = "The most L-BFGS steps: 6 for auto and surface, 100 for mesa, 5000 for mesa-paper"},
     {OPTION(tolerance, NUMBER), .min = 0, .max = 1, .initial = "0.001",
      .help = "Stop when ten steps lower the loss by less than this share"},
     {OPTION(max_seconds, NUMBER), .min = 0.001, .max = 604800,
      .help = "Stop optimizing this long after the start, and keep the best so far"},
-    {OPTION(layer_weights, WEIGHTS), CHOICES("letters", "equal"), .initial = "letters",
-     .help = "Each layer's share of the loss, from shallow to deep"},
+    {OPTION(layer_weights, WEIGHTS), CHOICES("letters", "equal"),
+     .help = "Each layer's share of the loss, from shallow to deep; each method has its default"},
     {OPTION(exemplar_rule, CHOICE), CHOICES("min", "mean"), .initial = "min",
      .help = "Match each layer to the nearest exemplar, or to all"},
     {OPTION(init, CHOICE), CHOICES("image", "noise"), .initial = "image",
-     .help = "What the damaged pixels start from"},
+     .help = "What the damaged pixels start from, in mesa and mesa-paper"},
     {OPTION(backbone, CHOICE), CHOICES("vgg19", "vgg16"),
      .help = "The network: vgg19 where installed, else vgg16"},
     {OPTION(device, CHOICE), CHOICES("auto", "cpu", "cuda"), .initial = "auto",
@@ -40,7 +52,7 @@ const stele_option stele_option_table[] = {
     {OPTION(dilate, INTEGER), .min = 0, .max = 1000, .initial = "0",
      .help = "Widen the mask by this many pixels"},
     {OPTION(seed, INTEGER), .min = 0, .max = INT_MAX, .initial = "0",
-     .help = "Seeds the noise of init=noise"},
+     .help = "Seeds every random choice"},
     {OPTION(format, CHOICE), CHOICES("png", "tiff"),
      .help = "The result's format: tiff for a TIFF, else png"},
     {OPTION(strict, SWITCH), .initial = "false",
@@ -59,11 +71,9 @@ static const char *const input_names[] = {"image", "mask", "exemplar", NULL};
 
 /* Not slips of the finger, so no other name is suggested for them. */
 static const char *const reserved_names[] = {
-    "face",      "transcription",  "letters",  "exemplar_letters",
-    "reference", "reference_text", "damage",   "mask_from",
-    "text_part", "lines",          "erasures", "surface",
-    "glyphs",    "model",          "priority", "deadline",
-    "webhook",   "collection",     NULL};
+    "face",           "transcription", "letters", "exemplar_letters", "reference",
+    "reference_text", "mask_from",     "model",   "priority",         "deadline",
+    "webhook",        "collection",    NULL};
 
 const stele_option *stele_option_find(const char *name)
 {
@@ -167,6 +177,8 @@ void stele_options_init(stele_options *options)
             parse(options, option, option->initial);
         else if (option->kind == STELE_OPTION_NUMBER)
             *(double *)field = STELE_UNSET;
+        else if (option->kind == STELE_OPTION_WEIGHTS)
+            ((stele_weights_option *)field)->rule = STELE_UNSET;
         else if (option->kind == STELE_OPTION_CHOICE || option->kind == STELE_OPTION_INTEGER)
             *(int *)field = STELE_UNSET;
     }
@@ -267,6 +279,7 @@ bool stele_options_get(const stele_options *options, const stele_option *option,
         break;
     case STELE_OPTION_SWITCH: word = *(const bool *)field ? "true" : "false"; break;
     case STELE_OPTION_WEIGHTS:
+        if (weights->rule == STELE_UNSET) break;
         word = option->choices[weights->rule];
         for (int tap = 0; !word && tap < STELE_TAPS; tap++)
             append_number(text, weights->given[tap]);

@@ -15,7 +15,11 @@ enum {
 };
 
 /* Each follows the order of its option's `choices`. */
-enum { STELE_METHOD_AUTO, STELE_METHOD_MESA, STELE_METHOD_MESA_PAPER };
+enum { STELE_METHOD_AUTO, STELE_METHOD_MESA, STELE_METHOD_MESA_PAPER, STELE_METHOD_SURFACE };
+enum { STELE_DAMAGE_AUTO, STELE_DAMAGE_LOST, STELE_DAMAGE_WORN };
+enum { STELE_SURFACE_AUTO, STELE_SURFACE_STRIP };
+enum { STELE_GLYPHS_BEST, STELE_GLYPHS_RANDOM };
+enum { STELE_ERASURES_KEEP, STELE_ERASURES_RESTORE };
 enum { STELE_WEIGHTS_LETTERS, STELE_WEIGHTS_EQUAL, STELE_WEIGHTS_GIVEN };
 enum { STELE_RULE_MIN, STELE_RULE_MEAN };
 enum { STELE_INIT_IMAGE, STELE_INIT_NOISE };
@@ -31,7 +35,9 @@ typedef struct {
 
 /* Holds no pointer, so it may be copied. Absent text is empty. */
 typedef struct {
-    int method, iterations;
+    int method, damage, surface, glyphs, erasures, text_part;
+    char lines[STELE_OPTION_TEXT_SIZE];
+    int iterations;
     double tolerance, max_seconds;
     stele_weights_option layer_weights;
     int exemplar_rule, init, backbone, device, precision;

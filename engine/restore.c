@@ -2,13 +2,23 @@
 
 #include "engine/work.h"
 
-enum { MESA_STEPS = 100, PAPER_STEPS = 5000 };
+static const struct {
+    int iterations;
+    stele_weights_option layer_weights;
+} method_defaults[] = {
+    [STELE_METHOD_AUTO] = {6, {STELE_WEIGHTS_GIVEN, {1, 1, 1, 0, 0}}},
+    [STELE_METHOD_SURFACE] = {6, {STELE_WEIGHTS_GIVEN, {1, 1, 1, 0, 0}}},
+    [STELE_METHOD_MESA] = {100, {STELE_WEIGHTS_LETTERS, {0}}},
+    [STELE_METHOD_MESA_PAPER] = {5000, {STELE_WEIGHTS_LETTERS, {0}}},
+};
 
 static void resolve_method(stele_options *options)
 {
     if (options->method == STELE_METHOD_AUTO) options->method = STELE_METHOD_MESA;
     if (options->iterations == STELE_UNSET)
-        options->iterations = options->method == STELE_METHOD_MESA ? MESA_STEPS : PAPER_STEPS;
+        options->iterations = method_defaults[options->method].iterations;
+    if (options->layer_weights.rule == STELE_UNSET)
+        options->layer_weights = method_defaults[options->method].layer_weights;
 }
 
 static stele_status run(stele_work *work, stele_engine *engine, const stele_outputs *outputs,

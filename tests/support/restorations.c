@@ -50,7 +50,7 @@ outcome restore_or_fail(restoration job)
     for (size_t i = 0; i < G_N_ELEMENTS(exemplars) && job.exemplars[i]; i++)
         exemplars[request.exemplar_count++] = named(job.exemplars[i]);
     stele_options_init(&request.options);
-    set_options(&request.options, "layer_weights=equal iterations=3");
+    set_options(&request.options, "method=mesa layer_weights=equal iterations=3");
     set_options(&request.options, job.options);
 
     stele_outputs outputs = {result.picture, result.mask, result.marked};

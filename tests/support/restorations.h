@@ -9,7 +9,7 @@
 
 typedef struct {
     const char *image, *mask, *exemplars[3];
-    /* "name=value name=value", over a quick job's: the CPU, equal weights and three steps. */
+    /* "name=value name=value", over a quick job's: mesa, equal weights and three steps. */
     const char *options;
     const stele_watch *watch;
 } restoration;

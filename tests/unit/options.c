@@ -10,7 +10,7 @@ static const struct {
 } values[] = {
     {"method", "mesa-paper", "mesa-paper"},
     {"method", " MESA\r\n", "mesa"},
-    {"method", "surface", NULL},
+    {"method", "patches", NULL},
     {"method", "", NULL},
     {"format", "jp2", NULL},
     {"iterations", "0", "0"},
@@ -95,7 +95,7 @@ static const struct {
     {"Method", "unknown option 'Method'; did you mean 'method'?"},
     {"height", "unknown option 'height'; did you mean 'letter_height'?"},
     {"colour", "unknown option 'colour'"},
-    {"damage", "this version of Stele does not take 'damage'"},
+    {"webhook", "this version of Stele does not take 'webhook'"},
     {"mask", "mask is a file, not an option"},
 };
 
