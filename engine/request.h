@@ -9,6 +9,7 @@
 
 typedef struct {
     stele_file image, mask;
+    stele_file face, transcription, letters, exemplar_letters; /* path is NULL where not given. */
     const stele_file *exemplars;
     size_t exemplar_count;
     stele_options options;

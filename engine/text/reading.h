@@ -10,8 +10,8 @@
 
 typedef enum {
     STELE_SIGN_LETTER,
-    STELE_SIGN_SYMBOL,    /* Takes room and is never drawn: an interpunct, a leaf, a numeral sign. */
-    STELE_SIGN_GAP,       /* Lost, and not supplied. */
+    STELE_SIGN_SYMBOL, /* Takes room and is never drawn: an interpunct, a leaf, a numeral sign. */
+    STELE_SIGN_GAP,    /* Lost, and not supplied. */
     STELE_SIGN_ILLEGIBLE, /* Traces that the editor could not read. */
     STELE_SIGN_VACAT,
 } stele_sign_kind;
@@ -41,6 +41,8 @@ typedef struct {
     int sign_count;
     stele_reading_line *lines;
     int line_count;
+    char **warnings; /* What was not understood, each with its line in the file. */
+    int warning_count;
 } stele_reading;
 
 /* Leiden, Leiden+ or EpiDoc. Always release *out. */

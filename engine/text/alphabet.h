@@ -1,0 +1,29 @@
+/* From the letters that an edition prints to those that an object bears. */
+#ifndef STELE_ENGINE_TEXT_ALPHABET_H
+#define STELE_ENGINE_TEXT_ALPHABET_H
+
+#include <stdint.h>
+
+typedef enum { STELE_SCRIPT_OTHER, STELE_SCRIPT_LATIN, STELE_SCRIPT_GREEK } stele_script;
+
+enum { STELE_MOST_PIECES = 20, STELE_LETTER_SIZE = 5 };
+
+/* Takes a character apart into its base and its marks, with plain forms for variant letters,
+ * figures and spaces. Returns how many pieces there are. */
+int stele_character_split(uint32_t pieces[STELE_MOST_PIECES], uint32_t character);
+
+/* A capital with no accent, V for U, I for J and U+03A3 for every sigma; 0 for what is no letter.
+ */
+uint32_t stele_letter_fold(uint32_t character);
+
+/* These take folded letters. */
+stele_script stele_letter_script(uint32_t letter);
+
+/* The letter of `script` that looks the same, such as Greek rho for P, or else the letter itself.
+ */
+uint32_t stele_letter_twin(uint32_t letter, stele_script script);
+
+/* In UTF-8. Returns text. */
+char *stele_letter_text(char text[STELE_LETTER_SIZE], uint32_t letter);
+
+#endif

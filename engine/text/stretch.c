@@ -1,0 +1,84 @@
+#include "engine/text/stretch.h"
+
+#include <glib.h>
+
+#include "engine/text/alphabet.h"
+
+enum { UNDERDOT = 0x323 };
+
+static bool in_word(uint32_t piece)
+{
+    return stele_letter_fold(piece) || g_unichar_ismark(piece);
+}
+
+/* `c. 5`, `ca.5-7` or `±5`; 0 if there is none. */
+static int take_estimate(stele_cursor *at)
+{
+    stele_cursor next = *at;
+    if (in_word(next[-1]) ||
+        !(stele_cursor_take(&next, "circa") || stele_cursor_take(&next, "ca") ||
+          stele_cursor_take(&next, "c") || stele_cursor_take(&next, "±")))
+        return 0;
+    stele_cursor_skip(&next, ". ");
+    int count = stele_cursor_take(&next, "?") ? -1 : stele_cursor_count(&next);
+    if (count) *at = next;
+    return count;
+}
+
+bool stele_stretch_take(stele_stretch *out, stele_cursor *at)
+{
+    stele_cursor next = *at, start = *at;
+    int estimate = 0, number = 0, found = 0;
+    *out = (stele_stretch){0};
+    do {
+        if (stele_cursor_take(&next, ".") || *next == UNDERDOT) {
+            out->dots++;
+            next += *next == UNDERDOT;
+        } else if (stele_among(*next, STELE_DASHES)) {
+            out->dashes++;
+            next++;
+        } else if ((found = take_estimate(&next))) {
+            estimate = found;
+        } else if ((found = stele_cursor_count(&next))) {
+            number = found;
+        } else {
+            break;
+        }
+        *at = next;
+        stele_cursor_skip(&next, " ");
+    } while (*next);
+    /* A bare number says nothing sure: databases print [3] for a gap of any length. */
+    if (estimate)
+        out->extent = MAX(estimate, 0);
+    else if (out->dots || out->dashes)
+        out->extent = number ? number : out->dashes ? 0 : out->dots;
+    return *at != start;
+}
+
+bool stele_vacat_take(int *extent, stele_cursor *at, bool in_greek)
+{
+    stele_cursor next = *at;
+    bool enclosed = stele_cursor_take(&next, "(");
+    if (!enclosed && (in_word(next[-1]) || stele_among(next[-1], ")"))) return false;
+    *extent = 0;
+    if (!stele_cursor_take(&next, "vacat") && !stele_cursor_take(&next, "Vacat") &&
+        !stele_cursor_take(&next, "uacat") && !stele_cursor_take(&next, "vac")) {
+        *extent = in_greek ? stele_cursor_skip(&next, "v") : 0;
+        if (!*extent) return false;
+    }
+    /* Not the start of a Latin word such as vac[uus] or vac(ans). */
+    if (in_word(*next) || stele_among(*next, "([") || (*next == ']' && in_word(next[1])))
+        return false;
+    stele_cursor_take(&next, ".");
+    stele_cursor after = next;
+    stele_cursor_skip(&after, " ");
+    int count = take_estimate(&after);
+    if (!count) count = stele_cursor_count(&after);
+    if (count) {
+        *extent = MAX(count, 0);
+        next = after;
+    }
+    if (enclosed && !stele_cursor_take(&next, ")")) return false;
+    *at = next;
+    return true;
+}
