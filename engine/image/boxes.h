@@ -1,0 +1,54 @@
+/* The arithmetic of boxes, and the part of a plane that is in one. */
+#ifndef STELE_ENGINE_IMAGE_BOXES_H
+#define STELE_ENGINE_IMAGE_BOXES_H
+
+#include "engine/image/plane.h"
+#include "kernels/integers.h"
+#include "kernels/region.h"
+
+/* The middle, where a pixel's top left corner is at whole numbers. */
+static inline float stele_box_x(stele_box box)
+{
+    return (float)box.x + (float)box.width / 2;
+}
+
+static inline float stele_box_y(stele_box box)
+{
+    return (float)box.y + (float)box.height / 2;
+}
+
+static inline float stele_box_area(stele_box box)
+{
+    return box.width > 0 && box.height > 0 ? (float)box.width * (float)box.height : 0;
+}
+
+/* Negative where they overlap. */
+static inline int stele_box_gap(stele_box left, stele_box right)
+{
+    return right.x - left.x - left.width;
+}
+
+static inline stele_box stele_box_grow(stele_box box, int margin)
+{
+    return (stele_box){box.x - margin, box.y - margin, box.width + 2 * margin,
+                       box.height + 2 * margin};
+}
+
+/* At least one pixel each way. */
+stele_box stele_box_around(float x, float y, float width, float height);
+
+/* Has no area if they do not meet. */
+stele_box stele_box_intersect(stele_box a, stele_box b);
+
+static inline stele_box stele_plane_box(const stele_plane *plane)
+{
+    return (stele_box){0, 0, plane->width, plane->height};
+}
+
+/* 0 where the box, which must have area, is past the plane's edge. */
+stele_plane stele_plane_crop(const stele_plane *plane, stele_box box);
+
+/* The mean over the part of the box that is on the plane, or 0 if none is. */
+float stele_plane_mean_in(const stele_plane *plane, stele_box box);
+
+#endif
