@@ -10,6 +10,11 @@ typedef struct {
     int field;       /* Which field it is on: 0 is the picture's. */
     stele_box box;   /* In that field's pixels. */
     float quality;   /* As a place's: BT1, or no grade, is 1; BT2 is about 0.5. */
+    /* From a box that `stele align` wrote, and otherwise zero: the reading's sign that it names,
+     * and the glyph to draw there. */
+    const stele_sign *sign;
+    int source_field;
+    stele_box source_box;
 } stele_label;
 
 /* In any order. */
@@ -24,5 +29,13 @@ typedef struct {
 stele_status stele_labels_align(stele_alignment *alignment, const stele_reading *reading,
                                 const stele_labels *labels, const stele_watch *watch,
                                 stele_error *err);
+
+/* For after a search. Pins each sign that it put on a label of its letter which the rows alone
+ * could not match, as happens when only a few boxes are given. */
+void stele_labels_pin(stele_alignment *alignment, const stele_reading *reading,
+                      const stele_labels *labels);
+
+/* Boxes are often labelled with the Latin look-alikes of Greek capitals, and the other way. */
+bool stele_letters_alike(uint32_t a, uint32_t b);
 
 #endif

@@ -30,7 +30,9 @@ typedef struct {
     stele_box box;              /* A missing letter has one too, where its place is known. */
     int source_field;           /* The glyph that is drawn there, if source_box is not empty. */
     stele_box source_box;
-    float quality; /* Of a found letter, as its place's. */
+    float quality;       /* Of a found letter, as its place's. */
+    stele_box drawn_box; /* What source_box is stretched to. Its traces may move it from `box`. */
+    float say;           /* The glyph's share where strokes were mended too, from 0 to 1. */
 } stele_outcome;
 
 /* All borrowed. */

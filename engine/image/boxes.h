@@ -22,6 +22,11 @@ static inline float stele_box_area(stele_box box)
     return box.width > 0 && box.height > 0 ? (float)box.width * (float)box.height : 0;
 }
 
+static inline bool stele_box_equal(stele_box a, stele_box b)
+{
+    return a.x == b.x && a.y == b.y && a.width == b.width && a.height == b.height;
+}
+
 /* Negative where they overlap. */
 static inline int stele_box_gap(stele_box left, stele_box right)
 {

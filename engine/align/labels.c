@@ -1,0 +1,211 @@
+#include "engine/align/labels.h"
+
+#include <glib.h>
+#include <math.h>
+
+#include "engine/align/sequence.h"
+#include "engine/image/boxes.h"
+#include "engine/text/alphabet.h"
+
+/* A row spans any columns of writing, each of which takes a round of matching. */
+enum { MOST_ROUNDS = 4 };
+
+/* The score by which a row is known by itself, with no help from its place among the others. */
+static const float TELLING = 4.5F;
+
+typedef struct {
+    const stele_reading *reading;
+    stele_alignment *alignment;
+    stele_rows rows;
+    int *line_of; /* For each row, or -1. */
+} matching;
+
+bool stele_letters_alike(uint32_t a, uint32_t b)
+{
+    return a == b ||
+           stele_letter_twin(a, STELE_SCRIPT_GREEK) == stele_letter_twin(b, STELE_SCRIPT_GREEK);
+}
+
+static stele_agreement agree(int *sign_of, const matching *m, int row, int line)
+{
+    const stele_reading_line *l = &m->reading->lines[line];
+    return stele_sequence_match(sign_of, m->rows.items[row], m->reading->signs + l->first,
+                                l->count);
+}
+
+/* Chance gives two letters in almost any pair, and more in long ones. */
+static float worth(const matching *m, int row, int line)
+{
+    if (m->alignment->fits[line] == STELE_FIT_GOOD) return 0;
+    stele_agreement a = agree(NULL, m, row, line);
+    int possible = stele_min(m->rows.items[row].count, m->reading->lines[line].count);
+    bool enough = a.score >= 0.45F * possible || a.score >= 2 * TELLING;
+    return enough && !a.ambiguous ? a.score : 0;
+}
+
+/* Gives rows their lines, in order, for the greatest sum of worth. */
+static stele_status pair_off(matching *m, const stele_watch *watch, stele_error *err)
+{
+    int rows = m->rows.count, lines = m->reading->line_count;
+    stele_plane sums = stele_plane_new(lines + 1, rows + 1);
+    if (!sums.values) return stele_fail_memory(err);
+    /* Lines that follow one another on the object do so in the reading. */
+    const float skip = 0.5F;
+    stele_status status = STELE_OK;
+    int r = 0, l = 0;
+    for (int row = 0; row < rows && !status; row++) {
+        const float *above = stele_plane_row(&sums, row);
+        float *sum = stele_plane_row(&sums, row + 1);
+#pragma omp parallel for schedule(dynamic, 16) if (lines > 64)
+        for (int line = 0; line < lines; line++)
+            sum[line + 1] = worth(m, row, line);
+        for (int line = 1; line <= lines; line++) {
+            sum[line] =
+                fmaxf(above[line - 1] + sum[line], fmaxf(above[line], sum[line - 1] - skip));
+            if (sum[line] > stele_plane_row(&sums, r)[l]) r = row + 1, l = line;
+        }
+        m->line_of[row] = -1;
+        status = stele_watch_tell(watch, (stele_progress){"aligning", row, rows}, err);
+    }
+    while (!status && r > 0 && l > 0) {
+        const float *above = stele_plane_row(&sums, r - 1), *sum = stele_plane_row(&sums, r);
+        if (sum[l] == above[l])
+            r--;
+        else if (sum[l] == sum[l - 1] - skip)
+            l--;
+        else if (sum[l] == above[l - 1])
+            r--, l--;
+        else
+            m->line_of[--r] = --l;
+    }
+    stele_plane_release(&sums);
+    return status;
+}
+
+/* The line that an unmatched row ought to be, to judge by the nearest matched one; or -1. */
+static int line_opposite(const matching *m, int row)
+{
+    enum { STRAY = 2 }; /* So few boxes are more likely an addition between the lines. */
+    if (m->rows.items[row].count <= STRAY) return -1;
+    for (int step = -1; step <= 1; step += 2) {
+        int other = row + step, distance = 1;
+        for (; other >= 0 && other < m->rows.count && m->line_of[other] < 0; other += step)
+            distance += m->rows.items[other].count > STRAY;
+        if (other < 0 || other >= m->rows.count) continue;
+        int line = m->line_of[other] - step * distance;
+        if (line < 0 || line >= m->reading->line_count) continue;
+        bool taken = m->alignment->fits[line] == STELE_FIT_GOOD;
+        for (int i = 0; i < m->rows.count; i++)
+            taken |= m->line_of[i] == line;
+        if (!taken) return line;
+    }
+    return -1;
+}
+
+/* Formulae recur from stone to stone, so a line that agrees proves little if the others do not.
+ * Marks the lines that disagree as poor. */
+static bool fits_as_a_whole(const matching *m)
+{
+    float score = 0, boxes = 0;
+    for (int row = 0; row < m->rows.count; row++) {
+        int line = m->line_of[row];
+        if (line >= 0)
+            score += agree(NULL, m, row, line).score;
+        else if ((line = line_opposite(m, row)) >= 0)
+            m->alignment->fits[line] = STELE_FIT_POOR;
+        if (line >= 0) boxes += stele_min(m->rows.items[row].count, m->reading->lines[line].count);
+    }
+    int given = 0;
+    for (int row = 0; row < m->rows.count; row++)
+        given += m->rows.items[row].count;
+    bool telling = score >= TELLING || (score >= 1.5F && score >= 0.7F * given);
+    return telling && score >= 0.55F * boxes;
+}
+
+/* Pins a row's letters, and leaves in it only the longer stretch of boxes beside them. */
+static void pin_row(matching *m, int row)
+{
+    stele_row *boxes = &m->rows.items[row];
+    int line = m->line_of[row], first = boxes->count, last = 0;
+    g_autofree int *sign_of = g_new(int, boxes->count);
+    agree(sign_of, m, row, line);
+    for (int i = 0; i < boxes->count; i++) {
+        if (sign_of[i] < 0) continue;
+        m->alignment->places[m->reading->lines[line].first + sign_of[i]] =
+            (stele_place){STELE_SIGHT_PINNED, boxes->labels[i].box, boxes->labels[i].quality};
+        first = stele_min(first, i), last = i;
+    }
+    m->alignment->fits[line] = STELE_FIT_GOOD;
+    int after = boxes->count - last - 1;
+    *boxes = first > after ? (stele_row){boxes->labels, first}
+                           : (stele_row){boxes->labels + last + 1, after};
+}
+
+/* A box that names its sign overrules the rows. Names from another reading agree with this one
+ * only now and then, so those count only in lines that fit anyway. */
+static void pin_by_name(stele_alignment *alignment, const stele_reading *reading,
+                        const stele_labels *labels)
+{
+    int given = 0, named = 0;
+    for (int i = 0; i < labels->count; i++) {
+        given += labels->items[i].field == 0;
+        named += labels->items[i].sign != NULL;
+    }
+    for (const stele_label *label = labels->items; label < labels->items + labels->count; label++) {
+        if (!label->sign) continue;
+        int sign = (int)(label->sign - reading->signs), line = 0;
+        while (sign >= reading->lines[line].first + reading->lines[line].count)
+            line++;
+        if (named >= 0.7F * given) alignment->fits[line] = STELE_FIT_GOOD;
+        if (alignment->fits[line] != STELE_FIT_GOOD) continue;
+        stele_place *places = alignment->places + reading->lines[line].first;
+        for (int i = 0; i < reading->lines[line].count; i++)
+            if (stele_box_equal(places[i].box, label->box)) places[i] = (stele_place){0};
+        alignment->places[sign] = (stele_place){STELE_SIGHT_PINNED, label->box, label->quality};
+    }
+}
+
+stele_status stele_labels_align(stele_alignment *alignment, const stele_reading *reading,
+                                const stele_labels *labels, const stele_watch *watch,
+                                stele_error *err)
+{
+    matching m = {reading, alignment, stele_rows_gather(labels, 0), NULL};
+    m.line_of = g_new(int, m.rows.count);
+    stele_status status = STELE_OK;
+    bool fitting = m.rows.count > 0;
+    for (int round = 0; fitting && round < MOST_ROUNDS; round++) {
+        status = pair_off(&m, watch, err);
+        fitting = !status && fits_as_a_whole(&m);
+        for (int row = 0; !status && row < m.rows.count; row++) {
+            if (m.line_of[row] < 0) continue;
+            if (fitting)
+                pin_row(&m, row);
+            else if (round == 0)
+                alignment->fits[m.line_of[row]] = STELE_FIT_POOR;
+        }
+    }
+    pin_by_name(alignment, reading, labels);
+    g_free(m.line_of);
+    stele_rows_release(&m.rows);
+    return status;
+}
+
+void stele_labels_pin(stele_alignment *alignment, const stele_reading *reading,
+                      const stele_labels *labels)
+{
+    for (const stele_label *label = labels->items; label < labels->items + labels->count; label++) {
+        stele_place *nearest = NULL;
+        float least = 0.75F * label->box.height;
+        for (int i = 0; label->field == 0 && i < reading->sign_count; i++) {
+            stele_place *place = &alignment->places[i];
+            if (place->sight == STELE_SIGHT_NONE || reading->signs[i].kind != STELE_SIGN_LETTER ||
+                !stele_letters_alike(reading->signs[i].letter, label->letter))
+                continue;
+            float distance = hypotf(stele_box_x(place->box) - stele_box_x(label->box),
+                                    stele_box_y(place->box) - stele_box_y(label->box));
+            if (distance < least) least = distance, nearest = place;
+        }
+        if (nearest && nearest->sight != STELE_SIGHT_PINNED)
+            *nearest = (stele_place){STELE_SIGHT_PINNED, label->box, label->quality};
+    }
+}
