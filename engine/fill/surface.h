@@ -14,7 +14,7 @@ typedef enum {
 
 /* Sets fill->surface and fill->detail under all the damage. */
 stele_status stele_surface_lay(stele_fill *fill, const stele_fields *fields,
-                               stele_blank_source source, uint64_t seed, const stele_watch *watch,
+                               stele_blank_source kind, uint64_t seed, const stele_watch *watch,
                                stele_error *err);
 
 #endif
