@@ -1,0 +1,175 @@
+#include "engine/glyphs/choice.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "engine/glyphs/marks.h"
+#include "engine/image/boxes.h"
+#include "engine/random.h"
+
+/* What a gain of 1 is worth, where a gap that is off by its spread costs a half. */
+static const float TRACES = 12;
+
+enum { SURVEYED = 3 };
+
+typedef struct {
+    const stele_glyph *glyph;
+    float stretch, cost;
+} candidate;
+
+typedef struct {
+    float x, y, cost;
+} trial;
+
+stele_dictionary stele_choice_glyphs(int sign, const stele_setting *setting)
+{
+    const stele_glyph_task *task = setting->task;
+    stele_dictionary all =
+        stele_dictionary_find(setting->dictionary, task->reading->signs[sign].letter);
+    if (!task->random_glyphs || all.count == 0) return all;
+    stele_random random = {(uint64_t)task->seed << 32 | (uint64_t)sign};
+    return (stele_dictionary){all.glyphs + stele_random_below(&random, all.count), 1};
+}
+
+static int by_cost(const void *a, const void *b)
+{
+    const candidate *p = a, *q = b;
+    return p->cost != q->cost ? (p->cost > q->cost) - (p->cost < q->cost)
+                              : (int)(p->glyph - q->glyph);
+}
+
+/* With nothing else to go by, the best glyph is a typical one that needs no resizing, from
+ * nearby, where the light is the same. */
+static void rank(candidate *ranked, const stele_vacancy *v, const stele_course *course)
+{
+    float middle = stele_course_middle(course, v->x);
+    for (int i = 0; i < v->glyphs.count; i++) {
+        const stele_glyph *g = &v->glyphs.glyphs[i];
+        float scale = course->height / g->line_height;
+        float misfit = logf(v->width / (g->box.width * scale));
+        /* A narrow letter's box is mostly margin, which says little of its shape. */
+        misfit *= fminf(v->width / (0.6F * course->height), 1);
+        float stretch = copysignf(fminf(fmaxf(fabsf(misfit) - 0.05F, 0), 0.25F), misfit);
+        float distance = hypotf(stele_box_x(g->box) - v->x, stele_box_y(g->box) - middle);
+        ranked[i] =
+            (candidate){g, expf(stretch),
+                        -4 * g->merit + 3 * fabsf(logf(scale)) + 4 * fabsf(misfit) +
+                            (g->field ? 0.5F : fminf(0.03F * distance / course->height, 0.5F))};
+    }
+    qsort(ranked, v->glyphs.count, sizeof *ranked, by_cost);
+}
+
+static bool read_site(stele_site *site, const stele_vacancy *v, const stele_setting *s, float reach)
+{
+    float height = s->course->height;
+    float y = isnan(v->y) ? stele_course_middle(s->course, v->x) : v->y;
+    stele_box box = stele_box_around(v->x, y, 1.3F * v->width + 2 * reach + 0.6F * height,
+                                     2 * height + 2 * reach * fabsf(s->course->slope));
+    return stele_site_read(site, &s->task->fields->items[0], s->fill, box, height, v->left,
+                           v->right);
+}
+
+bool stele_choice_survey(stele_slot *slot, const stele_span *span, const stele_vacancy *vacancy,
+                         const stele_setting *setting)
+{
+    const stele_course *course = setting->course;
+    candidate ranked[STELE_MOST_FELLOWS];
+    rank(ranked, vacancy, course);
+    stele_site site;
+    bool ok = read_site(&site, vacancy, setting, span->reach * span->step);
+    float middle = stele_course_middle(course, slot->x);
+    for (int i = 0; ok && i < stele_min(vacancy->glyphs.count, SURVEYED); i++) {
+        stele_stamp stamp;
+        ok = stele_stamp_make(&stamp, ranked[i].glyph, course->height, ranked[i].stretch);
+        for (int s = 0; ok && s <= 2 * span->reach; s++) {
+            float dx = (s - span->reach) * span->step, gain = -INFINITY;
+            float y = middle + course->slope * dx + stamp.drop;
+            for (int dy = -2; dy <= 2; dy += 2)
+                gain =
+                    fmaxf(gain, stele_site_gain(&site, &stamp, slot->x + dx, y + dy * span->step));
+            slot->costs[s] = i == 0 ? -TRACES * gain : fminf(slot->costs[s], -TRACES * gain);
+        }
+        stele_stamp_release(&stamp);
+    }
+    stele_site_release(&site);
+    return ok;
+}
+
+/* Where the least of three values a step apart lies, in steps from the middle one. */
+static float vertex(float before, float middle, float after)
+{
+    float bend = before - 2 * middle + after;
+    return bend > 1e-6F ? fminf(fmaxf((before - after) / (2 * bend), -0.5F), 0.5F) : 0;
+}
+
+static float cost_at(const stele_site *site, const stele_stamp *stamp, trial from, float x, float y,
+                     float play)
+{
+    float dx = (x - from.x) / play, dy = (y - from.y) / play;
+    return dx * dx + dy * dy - TRACES * stele_site_gain(site, stamp, x, y);
+}
+
+/* The best place within `play` of the start: a sparse search, then a close one. */
+static trial slide(const stele_site *site, const stele_stamp *stamp, trial start, float play,
+                   float step)
+{
+    trial best = start;
+    stele_site_snap(site, stamp, &best.x, &best.y);
+    best.cost = cost_at(site, stamp, start, best.x, best.y, play);
+    for (int stride = 2; stride > 0; stride--) {
+        int reach = stride == 2 ? 2 * (int)(play / step / 2) : 1;
+        trial centre = best;
+        for (int dy = -reach; dy <= reach; dy += stride)
+            for (int dx = -reach; dx <= reach; dx += stride) {
+                trial t = {centre.x + dx * step, centre.y + dy * step, 0};
+                t.cost = cost_at(site, stamp, start, t.x, t.y, play);
+                if (t.cost < best.cost) best = t;
+            }
+    }
+    float x = best.x, y = best.y;
+    best.x += step * vertex(cost_at(site, stamp, start, x - step, y, play), best.cost,
+                            cost_at(site, stamp, start, x + step, y, play));
+    best.y += step * vertex(cost_at(site, stamp, start, x, y - step, play), best.cost,
+                            cost_at(site, stamp, start, x, y + step, play));
+    return best;
+}
+
+/* Replaces *best, and lowers *least, if this candidate does better. */
+static bool try_candidate(stele_choice *best, float *least, candidate c, const stele_site *site,
+                          const stele_vacancy *v, const stele_course *course)
+{
+    stele_stamp stamp;
+    bool ok = stele_stamp_make(&stamp, c.glyph, course->height, c.stretch);
+    if (ok) {
+        trial t = {v->x, isnan(v->y) ? stele_course_middle(course, v->x) + stamp.drop : v->y, 0};
+        t = slide(site, &stamp, t, v->play, course->height / STELE_MARK_HEIGHT);
+        if (!best->glyph || t.cost + c.cost < *least) {
+            *least = t.cost + c.cost;
+            *best = (stele_choice){c.glyph, stele_box_around(t.x, t.y, stamp.width, stamp.height),
+                                   stele_site_examine(site, &stamp, t.x, t.y)};
+        }
+    }
+    stele_stamp_release(&stamp);
+    return ok;
+}
+
+bool stele_choice_make(stele_choice *out, const stele_vacancy *vacancy,
+                       const stele_setting *setting)
+{
+    *out = (stele_choice){0};
+    candidate ranked[STELE_MOST_FELLOWS], chosen = {0};
+    rank(ranked, vacancy, setting->course);
+    stele_site site;
+    bool ok = read_site(&site, vacancy, setting, vacancy->play);
+    float least = 0;
+    for (int i = 0; ok && i < vacancy->glyphs.count; i++) {
+        ok = try_candidate(out, &least, ranked[i], &site, vacancy, setting->course);
+        if (out->glyph == ranked[i].glyph) chosen = ranked[i];
+    }
+    for (int way = -1; ok && chosen.glyph && way <= 1; way += 2) {
+        candidate other = {chosen.glyph, chosen.stretch * (1 + 0.08F * way), chosen.cost + 0.3F};
+        ok = try_candidate(out, &least, other, &site, vacancy, setting->course);
+    }
+    stele_site_release(&site);
+    return ok;
+}

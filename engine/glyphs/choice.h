@@ -1,0 +1,43 @@
+/* Which of a letter's glyphs suits a place, and exactly where. */
+#ifndef STELE_ENGINE_GLYPHS_CHOICE_H
+#define STELE_ENGINE_GLYPHS_CHOICE_H
+
+#include "engine/glyphs/site.h"
+#include "engine/glyphs/spacing.h"
+
+/* All that is known of one line. Borrowed. */
+typedef struct {
+    const stele_glyph_task *task;
+    const stele_fill *fill; /* May be NULL. */
+    const stele_layout *layout;
+    const stele_dictionary *dictionary;
+    const stele_course *course;
+} stele_setting;
+
+/* A letter that is to be fitted. Lengths are in the field's pixels. */
+typedef struct {
+    stele_dictionary glyphs; /* At least one. */
+    float x, width;
+    float y;           /* The middle of its box, or NAN to stand it on the line. */
+    float left, right; /* As for a site. */
+    float play;        /* How far traces may move it. */
+} stele_vacancy;
+
+typedef struct {
+    const stele_glyph *glyph;
+    stele_box box;
+    stele_testimony testimony;
+} stele_choice;
+
+/* Those that may be drawn for a sign: all of its letter's, or one at random. */
+stele_dictionary stele_choice_glyphs(int sign, const stele_setting *setting);
+
+/* Sets a slot's costs from how well the vacancy's likeliest glyphs agree with the object at each
+ * step. Both of these return false when memory ran out. */
+bool stele_choice_survey(stele_slot *slot, const stele_span *span, const stele_vacancy *vacancy,
+                         const stele_setting *setting);
+
+bool stele_choice_make(stele_choice *out, const stele_vacancy *vacancy,
+                       const stele_setting *setting);
+
+#endif

@@ -1,0 +1,32 @@
+/* A letter lifted from its surface, without its neighbours' strokes. */
+#ifndef STELE_ENGINE_GLYPHS_CUTOUT_H
+#define STELE_ENGINE_GLYPHS_CUTOUT_H
+
+#include "engine/object/field.h"
+
+typedef struct {
+    stele_box window; /* The letter's box with a margin, in its field. */
+    /* These two cover the window at a reduced scale. */
+    stele_plane weight; /* 1 on the letter's strokes, falling to 0 on the surface round them. */
+    stele_plane relief; /* Grey less the surface's, times the weight. */
+    float tone[3];      /* The surface's detail. */
+    float light;        /* The share of the relief's energy that is lighter than the surface. */
+    float stray;        /* The share of the strokes in the box that were not the letter's. */
+} stele_cutout;
+
+/* false when memory ran out. Always release *out. */
+bool stele_cutout_make(stele_cutout *out, const stele_field *field, stele_box box);
+
+/* Accepts all zero. */
+void stele_cutout_release(stele_cutout *cutout);
+
+/* 0 up to `low`, and rising smoothly to 1 at `high`. */
+static inline float stele_ramp(float value, float low, float high)
+{
+    if (value <= low) return 0;
+    if (value >= high) return 1;
+    float t = (value - low) / (high - low);
+    return t * t * (3 - 2 * t);
+}
+
+#endif

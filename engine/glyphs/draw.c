@@ -1,0 +1,141 @@
+#include <glib.h>
+#include <math.h>
+
+#include "engine/glyphs/cutout.h"
+#include "engine/glyphs/glyphs.h"
+#include "engine/image/boxes.h"
+#include "engine/quantile.h"
+
+/* A carved stroke has a lit side. With less light than this, it is ink or paint. */
+static const float LEAST_LIGHT = 0.06F;
+
+/* The glyphs on blank surface, before they are merged with the mended strokes. */
+typedef struct {
+    const stele_fields *fields;
+    stele_fill *fill;
+    stele_plane detail[3];
+    stele_plane say;    /* Their share of the result. */
+    stele_plane mended; /* fill->strokes as it was. */
+    bool ink;
+} sheet;
+
+static bool is_drawn(const stele_outcome *outcome)
+{
+    return stele_box_area(outcome->source_box) > 0;
+}
+
+/* The blank surface's tone, which the glyph's own gives way to. */
+static void measure_ground(float ground[3], const sheet *s, stele_box box)
+{
+    const stele_plane *damage = &s->fields->items[0].damage;
+    float total = 1e-6F;
+    ground[0] = ground[1] = ground[2] = 0;
+    for (int y = box.y; y < box.y + box.height; y++)
+        for (int x = box.x; x < box.x + box.width; x++) {
+            if (stele_plane_row(damage, y)[x] == 0) continue;
+            total++;
+            for (int c = 0; c < 3; c++)
+                ground[c] += stele_plane_row(&s->fill->surface[c], y)[x];
+        }
+    for (int c = 0; c < 3; c++)
+        ground[c] /= total;
+}
+
+/* Where ink crosses ink the darker wins; where cuts cross, both show. */
+static void lay_pixel(sheet *s, size_t at, const float colour[3], float weight)
+{
+    float change[3], darkening = 0;
+    for (int c = 0; c < 3; c++) {
+        float surface = s->fill->surface[c].values[at];
+        change[c] = weight * (colour[c] - surface);
+        darkening += s->detail[c].values[at] - surface - change[c];
+    }
+    for (int c = 0; c < 3; c++) {
+        if (!s->ink)
+            s->detail[c].values[at] += change[c];
+        else if (darkening > 0)
+            s->detail[c].values[at] = s->fill->surface[c].values[at] + change[c];
+    }
+}
+
+static void lay(sheet *s, const stele_outcome *o, const stele_cutout *cutout)
+{
+    const stele_field *picture = &s->fields->items[0], *source = &s->fields->items[o->source_field];
+    stele_box to = o->drawn_box, from = o->source_box, window = cutout->window;
+    stele_box reach = stele_box_intersect(stele_box_grow(to, stele_ceil_div(to.height, 6)),
+                                          stele_plane_box(&picture->grey));
+    float ground[3], feather = 0.1F * to.height;
+    measure_ground(ground, s, reach);
+    stele_plane *record =
+        o->status == STELE_LETTER_SUPPLIED ? &s->fill->letters : &s->fill->strokes;
+    for (int y = reach.y; y < reach.y + reach.height; y++)
+        for (int x = reach.x; x < reach.x + reach.width; x++) {
+            size_t at = (size_t)y * picture->grey.width + x;
+            if (picture->damage.values[at] == 0) continue;
+            float u = from.x + (x + 0.5F - to.x) * from.width / to.width;
+            float v = from.y + (y + 0.5F - to.y) * from.height / to.height;
+            float weight = stele_plane_sample(
+                &cutout->weight, (u - window.x) * cutout->weight.width / window.width - 0.5F,
+                (v - window.y) * cutout->weight.height / window.height - 0.5F);
+            /* The margin of a sound letter may itself be damaged. */
+            weight *= 1 - stele_plane_sample(&source->damage, u - 0.5F, v - 0.5F);
+            float colour[3];
+            for (int c = 0; c < 3; c++)
+                colour[c] = stele_plane_sample(&source->detail[c], u - 0.5F, v - 0.5F) -
+                            cutout->tone[c] + ground[c];
+            lay_pixel(s, at, colour, weight);
+
+            int depth = stele_min(stele_min(x - to.x, to.x + to.width - 1 - x),
+                                  stele_min(y - to.y, to.y + to.height - 1 - y));
+            float here = fmaxf(stele_ramp(depth, -feather, feather / 2), weight);
+            float mended = s->mended.values[at];
+            s->say.values[at] = fmaxf(s->say.values[at], here * (1 - mended * (1 - o->say)));
+            record->values[at] = fmaxf(record->values[at], here);
+        }
+}
+
+static stele_status lay_all(sheet *s, const stele_outcome *outcomes, int count, stele_error *err)
+{
+    g_autofree stele_cutout *cutouts = g_new0(stele_cutout, count);
+    g_autofree float *lights = g_new(float, count);
+    int drawn = 0;
+    bool whole = true;
+    for (int i = 0; whole && i < count; i++) {
+        const stele_outcome *o = &outcomes[i];
+        if (!is_drawn(o)) continue;
+        whole = stele_cutout_make(&cutouts[i], &s->fields->items[o->source_field], o->source_box);
+        lights[drawn++] = cutouts[i].light;
+    }
+    s->ink = stele_median(lights, drawn, 1) < LEAST_LIGHT;
+    for (int i = 0; i < count; i++) {
+        if (whole && is_drawn(&outcomes[i])) lay(s, &outcomes[i], &cutouts[i]);
+        stele_cutout_release(&cutouts[i]);
+    }
+    return whole ? STELE_OK : stele_fail_memory(err);
+}
+
+stele_status stele_glyphs_draw(stele_fill *fill, const stele_outcome *outcomes,
+                               const stele_glyph_task *task, stele_error *err)
+{
+    sheet s = {.fields = task->fields,
+               .fill = fill,
+               .say = stele_plane_new(fill->letters.width, fill->letters.height),
+               .mended = stele_plane_copy(&fill->strokes)};
+    bool whole = s.say.values && s.mended.values;
+    for (int c = 0; whole && c < 3; c++) {
+        s.detail[c] = stele_plane_copy(&fill->surface[c]);
+        whole = s.detail[c].values;
+    }
+    stele_status status =
+        whole ? lay_all(&s, outcomes, task->reading->sign_count, err) : stele_fail_memory(err);
+    for (int c = 0; c < 3; c++) {
+        float *detail = fill->detail[c].values;
+        for (size_t i = 0; whole && !status && i < stele_plane_area(&s.say); i++)
+            if (s.say.values[i] > 0)
+                detail[i] += s.say.values[i] * (s.detail[c].values[i] - detail[i]);
+        stele_plane_release(&s.detail[c]);
+    }
+    stele_plane_release(&s.say);
+    stele_plane_release(&s.mended);
+    return status;
+}

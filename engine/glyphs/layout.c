@@ -1,0 +1,252 @@
+#include "engine/glyphs/layout.h"
+
+#include <glib.h>
+#include <math.h>
+
+#include "engine/align/rows.h"
+#include "engine/image/boxes.h"
+#include "engine/quantile.h"
+
+/* No letter could be made out in anything lower. */
+enum { LEAST_HEIGHT = 6 };
+
+bool stele_box_is_letter_shaped(stele_box box)
+{
+    return box.height >= LEAST_HEIGHT && box.width > 0 && box.width <= 5 * box.height;
+}
+
+bool stele_sign_is_anchor(const stele_glyph_task *task, int sign)
+{
+    const stele_place *place = &task->alignment->places[sign];
+    if (task->reading->signs[sign].kind != STELE_SIGN_LETTER ||
+        !stele_box_is_letter_shaped(place->box))
+        return false;
+    /* A letter that is mostly damaged is better placed with the hand's own glyphs. */
+    return place->sight == STELE_SIGHT_PINNED ||
+           (place->sight == STELE_SIGHT_SEEN &&
+            stele_plane_mean_in(&task->fields->items[0].damage, place->box) < 0.5F);
+}
+
+static void collect_lines(stele_layout *layout, const stele_glyph_task *task)
+{
+    for (int l = 0; l < task->reading->line_count; l++) {
+        const stele_reading_line *line = &task->reading->lines[l];
+        stele_course *course = &layout->courses[layout->course_count++];
+        course->specimens = layout->specimens + layout->specimen_count;
+        if (task->alignment->fits[l] != STELE_FIT_GOOD) continue;
+        for (int i = line->first; i < line->first + line->count; i++) {
+            const stele_sign *sign = &task->reading->signs[i];
+            const stele_place *place = &task->alignment->places[i];
+            if (sign->off_line || !stele_sign_is_anchor(task, i)) continue;
+            layout->specimens[layout->specimen_count++] =
+                (stele_specimen){sign->letter, sign, place->box, place->quality};
+            course->count++;
+        }
+    }
+}
+
+/* The labels that no sign of the reading has taken. */
+static void collect_rows(stele_layout *layout, const stele_glyph_task *task)
+{
+    g_autofree stele_label *spare = g_new(stele_label, task->labels->count);
+    stele_labels rest = {spare, 0};
+    for (int i = 0; i < task->labels->count; i++) {
+        const stele_label *label = &task->labels->items[i];
+        bool taken = false;
+        for (int s = 0; label->field == 0 && !taken && s < task->reading->sign_count; s++)
+            taken = stele_box_equal(task->alignment->places[s].box, label->box);
+        if (!taken && label->letter && stele_box_is_letter_shaped(label->box))
+            spare[rest.count++] = *label;
+    }
+    for (int field = 0; field < task->fields->count; field++) {
+        stele_rows rows = stele_rows_gather(&rest, field);
+        for (const stele_row *row = rows.items; row < rows.items + rows.count; row++) {
+            layout->courses[layout->course_count++] =
+                (stele_course){.field = field,
+                               .specimens = layout->specimens + layout->specimen_count,
+                               .count = row->count};
+            for (const stele_label *l = row->labels; l < row->labels + row->count; l++)
+                layout->specimens[layout->specimen_count++] =
+                    (stele_specimen){l->letter, NULL, l->box, l->quality};
+        }
+        stele_rows_release(&rows);
+    }
+}
+
+static const stele_norm *find_norm(const stele_layout *layout, uint32_t letter)
+{
+    for (int i = 0; i < layout->norm_count; i++)
+        if (stele_letters_alike(layout->norms[i].letter, letter)) return &layout->norms[i];
+    return NULL;
+}
+
+/* `values` is scratch, here and below, with room for two numbers for each specimen. */
+static void measure_norms(stele_layout *layout, float *values)
+{
+    g_autofree float *line_heights = g_new0(float, layout->specimen_count);
+    for (stele_course *c = layout->courses; c < layout->courses + layout->course_count; c++) {
+        for (int i = 0; i < c->count; i++)
+            values[i] = c->specimens[i].box.height;
+        c->height = stele_median(values, c->count, 1);
+        for (int i = 0; i < c->count; i++)
+            line_heights[c->specimens + i - layout->specimens] = c->height;
+    }
+    float *heights = values + layout->specimen_count;
+    for (int first = 0; first < layout->specimen_count; first++) {
+        uint32_t letter = layout->specimens[first].letter;
+        if (find_norm(layout, letter)) continue;
+        int count = 0;
+        for (int i = first; i < layout->specimen_count; i++) {
+            if (!stele_letters_alike(layout->specimens[i].letter, letter)) continue;
+            values[count] = layout->specimens[i].box.width / line_heights[i];
+            heights[count++] = layout->specimens[i].box.height / line_heights[i];
+        }
+        layout->norms[layout->norm_count++] =
+            (stele_norm){letter, stele_median(values, count, 1), stele_median(heights, count, 1)};
+    }
+    for (int i = 0; i < layout->specimen_count; i++)
+        values[i] = layout->specimens[i].box.width / line_heights[i];
+    layout->width = stele_median(values, layout->specimen_count, 0.7F);
+}
+
+/* Compares each letter with its own norm, so that a line full of tall or wide ones does not seem
+ * larger than it is. */
+static void measure_sizes(stele_layout *layout, float *values)
+{
+    float *widths = values + layout->specimen_count;
+    int count = 0;
+    for (stele_course *c = layout->courses; c < layout->courses + layout->course_count; c++)
+        for (int i = 0; i < c->count; i++)
+            values[count++] = c->height;
+    float usual = stele_median(values, count, 1);
+    for (stele_course *c = layout->courses; c < layout->courses + layout->course_count; c++) {
+        for (int i = 0; i < c->count; i++) {
+            const stele_norm *norm = find_norm(layout, c->specimens[i].letter);
+            values[i] = c->specimens[i].box.height / norm->height;
+            widths[i] = c->specimens[i].box.width / norm->width;
+        }
+        c->height = fmaxf(stele_median(values, c->count, usual), LEAST_HEIGHT);
+        /* Boxes are not drawn exactly enough to tell such lines apart. */
+        if (fabsf(c->height / usual - 1) < 0.05F) c->height = usual;
+        float stretch = stele_median(widths, c->count, c->height) / c->height;
+        c->stretch = powf(stretch, c->count / (c->count + 2.0F));
+    }
+}
+
+static float span_of(const stele_course *c)
+{
+    if (c->count == 0) return 0;
+    return (stele_box_x(c->specimens[c->count - 1].box) - stele_box_x(c->specimens[0].box)) /
+           c->height;
+}
+
+/* Writes the slopes from each letter to the one half a line on, and returns how many. */
+static int list_slopes(float *slopes, const stele_course *c)
+{
+    int count = 0, half = (c->count + 1) / 2;
+    for (int i = 0; i + half < c->count; i++) {
+        stele_box from = c->specimens[i].box, to = c->specimens[i + half].box;
+        float dx = stele_box_x(to) - stele_box_x(from);
+        if (dx > c->height) slopes[count++] = (stele_box_y(to) - stele_box_y(from)) / dx;
+    }
+    return count;
+}
+
+/* A short line takes the slant of the others. */
+static void measure_slants(stele_layout *layout, float *values)
+{
+    int count = 0;
+    for (stele_course *c = layout->courses; c < layout->courses + layout->course_count; c++)
+        if (c->field == 0) count += list_slopes(values + count, c);
+    float shared = stele_median(values, count, 0);
+    for (stele_course *c = layout->courses; c < layout->courses + layout->course_count; c++) {
+        float usual = c->field == 0 ? shared : 0, span = span_of(c);
+        float own = stele_median(values, list_slopes(values, c), usual);
+        c->slope = usual + (own - usual) * span * span / (span * span + 25);
+        for (int i = 0; i < c->count; i++)
+            values[i] =
+                stele_box_y(c->specimens[i].box) - c->slope * stele_box_x(c->specimens[i].box);
+        c->level = stele_median(values, c->count, 0);
+    }
+}
+
+/* Writes the gaps between letters that follow one another, in line heights; returns how many. */
+static int list_gaps(float *gaps, const stele_course *c, bool between_words)
+{
+    int count = 0;
+    for (const stele_specimen *s = c->specimens; s + 1 < c->specimens + c->count; s++)
+        if (s->sign && s[1].sign == s->sign + 1 && !s->sign->ligatured &&
+            s->sign->word_ends == between_words)
+            gaps[count++] = stele_box_gap(s->box, s[1].box) / c->height;
+    return count;
+}
+
+static void measure_gaps(stele_layout *layout, float *values)
+{
+    float *between = values + layout->specimen_count;
+    int count = 0, words = 0;
+    for (stele_course *c = layout->courses; c < layout->courses + layout->course_count; c++) {
+        count += list_gaps(values + count, c, false);
+        words += list_gaps(between + words, c, true);
+    }
+    layout->gap = stele_median(values, count, 0.1F);
+    float extra = fmaxf(stele_median(between, words, layout->gap) - layout->gap, 0);
+    count = 0;
+    for (stele_course *c = layout->courses; c < layout->courses + layout->course_count; c++) {
+        int own = list_gaps(values + count, c, false);
+        float gap = stele_median(values + count, own, layout->gap);
+        gap = layout->gap + (gap - layout->gap) * own / (own + 2.0F);
+        for (; own > 0; own--, count++)
+            values[count] = fabsf(values[count] - gap);
+        c->gap = gap * c->height;
+        c->word_gap = (gap + extra) * c->height;
+    }
+    layout->gap_spread = fmaxf(1.5F * stele_median(values, count, 0.06F), 0.06F);
+}
+
+stele_layout stele_layout_measure(const stele_glyph_task *task)
+{
+    int most = task->reading->sign_count + task->labels->count;
+    stele_layout layout = {
+        .courses = g_new0(stele_course, task->reading->line_count + task->labels->count),
+        .specimens = g_new0(stele_specimen, most),
+        .norms = g_new0(stele_norm, most)};
+    collect_lines(&layout, task);
+    collect_rows(&layout, task);
+    g_autofree float *values = g_new(float, 2 * layout.specimen_count + 1);
+    measure_norms(&layout, values);
+    measure_sizes(&layout, values);
+    measure_slants(&layout, values);
+    measure_gaps(&layout, values);
+    return layout;
+}
+
+void stele_layout_release(stele_layout *layout)
+{
+    g_free(layout->courses);
+    g_free(layout->specimens);
+    g_free(layout->norms);
+    *layout = (stele_layout){0};
+}
+
+float stele_layout_width(const stele_layout *layout, const stele_course *course, uint32_t letter)
+{
+    const stele_norm *norm = find_norm(layout, letter);
+    float guess = stele_letters_alike(letter, 'I') ? 0.4F * layout->width : layout->width;
+    return (norm ? norm->width : guess) * course->height * course->stretch;
+}
+
+float stele_course_middle(const stele_course *course, float x)
+{
+    /* Tails and tall letters stray from the line, so each letter's say is limited. */
+    float most = 0.12F * course->height, sum = 0, total = 1;
+    for (int i = 0; i < course->count; i++) {
+        stele_box box = course->specimens[i].box;
+        float distance = (stele_box_x(box) - x) / (2.5F * course->height);
+        float stray = stele_box_y(box) - course->level - course->slope * stele_box_x(box);
+        float weight = expf(-distance * distance / 2);
+        sum += weight * fminf(fmaxf(stray, -most), most);
+        total += weight;
+    }
+    return course->level + course->slope * x + sum / total;
+}

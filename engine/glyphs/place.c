@@ -1,0 +1,102 @@
+#include <math.h>
+
+#include "engine/glyphs/runs.h"
+#include "engine/glyphs/verdict.h"
+#include "engine/image/boxes.h"
+
+/* The glyph that the user's box names for a sign; its box is empty if there is none. */
+static stele_glyph pinned_glyph(int sign, const stele_setting *s)
+{
+    const stele_glyph_task *task = s->task;
+    for (const stele_label *l = task->labels->items; l < task->labels->items + task->labels->count;
+         l++) {
+        if (l->sign != &task->reading->signs[sign] || !stele_box_is_letter_shaped(l->source_box))
+            continue;
+        const stele_field *field = &task->fields->items[l->source_field];
+        stele_box shown = stele_box_intersect(l->source_box, stele_plane_box(&field->grey));
+        if (stele_box_area(shown) > 0.9F * stele_box_area(l->source_box) &&
+            stele_plane_mean_in(&field->damage, shown) < 0.25F)
+            return (stele_glyph){.field = l->source_field,
+                                 .box = l->source_box,
+                                 .line_height =
+                                     s->course->height * l->source_box.height / l->box.height};
+    }
+    return (stele_glyph){0};
+}
+
+static bool place_anchor(stele_outcome *outcome, int sign, const stele_setting *s)
+{
+    const stele_place *place = &s->task->alignment->places[sign];
+    stele_box box = place->box;
+    stele_choice choice = {0};
+    stele_glyph pinned = {0};
+    bool ok = true;
+    if (stele_verdict_is_damaged(box, s->task)) {
+        stele_vacancy v = {stele_choice_glyphs(sign, s),
+                           stele_box_x(box),
+                           box.width,
+                           stele_box_y(box),
+                           box.x,
+                           box.x + box.width,
+                           0.15F * s->course->height};
+        pinned = pinned_glyph(sign, s);
+        if (pinned.box.width > 0) {
+            ok = stele_glyph_cut(&pinned, s->task->fields);
+            v.glyphs = (stele_dictionary){&pinned, 1};
+        }
+        if (ok && v.glyphs.count > 0) ok = stele_choice_make(&choice, &v, s);
+    }
+    *outcome = stele_verdict_anchored(&s->task->reading->signs[sign], place, &choice, s->task);
+    if (pinned.box.width > 0 && outcome->status == STELE_LETTER_SUPPLIED) outcome->drawn_box = box;
+    stele_plane_release(&pinned.marks);
+    return ok;
+}
+
+static bool place_line(stele_outcome *outcomes, int number, const stele_setting *s)
+{
+    const stele_reading *reading = s->task->reading;
+    const stele_course *course = s->course;
+    int first = reading->lines[number].first, end = first + reading->lines[number].count;
+    stele_letter_reason reason = s->task->alignment->fits[number] == STELE_FIT_ABSENT
+                                     ? STELE_REASON_OUTSIDE_FRAME
+                                     : STELE_REASON_NO_FIT;
+    for (int i = first; i < end; i++)
+        outcomes[i] = stele_verdict_missing(&reading->signs[i], reason, s->task);
+    if (course->count == 0) return true;
+
+    bool ok = true;
+    for (int i = 0, from = first; ok && i <= course->count; i++) {
+        const stele_specimen *left = i > 0 ? &course->specimens[i - 1] : NULL;
+        const stele_specimen *right = i < course->count ? &course->specimens[i] : NULL;
+        int to = right ? (int)(right->sign - reading->signs) : end;
+        if (to > from) ok = stele_run_place(outcomes, from, to, left, right, s);
+        from = to + 1;
+    }
+    for (int i = first; ok && i < end; i++)
+        if (stele_sign_is_anchor(s->task, i)) ok = place_anchor(&outcomes[i], i, s);
+    return ok;
+}
+
+stele_status stele_glyphs_place(stele_outcome *outcomes, const stele_glyph_task *task,
+                                const stele_fill *fill, stele_error *err)
+{
+    enum { BATCH = 16 }; /* Lines between chances to cancel. */
+    stele_layout layout = stele_layout_measure(task);
+    stele_dictionary dictionary;
+    stele_status status = stele_dictionary_build(&dictionary, &layout, task, err);
+    int lines = task->reading->line_count;
+    for (int first = 0; !status && first < lines; first += BATCH) {
+        int end = stele_min(first + BATCH, lines);
+        bool ok = true;
+#pragma omp parallel for schedule(dynamic) reduction(&& : ok)
+        for (int line = first; line < end; line++) {
+            stele_setting setting = {task, fill, &layout, &dictionary, &layout.courses[line]};
+            ok = place_line(outcomes, line, &setting) && ok;
+        }
+        status = ok ? stele_watch_tell(task->watch, (stele_progress){"lettering", end, lines}, err)
+                    : stele_fail_memory(err);
+    }
+    stele_dictionary_release(&dictionary);
+    stele_layout_release(&layout);
+    return status;
+}

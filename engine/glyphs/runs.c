@@ -1,0 +1,182 @@
+#include "engine/glyphs/runs.h"
+
+#include <glib.h>
+#include <math.h>
+
+#include "engine/glyphs/marks.h"
+#include "engine/glyphs/verdict.h"
+#include "engine/image/boxes.h"
+
+static bool has_unknown_extent(const stele_sign *sign)
+{
+    return sign->kind != STELE_SIGN_LETTER && sign->kind != STELE_SIGN_SYMBOL && sign->extent == 0;
+}
+
+static float width_of(const stele_sign *sign, const stele_setting *s)
+{
+    if (sign->kind == STELE_SIGN_LETTER)
+        return stele_layout_width(s->layout, s->course, sign->letter);
+    if (sign->kind == STELE_SIGN_SYMBOL) return 0.1F * s->course->height;
+    float pitch = s->layout->width * s->course->height * s->course->stretch + s->course->gap;
+    return fmaxf(sign->extent * pitch - s->course->gap, 0);
+}
+
+/* Either sign may be NULL, and the gap is then open. */
+static stele_gap gap_between(const stele_sign *before, const stele_sign *after,
+                             const stele_setting *s)
+{
+    const stele_course *c = s->course;
+    stele_gap gap = {c->gap, s->layout->gap_spread * c->height,
+                     fminf(c->gap, s->layout->gap * c->height), false};
+    if (!before || !after) return (stele_gap){0, gap.spread, 0, true};
+    if (before->kind != STELE_SIGN_LETTER || after->kind != STELE_SIGN_LETTER) {
+        gap.spread *= 3;
+    } else if (before->ligatured) {
+        gap.usual = gap.least = -0.35F * fminf(width_of(before, s), width_of(after, s));
+        gap.spread *= 2;
+    } else if (before->word_ends) {
+        gap.usual = c->word_gap;
+        gap.spread += 0.5F * (c->word_gap - c->gap);
+    }
+    return gap;
+}
+
+/* The caller frees the slots. */
+static stele_span make_span(int first, int end, const stele_sign *before, const stele_sign *after,
+                            const stele_setting *s)
+{
+    stele_span span = {.slots = g_new0(stele_slot, end - first),
+                       .step = s->course->height / STELE_MARK_HEIGHT};
+    for (int i = first; i < end; i++) {
+        const stele_sign *sign = &s->task->reading->signs[i];
+        if (sign->off_line) continue;
+        span.slots[span.count++] = (stele_slot){
+            .sign = i, .before = gap_between(before, sign, s), .width = width_of(sign, s)};
+        before = sign;
+    }
+    span.after = gap_between(before, after, s);
+    return span;
+}
+
+static void refuse(stele_outcome *outcomes, int first, int end, stele_letter_reason reason,
+                   const stele_setting *s)
+{
+    for (int i = first; i < end; i++)
+        outcomes[i] = stele_verdict_missing(&s->task->reading->signs[i], reason, s->task);
+}
+
+static stele_vacancy vacancy_of(const stele_slot *slot, const stele_span *span,
+                                const stele_setting *s)
+{
+    const stele_sign *sign = &s->task->reading->signs[slot->sign];
+    stele_vacancy v = {.x = slot->x,
+                       .y = NAN,
+                       .width = slot->width,
+                       .left = span->left,
+                       .right = span->right,
+                       .play = 0.1F * s->course->height};
+    if (sign->kind == STELE_SIGN_LETTER && slot->x > 0 &&
+        slot->x < s->task->fields->items[0].grey.width)
+        v.glyphs = stele_choice_glyphs(slot->sign, s);
+    return v;
+}
+
+/* The damaged room that the reading leaves unexplained, over what chance and word gaps might. */
+static float slackness(const stele_span *span, const stele_setting *s)
+{
+    float height = s->course->height, slack = 0, from = span->left;
+    float allowed = 0.45F * height * sqrtf(span->count + 1.0F);
+    for (int i = 0; i <= span->count; i++) {
+        const stele_slot *slot = i < span->count ? &span->slots[i] : NULL;
+        const stele_gap *gap = slot ? &slot->before : &span->after;
+        float to = slot ? slot->x - slot->width / 2 : span->right, x = (from + to) / 2;
+        if (!gap->open && to - from > fmaxf(gap->usual, 0)) {
+            stele_box room =
+                stele_box_around(x, stele_course_middle(s->course, x), to - from, height / 2);
+            slack += (to - from - gap->usual) *
+                     stele_plane_mean_in(&s->task->fields->items[0].damage, room);
+        }
+        allowed += 2 * (gap->spread - s->layout->gap_spread * height);
+        if (slot) from = slot->x + slot->width / 2;
+    }
+    return slack / allowed;
+}
+
+static bool place_span(stele_outcome *outcomes, stele_span *span, const stele_setting *s)
+{
+    if (span->count == 0) return true;
+    stele_spacing_spread(span);
+    bool ok = true;
+    for (stele_slot *slot = span->slots; ok && slot < span->slots + span->count; slot++) {
+        stele_vacancy v = vacancy_of(slot, span, s);
+        if (v.glyphs.count > 0) ok = stele_choice_survey(slot, span, &v, s);
+    }
+    stele_spacing_settle(span);
+    float slack = slackness(span, s);
+    bool disputed = false;
+    for (stele_slot *slot = span->slots; ok && slot < span->slots + span->count; slot++) {
+        const stele_sign *sign = &s->task->reading->signs[slot->sign];
+        if (sign->kind != STELE_SIGN_LETTER) continue;
+        stele_vacancy v = vacancy_of(slot, span, s);
+        stele_choice choice = {.box = stele_box_around(v.x, stele_course_middle(s->course, v.x),
+                                                       v.width, s->course->height)};
+        if (v.glyphs.count > 0) ok = stele_choice_make(&choice, &v, s);
+        outcomes[slot->sign] = stele_verdict_unseen(sign, &choice, slack, s->task);
+        disputed |= outcomes[slot->sign].reason == STELE_REASON_NO_FIT;
+    }
+    for (stele_slot *slot = span->slots; slot < span->slots + span->count; slot++)
+        outcomes[slot->sign].doubtful |=
+            disputed && outcomes[slot->sign].status == STELE_LETTER_SUPPLIED;
+    return ok;
+}
+
+/* A line that would just overrun the picture more likely ended within it, since photographs are
+ * framed on their objects. Otherwise nothing holds its open end. */
+static void close_at_frame(stele_span *span, const stele_setting *s)
+{
+    if (span->count == 0) return;
+    bool leftwards = span->slots[0].before.open;
+    float *end = leftwards ? &span->left : &span->right, far = *end, length = span->after.usual;
+    for (int i = 0; i < span->count; i++)
+        length += span->slots[i].before.usual + span->slots[i].width;
+    *end = leftwards ? 0 : s->task->fields->items[0].grey.width;
+    float overrun = length - (span->right - span->left);
+    if (overrun > s->course->height || !stele_spacing_has_room(span)) *end = far;
+}
+
+bool stele_run_place(stele_outcome *outcomes, int first, int end, const stele_specimen *left,
+                     const stele_specimen *right, const stele_setting *s)
+{
+    const float far = 1e6F;
+    const stele_sign *signs = s->task->reading->signs;
+    const stele_sign *before = left ? left->sign : NULL, *after = right ? right->sign : NULL;
+    stele_span whole = make_span(first, end, before, after, s), head = {0}, tail = {0};
+    whole.left = left ? left->box.x + left->box.width : -far;
+    whole.right = right ? right->box.x : far;
+    /* Letters are counted off from a neighbour only as far as a gap of unknown length. */
+    int head_end = first, tail_first = end;
+    while (left && head_end < end && !has_unknown_extent(&signs[head_end]))
+        head_end++;
+    while (right && tail_first > first && !has_unknown_extent(&signs[tail_first - 1]))
+        tail_first--;
+
+    bool ok = true, room = stele_spacing_has_room(&whole);
+    refuse(outcomes, first, end, room ? STELE_REASON_NO_FIT : STELE_REASON_NO_ROOM, s);
+    if (room && (head_end == end || tail_first == first)) {
+        if (!left || !right) close_at_frame(&whole, s);
+        ok = place_span(outcomes, &whole, s);
+    } else if (room) {
+        head = make_span(first, head_end, before, NULL, s);
+        tail = make_span(tail_first, end, NULL, after, s);
+        head.left = tail.left = whole.left;
+        head.right = tail.right = whole.right;
+        ok = place_span(outcomes, &head, s);
+        if (head.count > 0)
+            tail.left = head.slots[head.count - 1].x + head.slots[head.count - 1].width / 2;
+        if (ok && stele_spacing_has_room(&tail)) ok = place_span(outcomes, &tail, s);
+    }
+    g_free(whole.slots);
+    g_free(head.slots);
+    g_free(tail.slots);
+    return ok;
+}

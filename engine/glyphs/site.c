@@ -1,0 +1,135 @@
+#include "engine/glyphs/site.h"
+
+#include <math.h>
+
+#include "engine/glyphs/marks.h"
+#include "engine/image/boxes.h"
+
+static const float WORN_TRUST = 0.8F, WORN_CONTRAST = 1.7F;
+
+static stele_plane reduce(const stele_plane *plane, stele_box box, stele_box size)
+{
+    stele_plane part = stele_plane_crop(plane, box);
+    stele_plane_replace(&part, stele_plane_resize(&part, size.width, size.height));
+    return part;
+}
+
+bool stele_site_read(stele_site *out, const stele_field *field, const stele_fill *fill,
+                     stele_box box, float line_height, float left, float right)
+{
+    float scale = STELE_MARK_HEIGHT / line_height;
+    stele_box size = stele_box_around(0, 0, box.width * scale, box.height * scale);
+    *out = (stele_site){.box = box,
+                        .damage = reduce(&field->damage, box, size),
+                        .intact = reduce(&field->intact, box, size),
+                        .marks = reduce(&field->grey, box, size),
+                        .trust = fill ? reduce(&fill->worn, box, size)
+                                      : stele_plane_new(size.width, size.height),
+                        .trusted = stele_plane_new(size.width, size.height),
+                        .silent = true};
+    if (!out->damage.values || !out->intact.values || !out->marks.values || !out->trust.values ||
+        !out->trusted.values)
+        return false;
+    size_t area = stele_plane_area(&out->marks);
+    for (size_t i = 0; i < area; i++) {
+        float worn = fminf(out->trust.values[i], out->damage.values[i]);
+        /* A pixel that is partly lost has the damage's edge in it. */
+        float lost = out->damage.values[i] - worn;
+        out->trust.values[i] = fmaxf(out->intact.values[i] + WORN_TRUST * worn - lost, 0);
+        out->marks.values[i] *= 1 + (WORN_CONTRAST - 1) * worn;
+    }
+    stele_plane_replace(&out->marks, stele_marks_filter(&out->marks, &out->trust));
+    for (size_t i = 0; out->marks.values && i < area; i++) {
+        float x = box.x + ((float)(i % size.width) + 0.5F) / scale;
+        if (x < left || x >= right) out->trust.values[i] = 0;
+        out->trusted.values[i] = out->trust.values[i] * out->marks.values[i];
+        out->silent &= out->trust.values[i] < 0.01F;
+    }
+    return out->marks.values;
+}
+
+void stele_site_release(stele_site *site)
+{
+    stele_plane_release(&site->damage);
+    stele_plane_release(&site->intact);
+    stele_plane_release(&site->trust);
+    stele_plane_release(&site->marks);
+    stele_plane_release(&site->trusted);
+}
+
+bool stele_stamp_make(stele_stamp *out, const stele_glyph *glyph, float line_height, float stretch)
+{
+    float scale = line_height / glyph->line_height;
+    int width = stele_max((int)lroundf(glyph->marks.width * stretch), 1);
+    *out = (stele_stamp){.glyph = glyph,
+                         .width = glyph->box.width * scale * width / glyph->marks.width,
+                         .height = glyph->box.height * scale,
+                         .drop = glyph->drop * line_height,
+                         .marks = stele_plane_resize(&glyph->marks, width, glyph->marks.height)};
+    stele_marks_normalise(&out->marks);
+    out->energy = stele_plane_copy(&out->marks);
+    for (size_t i = 0; out->energy.values && i < stele_plane_area(&out->energy); i++)
+        out->energy.values[i] *= out->energy.values[i];
+    return out->energy.values;
+}
+
+void stele_stamp_release(stele_stamp *stamp)
+{
+    stele_plane_release(&stamp->marks);
+    stele_plane_release(&stamp->energy);
+}
+
+/* Where the stamp lies among the site's own pixels. */
+static stele_box locate(const stele_site *site, const stele_stamp *stamp, float x, float y)
+{
+    return stele_box_around((x - site->box.x) * site->marks.width / site->box.width,
+                            (y - site->box.y) * site->marks.height / site->box.height,
+                            stamp->marks.width, stamp->marks.height);
+}
+
+void stele_site_snap(const stele_site *site, const stele_stamp *stamp, float *x, float *y)
+{
+    stele_box at = locate(site, stamp, *x, *y);
+    *x = site->box.x + stele_box_x(at) * site->box.width / site->marks.width;
+    *y = site->box.y + stele_box_y(at) * site->box.height / site->marks.height;
+}
+
+float stele_site_gain(const stele_site *site, const stele_stamp *stamp, float x, float y)
+{
+    if (site->silent) return 0;
+    stele_box at = locate(site, stamp, x, y);
+    float known = stele_marks_dot(&site->trust, &stamp->energy, at.x, at.y);
+    if (known < 1e-3F) return 0;
+    float shared = stele_marks_dot(&site->trusted, &stamp->marks, at.x, at.y);
+    /* A broken edge can be far stronger than any stroke, and must not count for more. */
+    shared = 1.5F * known * tanhf(shared / (1.5F * known * stamp->glyph->strength));
+    /* Two cuttings of one letter agree only in part. */
+    return 2 * shared - 0.6F * known;
+}
+
+stele_testimony stele_site_examine(const stele_site *site, const stele_stamp *stamp, float x,
+                                   float y)
+{
+    stele_box at = locate(site, stamp, x, y);
+    stele_box part = stele_box_intersect(at, stele_plane_box(&site->marks));
+    stele_testimony t = {0};
+    float shared = 0, around = 0;
+    for (int v = part.y; v < part.y + part.height; v++)
+        for (int u = part.x; u < part.x + part.width; u++) {
+            size_t i = (size_t)v * site->marks.width + u;
+            float stroke = stele_plane_row(&stamp->marks, v - at.y)[u - at.x];
+            float mark = site->marks.values[i], trust = site->trust.values[i];
+            float bare = fminf(site->intact.values[i], trust);
+            t.covered += site->damage.values[i] * stroke * stroke;
+            t.bare += bare * stroke * stroke;
+            t.support += bare * stroke * mark;
+            t.known += trust * stroke * stroke;
+            shared += trust * stroke * mark;
+            /* The stamp's margin is its neighbours' place. */
+            int margin = STELE_MARK_HEIGHT / 6;
+            if (u - at.x >= margin && at.x + at.width - u > margin) around += trust * mark * mark;
+        }
+    t.support /= t.bare * stamp->glyph->strength + 1e-6F;
+    t.likeness = shared / (sqrtf(t.known * around) + 1e-6F);
+    return t;
+}

@@ -1,0 +1,101 @@
+#include "engine/glyphs/verdict.h"
+
+#include "engine/glyphs/cutout.h"
+#include "engine/image/boxes.h"
+
+/* The share of a letter beyond which it is lost rather than damaged. */
+static const float MOSTLY = 0.6F;
+
+static float damaged_share(stele_box box, const stele_glyph_task *task)
+{
+    return stele_plane_mean_in(&task->fields->items[0].damage, box);
+}
+
+bool stele_verdict_is_damaged(stele_box box, const stele_glyph_task *task)
+{
+    return damaged_share(box, task) > 0.03F;
+}
+
+static bool stays_erased(const stele_sign *sign, const stele_glyph_task *task)
+{
+    return sign->erased && !task->restore_erasures;
+}
+
+static bool is_confirmed(const stele_testimony *t)
+{
+    return t->known > 0.25F && t->likeness > 0.4F;
+}
+
+static bool is_contradicted(const stele_testimony *t)
+{
+    return t->bare > 0.3F && t->support < 0.15F;
+}
+
+stele_outcome stele_verdict_missing(const stele_sign *sign, stele_letter_reason reason,
+                                    const stele_glyph_task *task)
+{
+    return (stele_outcome){.status = STELE_LETTER_MISSING,
+                           .reason = stays_erased(sign, task) ? STELE_REASON_ERASED : reason};
+}
+
+static stele_outcome missing_at(stele_box box, const stele_sign *sign, stele_letter_reason reason,
+                                const stele_glyph_task *task)
+{
+    stele_outcome outcome = stele_verdict_missing(sign, reason, task);
+    outcome.box = box;
+    return outcome;
+}
+
+static stele_outcome drawn(stele_box box, const stele_sign *sign, const stele_choice *choice)
+{
+    const stele_testimony *t = &choice->testimony;
+    bool supplied = t->covered > MOSTLY ? sign->lost || !is_confirmed(t) : sign->lost;
+    /* Strokes that were mended from what survives are the better guess where much does. */
+    float say = 0.25F + 0.4F * stele_ramp(t->covered, 0.2F, 0.8F) +
+                0.35F * stele_ramp(1 - t->known, 0.5F, 0.8F);
+    return (stele_outcome){.status = supplied ? STELE_LETTER_SUPPLIED : STELE_LETTER_MENDED,
+                           .doubtful = sign->doubtful,
+                           .box = box,
+                           .source_field = choice->glyph->field,
+                           .source_box = choice->glyph->box,
+                           .drawn_box = choice->box,
+                           .say = say};
+}
+
+stele_outcome stele_verdict_unseen(const stele_sign *sign, const stele_choice *choice, float slack,
+                                   const stele_glyph_task *task)
+{
+    stele_box box = choice->box, frame = stele_plane_box(&task->fields->items[0].grey);
+    const stele_testimony *t = &choice->testimony;
+    float in_frame = stele_box_area(stele_box_intersect(box, frame)) / stele_box_area(box);
+    if (in_frame < 0.5F) return stele_verdict_missing(sign, STELE_REASON_OUTSIDE_FRAME, task);
+    float covered = choice->glyph ? t->covered / in_frame : damaged_share(box, task);
+    /* The editor saw nothing of a bracketed letter, so a likeness there is chance. */
+    bool shows = is_confirmed(t) && !sign->lost;
+    if (shows && !stele_verdict_is_damaged(box, task))
+        return (stele_outcome){.status = STELE_LETTER_FOUND, .box = box};
+    if (!shows && covered < 0.5F) return missing_at(box, sign, STELE_REASON_OUTSIDE_MASK, task);
+    if (!choice->glyph || stays_erased(sign, task))
+        return missing_at(box, sign, STELE_REASON_NO_GLYPH, task);
+    if (is_contradicted(t) || (slack > 2 && !is_confirmed(t)))
+        return missing_at(box, sign, STELE_REASON_NO_FIT, task);
+    stele_outcome outcome = drawn(box, sign, choice);
+    outcome.doubtful |= slack > 1 && !is_confirmed(t);
+    return outcome;
+}
+
+stele_outcome stele_verdict_anchored(const stele_sign *sign, const stele_place *place,
+                                     const stele_choice *choice, const stele_glyph_task *task)
+{
+    stele_box box = place->box;
+    if (!stele_verdict_is_damaged(box, task))
+        return (stele_outcome){.status = STELE_LETTER_FOUND, .box = box, .quality = place->quality};
+    bool lost = damaged_share(box, task) > MOSTLY;
+    if (stays_erased(sign, task) || (lost && !choice->glyph))
+        return missing_at(box, sign, STELE_REASON_NO_GLYPH, task);
+    const stele_testimony *t = &choice->testimony;
+    if (choice->glyph && (lost ? !is_contradicted(t) : is_confirmed(t)))
+        return drawn(box, sign, choice);
+    if (lost) return missing_at(box, sign, STELE_REASON_NO_FIT, task);
+    return (stele_outcome){.status = STELE_LETTER_MENDED, .box = box};
+}
