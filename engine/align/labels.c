@@ -154,8 +154,10 @@ static void pin_by_name(stele_alignment *alignment, const stele_reading *reading
     for (const stele_label *label = labels->items; label < labels->items + labels->count; label++) {
         if (!label->sign) continue;
         int sign = (int)(label->sign - reading->signs), line = 0;
-        while (sign >= reading->lines[line].first + reading->lines[line].count)
+        while (line < reading->line_count &&
+               sign >= reading->lines[line].first + reading->lines[line].count)
             line++;
+        if (line == reading->line_count || sign < reading->lines[line].first) continue;
         if (named >= 0.7F * given) alignment->fits[line] = STELE_FIT_GOOD;
         if (alignment->fits[line] != STELE_FIT_GOOD) continue;
         stele_place *places = alignment->places + reading->lines[line].first;

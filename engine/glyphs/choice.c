@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "engine/glyphs/marks.h"
+#include "engine/glyphs/shape.h"
 #include "engine/image/boxes.h"
 #include "engine/random.h"
 
@@ -142,7 +142,7 @@ static bool try_candidate(stele_choice *best, float *least, candidate c, const s
     bool ok = stele_stamp_make(&stamp, c.glyph, course->height, c.stretch);
     if (ok) {
         trial t = {v->x, isnan(v->y) ? stele_course_middle(course, v->x) + stamp.drop : v->y, 0};
-        t = slide(site, &stamp, t, v->play, course->height / STELE_MARK_HEIGHT);
+        t = slide(site, &stamp, t, v->play, course->height / STELE_SHAPE_HEIGHT);
         if (!best->glyph || t.cost + c.cost < *least) {
             *least = t.cost + c.cost;
             *best = (stele_choice){c.glyph, stele_box_around(t.x, t.y, stamp.width, stamp.height),

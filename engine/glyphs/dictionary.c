@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "engine/glyphs/cutout.h"
-#include "engine/glyphs/marks.h"
+#include "engine/glyphs/shape.h"
 #include "engine/image/boxes.h"
 #include "engine/quantile.h"
 #include "engine/text/alphabet.h"
@@ -71,12 +71,12 @@ bool stele_glyph_cut(stele_glyph *glyph, const stele_fields *fields)
 {
     stele_cutout cutout;
     if (stele_cutout_make(&cutout, &fields->items[glyph->field], glyph->box)) {
-        float scale = STELE_MARK_HEIGHT / glyph->line_height;
+        float scale = STELE_SHAPE_HEIGHT / glyph->line_height;
         stele_box size =
             stele_box_around(0, 0, cutout.window.width * scale, cutout.window.height * scale);
         glyph->marks = stele_plane_resize(&cutout.relief, size.width, size.height);
-        stele_plane_replace(&glyph->marks, stele_marks_filter(&glyph->marks, NULL));
-        glyph->strength = stele_marks_normalise(&glyph->marks);
+        stele_plane_replace(&glyph->marks, stele_shape_filter(&glyph->marks, NULL));
+        glyph->strength = stele_shape_normalise(&glyph->marks);
         glyph->merit = 1 - cutout.stray;
     }
     stele_cutout_release(&cutout);
@@ -92,7 +92,7 @@ static void compare_fellows(float *typical, stele_dictionary fellows)
         /* Row i lists the others, so those after i move up by one. */
         for (int j = 0; j < i; j++)
             likeness[i][j] = likeness[j][i - 1] =
-                stele_marks_compare(&fellows.glyphs[i].marks, &fellows.glyphs[j].marks);
+                stele_shape_compare(&fellows.glyphs[i].marks, &fellows.glyphs[j].marks);
     }
     float strength = stele_median(strengths, fellows.count, 1);
     for (int i = 0; i < fellows.count; i++) {
@@ -112,7 +112,7 @@ static float likeness_to_others(const stele_glyph *glyph, const stele_dictionary
         for (int i = first; i < first + count; i++)
             if (typical[i] > typical[model]) model = i;
         if (count > 1 && d->glyphs[first].letter != glyph->letter)
-            best = fmaxf(best, stele_marks_compare(&glyph->marks, &d->glyphs[model].marks));
+            best = fmaxf(best, stele_shape_compare(&glyph->marks, &d->glyphs[model].marks));
     }
     return best;
 }

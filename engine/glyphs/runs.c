@@ -3,7 +3,7 @@
 #include <glib.h>
 #include <math.h>
 
-#include "engine/glyphs/marks.h"
+#include "engine/glyphs/shape.h"
 #include "engine/glyphs/verdict.h"
 #include "engine/image/boxes.h"
 
@@ -46,7 +46,7 @@ static stele_span make_span(int first, int end, const stele_sign *before, const 
                             const stele_setting *s)
 {
     stele_span span = {.slots = g_new0(stele_slot, end - first),
-                       .step = s->course->height / STELE_MARK_HEIGHT};
+                       .step = s->course->height / STELE_SHAPE_HEIGHT};
     for (int i = first; i < end; i++) {
         const stele_sign *sign = &s->task->reading->signs[i];
         if (sign->off_line) continue;

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "engine/glyphs/marks.h"
+#include "engine/glyphs/shape.h"
 #include "engine/image/boxes.h"
 
 static const float WORN_TRUST = 0.8F, WORN_CONTRAST = 1.7F;
@@ -17,7 +17,7 @@ static stele_plane reduce(const stele_plane *plane, stele_box box, stele_box siz
 bool stele_site_read(stele_site *out, const stele_field *field, const stele_fill *fill,
                      stele_box box, float line_height, float left, float right)
 {
-    float scale = STELE_MARK_HEIGHT / line_height;
+    float scale = STELE_SHAPE_HEIGHT / line_height;
     stele_box size = stele_box_around(0, 0, box.width * scale, box.height * scale);
     *out = (stele_site){.box = box,
                         .damage = reduce(&field->damage, box, size),
@@ -38,7 +38,7 @@ bool stele_site_read(stele_site *out, const stele_field *field, const stele_fill
         out->trust.values[i] = fmaxf(out->intact.values[i] + WORN_TRUST * worn - lost, 0);
         out->marks.values[i] *= 1 + (WORN_CONTRAST - 1) * worn;
     }
-    stele_plane_replace(&out->marks, stele_marks_filter(&out->marks, &out->trust));
+    stele_plane_replace(&out->marks, stele_shape_filter(&out->marks, &out->trust));
     for (size_t i = 0; out->marks.values && i < area; i++) {
         float x = box.x + ((float)(i % size.width) + 0.5F) / scale;
         if (x < left || x >= right) out->trust.values[i] = 0;
@@ -66,7 +66,7 @@ bool stele_stamp_make(stele_stamp *out, const stele_glyph *glyph, float line_hei
                          .height = glyph->box.height * scale,
                          .drop = glyph->drop * line_height,
                          .marks = stele_plane_resize(&glyph->marks, width, glyph->marks.height)};
-    stele_marks_normalise(&out->marks);
+    stele_shape_normalise(&out->marks);
     out->energy = stele_plane_copy(&out->marks);
     for (size_t i = 0; out->energy.values && i < stele_plane_area(&out->energy); i++)
         out->energy.values[i] *= out->energy.values[i];
@@ -98,9 +98,9 @@ float stele_site_gain(const stele_site *site, const stele_stamp *stamp, float x,
 {
     if (site->silent) return 0;
     stele_box at = locate(site, stamp, x, y);
-    float known = stele_marks_dot(&site->trust, &stamp->energy, at.x, at.y);
+    float known = stele_shape_dot(&site->trust, &stamp->energy, at.x, at.y);
     if (known < 1e-3F) return 0;
-    float shared = stele_marks_dot(&site->trusted, &stamp->marks, at.x, at.y);
+    float shared = stele_shape_dot(&site->trusted, &stamp->marks, at.x, at.y);
     /* A broken edge can be far stronger than any stroke, and must not count for more. */
     shared = 1.5F * known * tanhf(shared / (1.5F * known * stamp->glyph->strength));
     /* Two cuttings of one letter agree only in part. */
@@ -126,7 +126,7 @@ stele_testimony stele_site_examine(const stele_site *site, const stele_stamp *st
             t.known += trust * stroke * stroke;
             shared += trust * stroke * mark;
             /* The stamp's margin is its neighbours' place. */
-            int margin = STELE_MARK_HEIGHT / 6;
+            int margin = STELE_SHAPE_HEIGHT / 6;
             if (u - at.x >= margin && at.x + at.width - u > margin) around += trust * mark * mark;
         }
     t.support /= t.bare * stamp->glyph->strength + 1e-6F;

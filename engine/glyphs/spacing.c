@@ -3,7 +3,7 @@
 #include <glib.h>
 #include <math.h>
 
-#include "engine/glyphs/marks.h"
+#include "engine/glyphs/shape.h"
 
 static const float NARROWEST = 0.85F, WIDEST = 1.05F;
 
@@ -57,7 +57,7 @@ void stele_spacing_spread(stele_span *span)
         slot->x = x + slot->width / 2;
         x += slot->width;
     }
-    float reach = STELE_MARK_HEIGHT * (0.25F + 0.08F * span->count) + fmaxf(spare, 0) / span->step;
+    float reach = STELE_SHAPE_HEIGHT * (0.25F + 0.08F * span->count) + fmaxf(spare, 0) / span->step;
     span->reach = (int)fminf(reach, (STELE_MOST_STEPS - 1) / 2.0F);
 }
 

@@ -1,4 +1,4 @@
-#include "engine/glyphs/marks.h"
+#include "engine/glyphs/shape.h"
 
 #include <math.h>
 
@@ -19,10 +19,10 @@ static stele_plane blur_known(const stele_plane *grey, const stele_plane *known,
     return sum;
 }
 
-stele_plane stele_marks_filter(const stele_plane *grey, const stele_plane *known)
+stele_plane stele_shape_filter(const stele_plane *grey, const stele_plane *known)
 {
-    stele_plane fine = blur_known(grey, known, STELE_MARK_HEIGHT / 40.0F);
-    stele_plane coarse = blur_known(grey, known, STELE_MARK_HEIGHT / 6.0F);
+    stele_plane fine = blur_known(grey, known, STELE_SHAPE_HEIGHT / 40.0F);
+    stele_plane coarse = blur_known(grey, known, STELE_SHAPE_HEIGHT / 6.0F);
     if (!coarse.values) stele_plane_release(&fine);
     for (size_t i = 0; fine.values && i < stele_plane_area(&fine); i++)
         fine.values[i] -= coarse.values[i];
@@ -30,16 +30,16 @@ stele_plane stele_marks_filter(const stele_plane *grey, const stele_plane *known
     return fine;
 }
 
-float stele_marks_normalise(stele_plane *marks)
+float stele_shape_normalise(stele_plane *marks)
 {
     if (!marks->values) return 0;
-    float norm = sqrtf(stele_marks_dot(marks, marks, 0, 0)) + 1e-6F;
+    float norm = sqrtf(stele_shape_dot(marks, marks, 0, 0)) + 1e-6F;
     for (size_t i = 0; i < stele_plane_area(marks); i++)
         marks->values[i] /= norm;
     return norm;
 }
 
-STELE_VECTORISED float stele_marks_dot(const stele_plane *marks, const stele_plane *stamp, int x,
+STELE_VECTORISED float stele_shape_dot(const stele_plane *marks, const stele_plane *stamp, int x,
                                        int y)
 {
     enum { LANES = 8 }; /* Sums kept apart until the end: rows are too short to add up each. */
@@ -62,12 +62,12 @@ STELE_VECTORISED float stele_marks_dot(const stele_plane *marks, const stele_pla
     return sum;
 }
 
-float stele_marks_compare(const stele_plane *a, const stele_plane *b)
+float stele_shape_compare(const stele_plane *a, const stele_plane *b)
 {
     int x = (a->width - b->width) / 2, y = (a->height - b->height) / 2;
     float best = 0;
     for (int dy = -2; dy <= 2; dy += 2)
         for (int dx = -3; dx <= 3; dx++)
-            best = fmaxf(best, stele_marks_dot(a, b, x + dx, y + dy));
+            best = fmaxf(best, stele_shape_dot(a, b, x + dx, y + dy));
     return best;
 }
