@@ -1,5 +1,8 @@
 #include "tests/support/lettering.h"
 
+#include <string.h>
+
+#include "engine/image/boxes.h"
 #include "engine/random.h"
 #include "kernels/integers.h"
 #include "tests/support/tests.h"
@@ -91,10 +94,9 @@ static stele_plane draw_ink(const lettering *design, stele_random *random)
     return ink;
 }
 
-stele_plane lettering_draw(lettering design)
+/* Turns ink into a photograph of it, in place. */
+static stele_plane photograph(stele_plane picture, lettering design, stele_random random)
 {
-    stele_random random = {design.seed};
-    stele_plane picture = draw_ink(&design, &random);
     stele_plane groove = stele_plane_blur(&picture, 0.3F * PEN * design.height);
     ck_assert_ptr_nonnull(groove.values);
     for (int y = 0; y < picture.height; y++)
@@ -112,4 +114,36 @@ stele_plane lettering_draw(lettering design)
         }
     stele_plane_release(&groove);
     return picture;
+}
+
+stele_plane lettering_draw(lettering design)
+{
+    stele_random random = {design.seed};
+    stele_plane ink = draw_ink(&design, &random);
+    return photograph(ink, design, random);
+}
+
+stele_plane lettering_write(lettering design, const char *text, stele_box *boxes)
+{
+    static const char names[] = "AEHIMNOTDFLVRS";
+    stele_random random = {design.seed};
+    float length = design.letters * (lettering_mean_width(false) + SPACING);
+    float depth = design.lines * LINE_PITCH + length * fabsf(sinf(design.angle));
+    stele_plane ink =
+        stele_plane_new((int)(design.height * (length + 2)), (int)(design.height * (depth + 1)));
+    ck_assert_ptr_nonnull(ink.values);
+    float cosine = design.height * cosf(design.angle), sine = design.height * sinf(design.angle);
+    for (place corner = {-length / 2, (0.25F - design.lines / 2.0F) * LINE_PITCH}; *text; text++) {
+        if (*text == '\n') corner = (place){-length / 2, corner.y + LINE_PITCH};
+        if (*text == ' ') corner.x += 2 * SPACING;
+        if (!strchr(names, *text)) continue;
+        const char *glyph = LATIN[strchr(names, *text) - names];
+        draw_glyph(&ink, glyph, corner, &design);
+        float width = glyph_width(glyph), x = corner.x + width / 2, y = corner.y + 0.5F;
+        *boxes++ = stele_box_around(0.5F * ink.width + x * cosine - y * sine,
+                                    0.5F * ink.height + x * sine + y * cosine,
+                                    width * design.height + fabsf(sine) + 2, design.height + 2);
+        corner.x += width + SPACING * (0.8F + 0.4F * stele_random_uniform(&random));
+    }
+    return photograph(ink, design, random);
 }

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #include "engine/image/plane.h"
+#include "kernels/region.h"
 
 typedef enum { INKED, PAINTED_LIGHT, CARVED, FINISHES } letter_finish;
 
@@ -19,6 +20,10 @@ typedef struct {
 
 /* Letters at random, with a margin of one letter. The caller releases the plane. */
 stele_plane lettering_draw(lettering design);
+
+/* Lines of text in the letters ADEFHILMNORSTV, with spaces between words; any other character is
+ * passed over. `lines` and `letters` only size the plane. Sets one box for each letter. */
+stele_plane lettering_write(lettering design, const char *text, stele_box *boxes);
 
 /* The mean over the alphabet, in letter heights. */
 float lettering_mean_width(bool greek);
