@@ -13,8 +13,9 @@ uint32_t *stele_text_split(const char *text)
     for (const char *at = text; *at; at = g_utf8_next_char(at)) {
         uint32_t pieces[STELE_MOST_PIECES], character = g_utf8_get_char(at);
         if (stele_among(character, "\v\f\u2028\u2029")) character = '\n';
-        if (character == '\t') character = ' ';
-        if (g_unichar_type(character) != G_UNICODE_FORMAT)
+        if (character == '\t') /* As wide as it takes to set off a margin. */
+            g_array_append_vals(all, U"  ", 2);
+        else if (g_unichar_type(character) != G_UNICODE_FORMAT)
             g_array_append_vals(all, pieces, stele_character_split(pieces, character));
     }
     return (uint32_t *)g_array_free(all, false);

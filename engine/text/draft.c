@@ -1,8 +1,9 @@
 #include "engine/text/draft.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <utf8proc.h>
+
+#include "engine/text/finishing.h"
 
 enum { MOST_WARNINGS = 20 };
 enum { CIRCUMFLEX = 0x302, UNDERDOT = 0x323, UNDERLINE = 0x332, TIE = 0x361 };
@@ -18,6 +19,16 @@ void stele_draft_begin(stele_draft *draft, stele_error *err)
                            .err = err};
 }
 
+static void take_contents(stele_draft *draft, stele_reading *out)
+{
+    *out = (stele_reading){.sign_count = (int)draft->signs->len,
+                           .line_count = (int)draft->lines->len,
+                           .warning_count = (int)draft->warnings->len};
+    out->signs = (stele_sign *)g_array_free(draft->signs, false);
+    out->lines = (stele_reading_line *)g_array_free(draft->lines, false);
+    out->warnings = (char **)g_ptr_array_free(draft->warnings, false);
+}
+
 static stele_sign *sign_at(const stele_draft *draft, int index)
 {
     return &g_array_index(draft->signs, stele_sign, index);
@@ -26,7 +37,7 @@ static stele_sign *sign_at(const stele_draft *draft, int index)
 /* NULL at the start of a line. */
 static stele_sign *last_sign(const stele_draft *draft)
 {
-    return draft->line.count ? sign_at(draft, (int)draft->signs->len - 1) : NULL;
+    return draft->line.count ? sign_at(draft, draft->line.first + draft->line.count - 1) : NULL;
 }
 
 static void append(stele_draft *draft, stele_sign sign)
@@ -46,6 +57,7 @@ void stele_draft_add(stele_draft *draft, stele_sign_kind kind, int extent)
 {
     if (draft->muted) return;
     stele_sign sign = draft->style, *last = last_sign(draft);
+    if (kind == STELE_SIGN_ILLEGIBLE && sign.lost) kind = STELE_SIGN_GAP;
     sign.kind = kind;
     if (kind != STELE_SIGN_SYMBOL) {
         sign.extent = CLAMP(extent, 0, STELE_MOST_EXTENT);
@@ -62,13 +74,25 @@ void stele_draft_add(stele_draft *draft, stele_sign_kind kind, int extent)
     last->word_ends = false;
 }
 
+void stele_draft_add_lines(stele_draft *draft, stele_sign_kind kind)
+{
+    if (draft->muted) return;
+    stele_draft_break(draft, false);
+    stele_draft_add(draft, kind, 0);
+    stele_draft_break(draft, false);
+}
+
+int stele_draft_count(const stele_draft *draft)
+{
+    return (int)draft->signs->len;
+}
+
 static void write_mark(stele_draft *draft, uint32_t mark)
 {
     stele_sign *last = last_sign(draft);
     if (!last || !draft->after_letter) {
         /* Papyrologists print an unread letter as a dot under nothing. */
-        if (mark == UNDERDOT)
-            stele_draft_add(draft, draft->style.lost ? STELE_SIGN_GAP : STELE_SIGN_ILLEGIBLE, 1);
+        if (mark == UNDERDOT) stele_draft_add(draft, STELE_SIGN_ILLEGIBLE, 1);
         return;
     }
     last->unclear |= mark == UNDERDOT;
@@ -112,14 +136,17 @@ void stele_draft_break(stele_draft *draft, bool joined)
     last->word_ends = !joined;
     last->ligatured = false;
     g_array_append_val(draft->lines, draft->line);
-    draft->line = (stele_reading_line){.part = draft->line.part, .first = (int)draft->signs->len};
+    draft->line = (stele_reading_line){.part = draft->line.part, .first = draft->line.first + draft->line.count};
     draft->after_letter = false;
 }
 
-void stele_draft_number(stele_draft *draft, const char *number, int length)
+void stele_draft_number(stele_draft *draft, const char *number)
 {
+    bool is_one = !strcmp(number, "1");
+    if (is_one && draft->has_line_one && !draft->line.count) stele_draft_divide(draft);
+    draft->has_line_one |= is_one;
     char *kept = draft->line.number;
-    g_snprintf(kept, sizeof draft->line.number, "%.*s", length, number);
+    g_strlcpy(kept, number, sizeof draft->line.number);
     const char *end = NULL;
     g_utf8_validate(kept, -1, &end);
     kept[end - kept] = '\0';
@@ -132,6 +159,7 @@ void stele_draft_divide(stele_draft *draft)
     if (count)
         draft->line.part = g_array_index(draft->lines, stele_reading_line, count - 1).part + 1;
     draft->line.number[0] = '\0';
+    draft->has_line_one = false;
 }
 
 void stele_draft_doubt(stele_draft *draft, int first)
@@ -147,6 +175,40 @@ void stele_draft_join(stele_draft *draft, int first)
 {
     for (int i = MAX(first, draft->line.first); i + 1 < (int)draft->signs->len; i++)
         sign_at(draft, i)->ligatured = true;
+}
+
+void stele_draft_begin_rival(stele_draft *rival, const stele_draft *draft)
+{
+    stele_draft_begin(rival, draft->err);
+    rival->status = draft->status;
+    rival->source_line = draft->source_line;
+    /* This stands for the line so far, so that a break before the first letter counts too. */
+    stele_draft_add(rival, STELE_SIGN_SYMBOL, 0);
+}
+
+/* Ends the line before `sign`, and leaves the rest in the next. */
+static void break_before(stele_draft *draft, int sign, bool joined)
+{
+    int rest = MAX(stele_draft_count(draft) - sign, 0);
+    draft->line.count -= rest;
+    stele_draft_break(draft, joined);
+    draft->line.count = rest;
+}
+
+void stele_draft_end_rival(stele_draft *rival, stele_draft *draft, int first)
+{
+    if (!draft->status) draft->status = rival->status;
+    const stele_reading_line *lines = (const stele_reading_line *)rival->lines->data;
+    bool unbroken = draft->line.first < first ||
+                    (draft->line.first == first && rival->lines->len && lines[0].count > 1);
+    for (guint i = 0; unbroken && i < rival->lines->len; i++) {
+        const stele_reading_line *next = i + 1 < rival->lines->len ? &lines[i + 1] : &rival->line;
+        break_before(draft, first + next->first - 1, !sign_at(rival, next->first - 1)->word_ends);
+        stele_draft_number(draft, next->number);
+    }
+    stele_reading unused;
+    take_contents(rival, &unused);
+    stele_reading_release(&unused);
 }
 
 static char *describe(const stele_draft *draft, const char *format, va_list arguments)
@@ -179,84 +241,12 @@ void stele_draft_fail(stele_draft *draft, const char *format, ...)
     g_free(detail);
 }
 
-/* Numbers a line `steps` after `from`, by the last figures there: 11.39 leads to 11.40, and 5a to
- * 6. false if that would come before the first line. */
-static bool count_from(stele_reading_line *line, const char *from, int steps)
-{
-    int end = (int)strlen(from);
-    while (end && !g_ascii_isdigit(from[end - 1]))
-        end--;
-    int start = end;
-    while (start && g_ascii_isdigit(from[start - 1]))
-        start--;
-    long number = (end ? strtol(from + start, NULL, 10) : 0) + steps;
-    if (number < 1) return false;
-    g_snprintf(line->number, sizeof line->number, "%.*s%ld", start, from, number);
-    return true;
-}
-
-/* Editions number only every fifth line. */
-static void number_part(stele_reading_line *lines, int count)
-{
-    int first = 0;
-    while (first < count && !lines[first].number[0])
-        first++;
-    if (first && (first == count || !count_from(&lines[0], lines[first].number, -first)))
-        count_from(&lines[0], "", 1);
-    for (int i = 1; i < count; i++)
-        if (!lines[i].number[0]) count_from(&lines[i], lines[i - 1].number, 1);
-}
-
-static void number_lines(stele_reading *reading)
-{
-    for (int first = 0, end = 1; end <= reading->line_count; end++) {
-        if (end < reading->line_count && reading->lines[end].part == reading->lines[first].part)
-            continue;
-        number_part(reading->lines + first, end - first);
-        first = end;
-    }
-}
-
-/* Mends a word typed on two keyboards, if its letters can all be read in one script. */
-static void unify_word(stele_sign *signs, int count)
-{
-    int own[STELE_SCRIPT_GREEK + 1] = {0};
-    bool as_greek = true, as_latin = true;
-    for (int i = 0; i < count; i++) {
-        uint32_t letter = signs[i].letter;
-        own[stele_letter_script(letter)]++;
-        as_greek &= stele_letter_script(stele_letter_twin(letter, STELE_SCRIPT_GREEK)) !=
-                    STELE_SCRIPT_LATIN;
-        as_latin &= stele_letter_script(stele_letter_twin(letter, STELE_SCRIPT_LATIN)) !=
-                    STELE_SCRIPT_GREEK;
-    }
-    if (as_greek && as_latin) as_greek = own[STELE_SCRIPT_GREEK] >= own[STELE_SCRIPT_LATIN];
-    if (!own[STELE_SCRIPT_GREEK] || !own[STELE_SCRIPT_LATIN] || !(as_greek || as_latin)) return;
-    for (int i = 0; i < count; i++)
-        signs[i].letter =
-            stele_letter_twin(signs[i].letter, as_greek ? STELE_SCRIPT_GREEK : STELE_SCRIPT_LATIN);
-}
-
-static void unify_words(stele_reading *reading)
-{
-    for (int first = 0, i = 0; i < reading->sign_count; i++) {
-        if (reading->signs[i].kind == STELE_SIGN_LETTER && !reading->signs[i].word_ends) continue;
-        unify_word(reading->signs + first, i + 1 - first);
-        first = i + 1;
-    }
-}
-
 stele_status stele_draft_finish(stele_draft *draft, stele_reading *out)
 {
     stele_draft_break(draft, false);
-    *out = (stele_reading){.sign_count = (int)draft->signs->len,
-                           .line_count = (int)draft->lines->len,
-                           .warning_count = (int)draft->warnings->len};
-    out->signs = (stele_sign *)g_array_free(draft->signs, false);
-    out->lines = (stele_reading_line *)g_array_free(draft->lines, false);
-    out->warnings = (char **)g_ptr_array_free(draft->warnings, false);
-    number_lines(out);
-    unify_words(out);
+    take_contents(draft, out);
+    stele_reading_number_lines(out);
+    stele_reading_unify_words(out);
     if (draft->status || out->sign_count) return draft->status;
     return stele_fail(draft->err, STELE_ERR_INPUT, INPUT, INPUT " has no text to read");
 }

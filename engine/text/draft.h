@@ -21,6 +21,7 @@ typedef struct {
     stele_reading_line line; /* The last, which joins `lines` when it ends with a sign in it. */
     stele_script script;     /* Of the last letter. */
     bool after_letter;       /* So that a mark belongs to the last sign. */
+    bool has_line_one;       /* In the present part. */
     stele_error *err;
 } stele_draft;
 
@@ -35,11 +36,17 @@ void stele_draft_write(stele_draft *draft, uint32_t piece);
 /* Anything but a letter. It joins the sign before, if that is a stretch of the same kind. */
 void stele_draft_add(stele_draft *draft, stele_sign_kind kind, int extent);
 
+/* One line that stands for any number of lost, illegible or blank ones. */
+void stele_draft_add_lines(stele_draft *draft, stele_sign_kind kind);
+
+/* How many signs there are so far. */
+int stele_draft_count(const stele_draft *draft);
+
 /* Ends the line. `joined` says that its last word goes on in the next. */
 void stele_draft_break(stele_draft *draft, bool joined);
 
-/* Gives the present line its number: `length` bytes of UTF-8, or all of them if negative. */
-void stele_draft_number(stele_draft *draft, const char *number, int length);
+/* Gives the present line its number. A second line 1 begins a new text part. */
+void stele_draft_number(stele_draft *draft, const char *number);
 
 /* Ends the line and the text part. A part without signs is not counted. */
 void stele_draft_divide(stele_draft *draft);
@@ -49,6 +56,11 @@ void stele_draft_doubt(stele_draft *draft, int first);
 
 /* Makes one ligature of the signs from `first` on. */
 void stele_draft_join(stele_draft *draft, int first);
+
+/* A draft for the side of a choice that the object does not bear. Editions sometimes break the line
+ * only on that side: ending it then breaks `draft` at the same count of signs after `first`. */
+void stele_draft_begin_rival(stele_draft *rival, const stele_draft *draft);
+void stele_draft_end_rival(stele_draft *rival, stele_draft *draft, int first);
 
 /* Both name source_line. */
 void stele_draft_warn(stele_draft *draft, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -44,8 +44,8 @@ typedef struct {
     int first_lost; /* The first sign in the last square brackets. */
     bool emended;   /* Past the = of <e=F>, where the object's own letters follow. */
     bool hyphen;    /* The line's last word goes on. */
-    int barred;     /* The last line of the file that a bar divided, or 0. */
-    bool warned;
+    int barred;     /* The first line of the file that a bar divides, or 0. */
+    int first_line, last_line; /* Of the file, that have letters. */
 } parser;
 
 static void apply_brackets(parser *p)
@@ -161,7 +161,7 @@ static void take_line_number(parser *p)
     if (stele_among(at[0], "abcdef") && stele_among(at[1], " .)")) at++;
     char *number = g_ucs4_to_utf8(start, at - start, NULL, NULL, NULL);
     if (stele_cursor_take(&at, ")") || !enclosed) {
-        stele_draft_number(p->draft, number, -1);
+        stele_draft_number(p->draft, number);
         p->at = at + (stele_among(at[0], ".:") && at[1] != '.');
     }
     g_free(number);
@@ -171,7 +171,7 @@ static void take_line_number(parser *p)
 static bool take_last_number(parser *p)
 {
     stele_cursor at = p->at;
-    if (at[-1] != ' ' || !stele_cursor_skip(&at, FIGURES)) return false;
+    if (at[-1] != ' ' || at[-2] != ' ' || !stele_cursor_skip(&at, FIGURES)) return false;
     stele_cursor_skip(&at, " ");
     if (*at && *at != '\n') return false;
     take_line_number(p);
@@ -194,7 +194,9 @@ static bool take_break(parser *p)
         return true;
     } else {
         p->hyphen |= start[-1] != ' ' && !stele_among(*p->at, " \n");
-        p->barred = draft->source_line;
+        stele_cursor next = p->at;
+        stele_cursor_skip(&next, " ");
+        if (!p->barred && draft->line.count && !ends_line(*next)) p->barred = draft->source_line;
     }
     stele_draft_break(draft, p->hyphen);
     if (*start == '/' && p->at - start == 2) stele_draft_divide(draft);
@@ -232,7 +234,7 @@ static bool take_stretch(parser *p)
     if (!stele_stretch_take(&stretch, &at)) return false;
     if (!lost && stretch.dashes == 1 && !stretch.dots && !draft->style.erased) return false;
     p->at = at;
-    stele_draft_add(draft, lost || !stretch.dots ? STELE_SIGN_GAP : STELE_SIGN_ILLEGIBLE,
+    stele_draft_add(draft, stretch.dots ? STELE_SIGN_ILLEGIBLE : STELE_SIGN_GAP,
                     stretch.extent);
     return true;
 }
@@ -262,6 +264,8 @@ static void take_character(parser *p)
 {
     stele_draft *draft = p->draft;
     uint32_t piece = *p->at++;
+    if (stele_letter_fold(piece)) p->last_line = draft->source_line;
+    if (!p->first_line) p->first_line = p->last_line;
     if (piece == '=' && p->open[OMITTED].depth) {
         p->emended = true;
         apply_brackets(p);
@@ -285,5 +289,9 @@ void stele_leiden_parse(stele_draft *draft, const char *text)
             take_character(&p);
     for (int i = 0; i < KINDS; i++)
         if (p.open[i].depth) fail_unclosed(&p, &p.open[i]);
+    draft->source_line = p.barred;
+    if (p.barred && p.first_line != p.last_line)
+        stele_draft_warn(draft, "both bars and the file's own line ends are read as line breaks; "
+                                "use only one of the two");
     g_free(pieces);
 }

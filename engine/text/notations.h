@@ -4,6 +4,12 @@
 
 #include "engine/text/draft.h"
 
+bool stele_epidoc_detect(const char *text);
+void stele_epidoc_parse(stele_draft *draft, const char *text);
+
+bool stele_leiden_plus_detect(const char *text);
+void stele_leiden_plus_parse(stele_draft *draft, const char *text);
+
 void stele_leiden_parse(stele_draft *draft, const char *text);
 
 #endif

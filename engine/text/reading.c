@@ -13,7 +13,14 @@ stele_status stele_reading_load(stele_reading *out, const stele_file *file, stel
     if (status) return status;
     stele_draft draft;
     stele_draft_begin(&draft, err);
-    stele_leiden_parse(&draft, text);
+    if (g_str_has_prefix(text, "{\\rtf"))
+        stele_draft_fail(&draft, "this is rich text; save the file as plain text in UTF-8");
+    else if (stele_epidoc_detect(text))
+        stele_epidoc_parse(&draft, text);
+    else if (stele_leiden_plus_detect(text))
+        stele_leiden_plus_parse(&draft, text);
+    else
+        stele_leiden_parse(&draft, text);
     g_free(text);
     return stele_draft_finish(&draft, out);
 }
