@@ -7,9 +7,9 @@
 typedef struct {
     stele_submission *submission;
     stele_multipart *parser;
-    char *name; /* The current part's. */
-    bool is_file;
-    bool may_be_text; /* So far it is a plain field, and `text` holds all of it. */
+    char *name;               /* The current part's. */
+    const stele_input *input; /* NULL for an option. */
+    bool may_be_text;         /* So far it is a plain field, and `text` holds all of it. */
     GString *text;
 } form;
 
@@ -19,10 +19,10 @@ static stele_status begin_part(void *context, const char *name, const char *file
     form *form = context;
     g_free(form->name);
     form->name = g_strdup(name);
-    form->is_file = stele_is_input(name);
-    form->may_be_text = !form->is_file || !filename;
+    form->input = stele_input_find(name);
+    form->may_be_text = !form->input || !filename;
     g_string_truncate(form->text, 0);
-    if (form->is_file) return stele_submission_begin(form->submission, name, filename, err);
+    if (form->input) return stele_submission_begin(form->submission, name, filename, err);
     /* Refuse a misspelt file for its name now, rather than for its length later. */
     return stele_option_find(name) ? STELE_OK
                                    : stele_submission_set(form->submission, name, "", err);
@@ -34,18 +34,26 @@ static stele_status continue_part(void *context, const char *bytes, size_t size,
     if (form->text->len + size >= STELE_OPTION_TEXT_SIZE || memchr(bytes, '\0', size))
         form->may_be_text = false;
     if (form->may_be_text) g_string_append_len(form->text, bytes, (gssize)size);
-    if (form->is_file) return stele_submission_write(form->submission, bytes, size, err);
+    if (form->input) return stele_submission_write(form->submission, bytes, size, err);
     if (form->may_be_text) return STELE_OK;
     return stele_fail(err, STELE_ERR_OPTION, form->name, "%s takes up to %d bytes of UTF-8",
                       form->name, STELE_OPTION_TEXT_SIZE - 1);
+}
+
+/* Rather than the name of a file that curl was meant to send. */
+static bool is_own_text(const form *form)
+{
+    return form->input->is_text &&
+           !g_regex_match_simple("\\A.*\\.(txt|xml|json)\\z", form->text->str,
+                                 G_REGEX_RAW | G_REGEX_CASELESS, 0);
 }
 
 static stele_status end_part(void *context, stele_error *err)
 {
     form *form = context;
     const char *name = form->name;
-    if (!form->is_file) return stele_submission_set(form->submission, name, form->text->str, err);
-    if (!form->may_be_text) return stele_submission_end(form->submission, err);
+    if (!form->input) return stele_submission_set(form->submission, name, form->text->str, err);
+    if (!form->may_be_text || is_own_text(form)) return stele_submission_end(form->submission, err);
     return stele_fail(err, STELE_ERR_INPUT, name,
                       "%s came as text, not as a file; with curl, write -F %s=@FILE", name, name);
 }

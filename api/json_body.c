@@ -15,14 +15,28 @@ typedef struct {
     size_t values; /* At least as many as the body holds. */
 } document;
 
+static stele_status fail_base64(const stele_input *input, stele_error *err)
+{
+    return stele_fail(err, STELE_ERR_INPUT, input->name,
+                      "%s must be the file's content in base64, or a base64 data: URI%s",
+                      input->name,
+                      input->is_text ? ", of UTF-8 text; or else {\"text\": ...}" : "");
+}
+
+/* A line of Latin is valid base64, but does not decode to text. The end may cut a character. */
+static bool begins_as_text(const unsigned char *bytes, size_t size, bool whole)
+{
+    const char *end = NULL;
+    return g_utf8_validate_len((const char *)bytes, size, &end) ||
+           (!whole && (const char *)bytes + size - end < 4);
+}
+
 /* Takes either alphabet, line breaks, and padding or none. */
-static stele_status write_base64(stele_submission *submission, const char *name, const char *text,
-                                 stele_error *err)
+static stele_status write_base64(stele_submission *submission, const stele_input *input,
+                                 const char *text, stele_error *err)
 {
     size_t length = strspn(text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "+/-_" BLANKS);
-    if (text[length + strspn(text + length, "=" BLANKS)])
-        return stele_fail(err, STELE_ERR_INPUT, name,
-                          "%s must be the file's content in base64, or a base64 data: URI", name);
+    if (text[length + strspn(text + length, "=" BLANKS)]) return fail_base64(input, err);
     int state = 0;
     unsigned saved = 0;
     for (size_t at = 0; at < length; at += BASE64_BLOCK) {
@@ -33,6 +47,8 @@ static stele_status write_base64(stele_submission *submission, const char *name,
         g_strlcpy(block + size, at + size == length ? "==" : "", sizeof "==");
         g_strdelimit(g_strdelimit(block, "-", '+'), "_", '/');
         size = g_base64_decode_step(block, strlen(block), bytes, &state, &saved);
+        if (input->is_text && !at && !begins_as_text(bytes, size, length <= BASE64_BLOCK))
+            return fail_base64(input, err);
         if (stele_submission_write(submission, bytes, size, err)) return err->status;
     }
     return STELE_OK;
@@ -45,14 +61,37 @@ static const char *skip_data_prefix(const char *text)
     return found ? found + strlen(marker) : text;
 }
 
-static stele_status read_file(stele_submission *submission, const char *name, const json_t *value,
-                              stele_error *err)
+/* {"text": ...}; or, since letter boxes are JSON themselves, the COCO object as it is. */
+static stele_status write_object(stele_submission *submission, const json_t *value,
+                                 stele_error *err)
 {
-    if (!json_is_string(value))
-        return stele_fail(err, STELE_ERR_INPUT, name, "%s must be a string: base64 or a data: URI",
-                          name);
+    const json_t *text = json_object_get(value, "text");
+    if (text)
+        return stele_submission_write(submission, json_string_value(text), json_string_length(text),
+                                      err);
+    g_autofree char *coco = json_dumps(value, JSON_COMPACT);
+    return coco ? stele_submission_write(submission, coco, strlen(coco), err)
+                : stele_fail_memory(err);
+}
+
+static bool is_text_object(const json_t *value)
+{
+    const json_t *text = json_object_get(value, "text");
+    return text ? json_is_string(text) && json_object_size(value) == 1
+                : json_object_get(value, "annotations") != NULL;
+}
+
+static stele_status read_file(stele_submission *submission, const stele_input *input,
+                              const json_t *value, stele_error *err)
+{
+    const char *name = input->name, *base64 = json_string_value(value);
+    if (!base64 && !(input->is_text && is_text_object(value)))
+        return stele_fail(err, STELE_ERR_INPUT, name,
+                          "%s must be a string: base64 or a data: URI%s", name,
+                          input->is_text ? "; or else {\"text\": ...}" : "");
     if (stele_submission_begin(submission, name, NULL, err) ||
-        write_base64(submission, name, skip_data_prefix(json_string_value(value)), err))
+        (base64 ? write_base64(submission, input, skip_data_prefix(base64), err)
+                : write_object(submission, value, err)))
         return err->status;
     return stele_submission_end(submission, err);
 }
@@ -60,9 +99,10 @@ static stele_status read_file(stele_submission *submission, const char *name, co
 static stele_status read_input(stele_submission *submission, const char *name, const json_t *value,
                                stele_error *err)
 {
-    if (!json_is_array(value)) return read_file(submission, name, value, err);
+    const stele_input *input = stele_input_find(name);
+    if (!json_is_array(value)) return read_file(submission, input, value, err);
     for (size_t i = 0; i < json_array_size(value); i++)
-        if (read_file(submission, name, json_array_get(value, i), err)) return err->status;
+        if (read_file(submission, input, json_array_get(value, i), err)) return err->status;
     return STELE_OK;
 }
 
@@ -82,7 +122,7 @@ static stele_status read_members(stele_submission *submission, json_t *object, s
     json_t *value = NULL;
     json_object_foreach(object, name, value)
     {
-        bool is_input = stele_is_input(name);
+        bool is_input = stele_input_find(name);
         if (json_is_null(value) && (is_input || stele_option_find(name))) continue;
         if ((is_input ? read_input : read_option)(submission, name, value, err)) return err->status;
     }

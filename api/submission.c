@@ -5,30 +5,6 @@
 
 enum { MAX_NAME_CHARACTERS = 255 };
 
-typedef struct {
-    const char *role;
-    bool required, repeatable;
-} input;
-
-static const input inputs[] = {
-    {"image", .required = true},
-    {"mask", .required = true},
-    {"exemplar", .repeatable = true},
-    {0},
-};
-
-static const input *input_named(const char *name)
-{
-    for (const input *each = inputs; each->role; each++)
-        if (g_str_equal(each->role, name)) return each;
-    return NULL;
-}
-
-bool stele_is_input(const char *name)
-{
-    return input_named(name);
-}
-
 static void free_upload(void *pointer)
 {
     stele_upload *upload = pointer;
@@ -65,22 +41,22 @@ stele_status stele_submission_set(stele_submission *submission, const char *name
     return STELE_OK;
 }
 
-static unsigned count_files(const stele_submission *submission, const input *kind)
+static unsigned count_files(const stele_submission *submission, const stele_input *input)
 {
     unsigned count = 0;
     for (unsigned i = 0; i < submission->files->len; i++)
-        count += ((const stele_upload *)submission->files->pdata[i])->role == kind->role;
+        count += ((const stele_upload *)submission->files->pdata[i])->role == input->name;
     return count;
 }
 
-static char *name_file(const char *filename, const input *kind, unsigned number)
+static char *name_file(const char *filename, const stele_input *input, unsigned number)
 {
     const char *base = filename ? filename : "";
     for (const char *slash = NULL; (slash = strpbrk(base, "/\\"));)
         base = slash + 1;
     if (!*base)
-        return kind->repeatable ? g_strdup_printf("%s-%u", kind->role, number)
-                                : g_strdup(kind->role);
+        return input->repeatable ? g_strdup_printf("%s-%u", input->name, number)
+                                 : g_strdup(input->name);
     char *name = g_utf8_make_valid(base, -1);
     if (g_utf8_strlen(name, -1) > MAX_NAME_CHARACTERS)
         *g_utf8_offset_to_pointer(name, MAX_NAME_CHARACTERS) = '\0';
@@ -95,20 +71,20 @@ stele_status stele_submission_fail_storing(const char *input, stele_error *err)
 stele_status stele_submission_begin(stele_submission *submission, const char *name,
                                     const char *filename, stele_error *err)
 {
-    const input *kind = input_named(name);
-    unsigned earlier = count_files(submission, kind);
-    if (earlier && !kind->repeatable)
+    const stele_input *input = stele_input_find(name);
+    unsigned earlier = count_files(submission, input);
+    if (earlier && !input->repeatable)
         return stele_fail(err, STELE_ERR_INPUT, name, "%s is given twice; a job takes one", name);
     if (submission->files->len == STELE_MAX_FILES)
         return stele_fail(err, STELE_ERR_LIMIT, name, "a job takes at most %d files",
                           STELE_MAX_FILES);
 
     stele_upload *upload = g_new(stele_upload, 1);
-    upload->role = kind->role;
-    upload->name = name_file(filename, kind, earlier + 1);
+    upload->role = input->name;
+    upload->name = name_file(filename, input, earlier + 1);
     upload->path = g_strdup_printf("%s/%u", submission->folder, submission->files->len);
     g_ptr_array_add(submission->files, upload);
-    submission->may_be_absent = filename && !*filename;
+    submission->may_be_absent = filename ? !*filename : input->is_text;
     submission->stream = fopen(upload->path, "wbe");
     return submission->stream ? STELE_OK : stele_submission_fail_storing(name, err);
 }
@@ -138,11 +114,13 @@ stele_status stele_submission_end(stele_submission *submission, stele_error *err
     return STELE_OK;
 }
 
-stele_status stele_submission_check(const stele_submission *submission, stele_error *err)
+stele_status stele_submission_check(const stele_submission *submission, stele_kind kind,
+                                    stele_error *err)
 {
-    for (const input *kind = inputs; kind->role; kind++)
-        if (kind->required && !count_files(submission, kind))
-            return stele_fail(err, STELE_ERR_INPUT, kind->role,
-                              "%s is missing; with curl, add -F %s=@FILE", kind->role, kind->role);
+    for (const stele_input *input = stele_input_table; input->name; input++)
+        if (input->required[kind] && !count_files(submission, input))
+            return stele_fail(err, STELE_ERR_INPUT, input->name,
+                              "%s is missing; with curl, add -F %s=@FILE", input->name,
+                              input->name);
     return STELE_OK;
 }

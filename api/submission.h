@@ -1,4 +1,4 @@
-/* A request for a restoration, gathered and checked as it arrives. No pixel is looked at. */
+/* A request for a job, gathered and checked as it arrives. No pixel is looked at. */
 #ifndef STELE_API_SUBMISSION_H
 #define STELE_API_SUBMISSION_H
 
@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "engine/options.h"
+#include "engine/request.h"
 
 enum { STELE_MAX_FILES = 1000 };
 
@@ -23,15 +23,13 @@ typedef struct {
     json_t *given;         /* The text of each option that was sent. */
     stele_options options; /* The same, parsed. */
     FILE *stream;          /* The file being received. */
-    bool may_be_absent;    /* A browser sends a nameless, empty file for an input left blank. */
+    bool may_be_absent; /* A browser sends an empty field or nameless file for an input left blank.
+                         */
 } stele_submission;
 
 /* Borrows `folder`, where the files go; the caller removes it. */
 void stele_submission_init(stele_submission *submission, const char *folder);
 void stele_submission_clear(stele_submission *submission);
-
-/* Whether `name` is a file, rather than an option. */
-bool stele_is_input(const char *name);
 
 stele_status stele_submission_set(stele_submission *submission, const char *name, const char *text,
                                   stele_error *err);
@@ -44,7 +42,8 @@ stele_status stele_submission_write(stele_submission *submission, const void *by
 stele_status stele_submission_end(stele_submission *submission, stele_error *err);
 
 /* Fails if a required input is missing. */
-stele_status stele_submission_check(const stele_submission *submission, stele_error *err);
+stele_status stele_submission_check(const stele_submission *submission, stele_kind kind,
+                                    stele_error *err);
 
 /* Describes, from errno, a failure to put the request on disk. input may be NULL. */
 stele_status stele_submission_fail_storing(const char *input, stele_error *err);

@@ -8,6 +8,8 @@
 
 #include "engine/text/ocr.h"
 
+#include "engine/request.h"
+
 #define OPTION(field, type)                                                                        \
     .name = #field, .kind = STELE_OPTION_##type, .offset = offsetof(stele_options, field)
 #define CHOICES(...) .choices = ((const char *const[]){__VA_ARGS__, NULL})
@@ -67,13 +69,10 @@ const stele_option stele_option_table[] = {
     {0},
 };
 
-static const char *const input_names[] = {"image", "mask", "exemplar", NULL};
-
 /* Not slips of the finger, so no other name is suggested for them. */
-static const char *const reserved_names[] = {
-    "face",           "transcription", "letters", "exemplar_letters", "reference",
-    "reference_text", "mask_from",     "model",   "priority",         "deadline",
-    "webhook",        "collection",    NULL};
+static const char *const reserved_names[] = {"reference", "reference_text", "mask_from",
+                                             "model",     "priority",       "deadline",
+                                             "webhook",   "collection",     NULL};
 
 const stele_option *stele_option_find(const char *name)
 {
@@ -219,14 +218,14 @@ void stele_option_describe(const stele_option *option, char *text, size_t size)
 stele_status stele_options_refuse(const stele_spelling *others, stele_error *err)
 {
     g_autofree char *name = g_utf8_make_valid(others->typed, -1);
-    if (g_strv_contains(input_names, name))
+    if (stele_input_find(name))
         return stele_fail(err, STELE_ERR_OPTION, name, "%s is a file, not an option", name);
     if (g_strv_contains(reserved_names, name))
         return stele_fail(err, STELE_ERR_OPTION, name, "this version of Stele does not take '%s'",
                           name);
     stele_spelling spelling = *others;
-    for (const char *const *input = input_names; *input; input++)
-        stele_spelling_consider(&spelling, *input);
+    for (const stele_input *input = stele_input_table; input->name; input++)
+        stele_spelling_consider(&spelling, input->name);
     for (const stele_option *option = stele_option_table; option->name; option++)
         stele_spelling_consider(&spelling, option->name);
     if (!spelling.nearest)

@@ -1,4 +1,4 @@
-/* What a restoration is given, and where it writes. */
+/* What a job is given, and where it writes. */
 #ifndef STELE_ENGINE_REQUEST_H
 #define STELE_ENGINE_REQUEST_H
 
@@ -7,6 +7,11 @@
 #include "engine/file.h"
 #include "engine/options.h"
 
+typedef enum { STELE_KIND_RESTORE, STELE_KIND_ALIGN, STELE_KINDS } stele_kind;
+
+/* As commands, routes and the queue spell them. */
+extern const char *const stele_kind_names[STELE_KINDS];
+
 typedef struct {
     stele_file image, mask;
     stele_file face, transcription, letters, exemplar_letters; /* path is NULL where not given. */
@@ -14,6 +19,30 @@ typedef struct {
     size_t exemplar_count;
     stele_options options;
 } stele_request;
+
+/* A file that a request may hold. Flags, parts, JSON members and help all follow this table. */
+typedef struct {
+    const char *name;
+    size_t offset; /* Of its stele_file; unused for the exemplars, which alone repeat. */
+    bool repeatable, is_text;
+    bool required[STELE_KINDS];
+    const char *help;
+} stele_input;
+
+/* Ends with a row whose name is NULL. */
+extern const stele_input stele_input_table[];
+
+/* NULL for an unknown name. */
+const stele_input *stele_input_find(const char *name);
+
+/* Borrows the file. The exemplars are kept in *room, which starts as NULL and which the caller
+ * frees with g_free. */
+void stele_request_give(stele_request *request, stele_file **room, const stele_input *input,
+                        stele_file file);
+
+/* The files given for one input, and in *count how many. */
+const stele_file *stele_request_files(const stele_request *request, const stele_input *input,
+                                      size_t *count);
 
 /* Paths to write; mask and marked may be NULL. A failure leaves none of them. */
 typedef struct {

@@ -90,6 +90,7 @@ static bool read_pin(stele_coco_pin *pin, const json_t *annotation)
         return false;
     pin->part = part - 1;
     pin->supplied = !strcmp(status, "supplied") || !strcmp(status, "missing");
+    g_strlcpy(pin->status, status, sizeof pin->status);
     g_strlcpy(pin->line, line, sizeof pin->line);
     if (!source || json_is_null(source)) return true;
     if (json_unpack(source, "{s:s, s:o}", "image", &name, "box", &box) ||

@@ -9,8 +9,9 @@
 typedef struct {
     int part;
     char line[16];
-    int position;  /* Among that line's letters, from 1; 0 where the box names no letter. */
-    bool supplied; /* The box is where the letter goes, and no letter is there to be copied. */
+    int position;    /* Among that line's letters, from 1; 0 where the box names no letter. */
+    char status[16]; /* As in the report. */
+    bool supplied;   /* Set on loading: the letter goes there, but is not there to be copied. */
     /* The glyph to draw: the name of the image or exemplar that has it, or NULL, and its box in
      * that picture's pixels. */
     char *source;
@@ -40,6 +41,12 @@ stele_status stele_coco_load(stele_coco_picture *pictures, int count, const stel
 
 /* Accepts all zero, and leaves it without letters. */
 void stele_coco_release(stele_coco_picture *picture);
+
+/* Writes one picture's letters. A failure leaves no file. */
+stele_status stele_coco_save(const stele_coco_picture *picture, const char *path, stele_error *err);
+
+/* Sets a pin's part, line and position, from indices into the reading's lines and signs. */
+void stele_coco_name_sign(stele_coco_pin *pin, const stele_reading *reading, int line, int sign);
 
 /* Which of the reading's signs a box pins, or -1 where it names none or one of another letter. */
 int stele_coco_find_sign(const stele_coco_letter *letter, const stele_reading *reading);

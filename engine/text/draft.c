@@ -136,7 +136,8 @@ void stele_draft_break(stele_draft *draft, bool joined)
     last->word_ends = !joined;
     last->ligatured = false;
     g_array_append_val(draft->lines, draft->line);
-    draft->line = (stele_reading_line){.part = draft->line.part, .first = draft->line.first + draft->line.count};
+    draft->line = (stele_reading_line){.part = draft->line.part,
+                                       .first = draft->line.first + draft->line.count};
     draft->after_letter = false;
 }
 

@@ -33,7 +33,8 @@ static void read_text(walk *w, const xmlNode *node)
 
 static void read_line_break(walk *w, const xmlNode *node)
 {
-    bool joined = stele_xml_has(node, "break", "no") || stele_xml_has(node, "type", "worddiv inWord");
+    bool joined =
+        stele_xml_has(node, "break", "no") || stele_xml_has(node, "type", "worddiv inWord");
     stele_draft_break(w->draft, joined);
     if (w->column_at == stele_draft_count(w->draft)) stele_draft_divide(w->draft);
     stele_draft_number(w->draft, stele_xml_attribute(node, "n"));
@@ -77,7 +78,8 @@ static void read_supplied(walk *w, const xmlNode *node)
     stele_draft *draft = w->draft;
     draft->muted |= stele_xml_has(node, "reason", "omitted subaudible explanation");
     draft->style.lost = true;
-    draft->style.doubtful |= stele_xml_has(node, "cert", "low") || stele_xml_child(node, "certainty");
+    draft->style.doubtful |=
+        stele_xml_has(node, "cert", "low") || stele_xml_child(node, "certainty");
     read_children(w, node);
 }
 
@@ -186,7 +188,8 @@ static void read_apparatus(walk *w, const xmlNode *node)
 /* What was written over no longer takes room; what was corrected from above does. */
 static void read_substitution(walk *w, const xmlNode *node)
 {
-    const xmlNode *addition = stele_xml_child(node, "add"), *deletion = stele_xml_child(node, "del");
+    const xmlNode *addition = stele_xml_child(node, "add"),
+                  *deletion = stele_xml_child(node, "del");
     bool both_stand = !addition || is_off_line(addition);
     if (deletion && both_stand) read_node(w, deletion);
     read_instead(w, addition, both_stand ? NULL : deletion);

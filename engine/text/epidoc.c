@@ -48,7 +48,8 @@ static void read_editions(stele_draft *draft, const xmlNode *root)
     for (const xmlNode *edition = first; edition; edition = next_edition(edition, root)) {
         draft->source_line = (int)xmlGetLineNo(edition);
         if (primary && is_derived(edition))
-            stele_draft_warn(draft, "the edition of subtype '%s' is passed over for the primary one",
+            stele_draft_warn(draft,
+                             "the edition of subtype '%s' is passed over for the primary one",
                              stele_xml_attribute(edition, "subtype"));
         else
             stele_elements_read(draft, edition);

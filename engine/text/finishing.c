@@ -72,4 +72,3 @@ void stele_reading_unify_words(stele_reading *reading)
         first = i + 1;
     }
 }
-

@@ -41,10 +41,10 @@ typedef struct {
     stele_draft *draft;
     stele_cursor at;
     bracket open[KINDS];
-    int first_lost; /* The first sign in the last square brackets. */
-    bool emended;   /* Past the = of <e=F>, where the object's own letters follow. */
-    bool hyphen;    /* The line's last word goes on. */
-    int barred;     /* The first line of the file that a bar divides, or 0. */
+    int first_lost;            /* The first sign in the last square brackets. */
+    bool emended;              /* Past the = of <e=F>, where the object's own letters follow. */
+    bool hyphen;               /* The line's last word goes on. */
+    int barred;                /* The first line of the file that a bar divides, or 0. */
     int first_line, last_line; /* Of the file, that have letters. */
 } parser;
 
@@ -234,8 +234,7 @@ static bool take_stretch(parser *p)
     if (!stele_stretch_take(&stretch, &at)) return false;
     if (!lost && stretch.dashes == 1 && !stretch.dots && !draft->style.erased) return false;
     p->at = at;
-    stele_draft_add(draft, stretch.dots ? STELE_SIGN_ILLEGIBLE : STELE_SIGN_GAP,
-                    stretch.extent);
+    stele_draft_add(draft, stretch.dots ? STELE_SIGN_ILLEGIBLE : STELE_SIGN_GAP, stretch.extent);
     return true;
 }
 
@@ -272,7 +271,7 @@ static void take_character(parser *p)
     } else if (piece == '?') {
         if (!draft->muted || p->at[-2] == '(') stele_draft_doubt(draft, p->first_lost);
     } else if (piece == '+' || (p->open[CORRECTED].depth && stele_letter_fold(piece))) {
-        stele_draft_add(draft, STELE_SIGN_ILLEGIBLE, 1);
+        stele_draft_add(draft, STELE_SIGN_ILLEGIBLE, stele_cursor_take(&p->at, "?") ? 0 : 1);
     } else if (!p->open[CORRECTED].depth) {
         stele_draft_write(draft, piece);
     }

@@ -22,15 +22,20 @@ typedef struct {
 
 /* Where one spelling begins another, the longer is first. */
 static const pair pairs[] = {
-    {"<D=", "=D>", PART},       {"<=", "=>", PLAIN},        {"<#", "#>", NUMBER},
-    {"<|", "|>", ADDED},        {"<_", "_>", ADDED},        {"<", ">", EDITORS},
-    {"[", "]", LOST},           {"|_", "_|", LOST},         {"〚X", "〛", ERASED},
-    {"〚/", "〛", ERASED},      {"〚", "〛", ERASED},       {"⟦", "⟧", ERASED},
-    {"{", "}", PLAIN},          {"(|", "|)", PLAIN},        {"(", ")", EXPANSION},
-    {"\\|", "|/", PLAIN},       {"|^", "^|", PLAIN},        {"~||", "||~tall", PLAIN},
-    {"~|", "|~", LANGUAGE},     {"\\", "/", ADDED},         {"//", "\\\\", ADDED},
-    {"||interlin:", "||", ADDED}, {"||margin:", "||", ADDED}, {"||left:", "||", ADDED},
-    {"||right:", "||", ADDED},  {"||top:", "||", ADDED},    {"||bottom:", "||", ADDED},
+    {"<D=", "=D>", PART},       {"<=", "=>", PLAIN},
+    {"<#", "#>", NUMBER},       {"<|", "|>", ADDED},
+    {"<_", "_>", ADDED},        {"<", ">", EDITORS},
+    {"[", "]", LOST},           {"|_", "_|", LOST},
+    {"〚X", "〛", ERASED},      {"〚/", "〛", ERASED},
+    {"〚", "〛", ERASED},       {"⟦", "⟧", ERASED},
+    {"{", "}", PLAIN},          {"(|", "|)", PLAIN},
+    {"(", ")", EXPANSION},      {"\\|", "|/", PLAIN},
+    {"|^", "^|", PLAIN},        {"~||", "||~tall", PLAIN},
+    {"~|", "|~", LANGUAGE},     {"\\", "/", ADDED},
+    {"//", "\\\\", ADDED},      {"||interlin:", "||", ADDED},
+    {"||margin:", "||", ADDED}, {"||left:", "||", ADDED},
+    {"||right:", "||", ADDED},  {"||top:", "||", ADDED},
+    {"||bottom:", "||", ADDED},
 };
 
 typedef struct {
@@ -130,7 +135,8 @@ static bool take_stretch(parser *p)
 static bool take_untranscribed(parser *p)
 {
     stele_cursor at = p->at;
-    if (!stele_cursor_take(&at, "(") || !stele_cursor_skip(&at, CAPITAL SMALL) || !is_next(at, ": "))
+    if (!stele_cursor_take(&at, "(") || !stele_cursor_skip(&at, CAPITAL SMALL) ||
+        !is_next(at, ": "))
         return false;
     take_opaque(p, "(", ")");
     if (p->at[-2] == '?') stele_cursor_take(&p->at, ")");

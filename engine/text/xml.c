@@ -36,8 +36,8 @@ xmlDoc *stele_xml_parse(const char *text, stele_xml_fault *fault)
     context->sax->entityDecl = declare_entity;
     context->sax->serror = (xmlStructuredErrorFunc)keep_first_fault; /* Not const before 2.12. */
     xmlDoc *document = xmlCtxtReadMemory(context, text, (int)strlen(text), NULL, "UTF-8",
-                                         XML_PARSE_NONET | XML_PARSE_NOCDATA |
-                                             XML_PARSE_BIG_LINES | XML_PARSE_IGNORE_ENC);
+                                         XML_PARSE_NONET | XML_PARSE_NOCDATA | XML_PARSE_BIG_LINES |
+                                             XML_PARSE_IGNORE_ENC);
     xmlFreeParserCtxt(context);
     return document;
 }

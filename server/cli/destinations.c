@@ -38,6 +38,12 @@ static stele_status require_png(const char *path, const char *role, stele_error 
     return stele_fail(err, STELE_ERR_OPTION, role, "%s must be named .png", role);
 }
 
+static stele_status require_json(const char *path, stele_error *err)
+{
+    if (promised_format(path) == STELE_UNSET) return STELE_OK;
+    return stele_fail(err, STELE_ERR_OPTION, "output", "output will be JSON; name it .json");
+}
+
 static bool same_file(const char *a, const char *b)
 {
     struct stat first, second;
@@ -54,20 +60,24 @@ static bool same_place(const char *a, const char *b)
     return same_file(a, b) || (g_str_equal(name_a, name_b) && same_file(folder_a, folder_b));
 }
 
-static const char *input_at(const stele_request *request, const char *path)
+static const stele_input *input_at(const stele_request *request, const char *path)
 {
-    if (same_file(path, request->image.path)) return "the image";
-    if (same_file(path, request->mask.path)) return "the mask";
-    for (size_t i = 0; i < request->exemplar_count; i++)
-        if (same_file(path, request->exemplars[i].path)) return "an exemplar";
+    for (const stele_input *input = stele_input_table; input->name; input++) {
+        size_t count = 0;
+        const stele_file *files = stele_request_files(request, input, &count);
+        for (size_t i = 0; i < count; i++)
+            if (same_file(path, files[i].path)) return input;
+    }
     return NULL;
 }
 
 static stele_status check_path(const stele_request *request, const char *path, const char *role,
                                stele_error *err)
 {
-    const char *input = input_at(request, path);
-    if (input) return stele_fail(err, STELE_ERR_OPTION, role, "%s would overwrite %s", role, input);
+    const stele_input *input = input_at(request, path);
+    if (input)
+        return stele_fail(err, STELE_ERR_OPTION, role, "%s would overwrite %s %s", role,
+                          input->repeatable ? "an" : "the", input->name);
     stele_staged trial;
     stele_status status = stele_staged_open(&trial, path, role, err);
     stele_staged_discard(&trial);
@@ -75,12 +85,15 @@ static stele_status check_path(const stele_request *request, const char *path, c
     return status ? stele_fail(err, STELE_ERR_OPTION, role, "%s", err->detail) : STELE_OK;
 }
 
-stele_status stele_destinations_check(stele_request *request, const stele_outputs *outputs,
-                                      const char *report, stele_error *err)
+stele_status stele_destinations_check(stele_request *request, stele_kind kind,
+                                      const stele_outputs *outputs, const char *report,
+                                      stele_error *err)
 {
     const char *paths[] = {outputs->picture, outputs->mask, outputs->marked, report};
     static const char *const roles[] = {"output", "used_mask", "marked", "report"};
-    stele_status status = settle_format(&request->options.format, outputs->picture, err);
+    stele_status status = kind == STELE_KIND_RESTORE
+                              ? settle_format(&request->options.format, outputs->picture, err)
+                              : require_json(outputs->picture, err);
     if (!status) status = require_png(outputs->mask, "used_mask", err);
     if (!status) status = require_png(outputs->marked, "marked", err);
     for (size_t i = 0; !status && i < G_N_ELEMENTS(paths); i++) {

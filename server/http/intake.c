@@ -101,7 +101,8 @@ static stele_status add_job(const stele_exchange *exchange, stele_job *job, stel
         .options = submission->given,
         .lifetime = exchange->route->job == STELE_AWAITS_JOB ? G_TIME_SPAN_DAY : 0,
     };
-    if (intake->format->finish(intake->reader, err) || stele_submission_check(submission, err) ||
+    if (intake->format->finish(intake->reader, err) ||
+        stele_submission_check(submission, STELE_KIND_RESTORE, err) ||
         choose_means(&order, &submission->options, exchange->service->pool, err))
         return err->status;
 

@@ -26,8 +26,8 @@ static stele_status read_options(stele_options *options, json_t *task, stele_err
     return stele_options_set(options, "backbone", text_of(task, "backbone"), err);
 }
 
-/* The request borrows from the task, `exemplars` and `paths`. */
-static void read_files(stele_request *request, const json_t *task, GArray *exemplars,
+/* The request borrows from the task, *exemplars and `paths`. */
+static void read_files(stele_request *request, const json_t *task, stele_file **exemplars,
                        GPtrArray *paths)
 {
     const json_t *files = json_object_get(task, "files");
@@ -36,13 +36,9 @@ static void read_files(stele_request *request, const json_t *task, GArray *exemp
         char *path = g_build_filename(text_of(task, "blobs"), text_of(entry, "hash"), NULL);
         g_ptr_array_add(paths, path);
         stele_file file = {.path = path, .name = text_of(entry, "name")};
-        const char *role = text_of(entry, "role");
-        if (g_str_equal(role, "image")) request->image = file;
-        if (g_str_equal(role, "mask")) request->mask = file;
-        if (g_str_equal(role, "exemplar")) g_array_append_val(exemplars, file);
+        const stele_input *input = stele_input_find(text_of(entry, "role"));
+        if (input) stele_request_give(request, exemplars, input, file);
     }
-    request->exemplars = (const stele_file *)exemplars->data;
-    request->exemplar_count = exemplars->len;
 }
 
 static stele_status write_report(const stele_findings *findings, const char *path, stele_error *err)
@@ -74,9 +70,9 @@ stele_status stele_task_run(json_t **done, stele_engine *engine, json_t *task,
 {
     stele_request request = {0};
     if (read_options(&request.options, task, err)) return err->status;
-    g_autoptr(GArray) exemplars = g_array_new(FALSE, FALSE, sizeof(stele_file));
+    g_autofree stele_file *exemplars = NULL;
     g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func(g_free);
-    read_files(&request, task, exemplars, inputs);
+    read_files(&request, task, &exemplars, inputs);
 
     char *paths[OUTPUTS];
     for (int i = 0; i < OUTPUTS; i++)

@@ -1,0 +1,166 @@
+#include "server/cli/order.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "api/report.h"
+#include "engine/staged.h"
+#include "server/cli/destinations.h"
+#include "server/cli/flags.h"
+
+static const char *const usages[STELE_KINDS] = {
+    [STELE_KIND_RESTORE] = "stele restore IMAGE --mask MASK -o OUT",
+    [STELE_KIND_ALIGN] = "stele align IMAGE --transcription FILE -o LETTERS.json",
+};
+
+void stele_print_usage(stele_kind kind)
+{
+    printf("Usage: %s [FLAGS]\n\n", usages[kind]);
+}
+
+static void print_flag(const char *name)
+{
+    g_autofree char *flag = g_strdelimit(g_strdup(name), "_", '-');
+    printf("  --%s", flag);
+}
+
+void stele_print_inputs(void)
+{
+    for (const stele_input *input = stele_input_table; input->name; input++) {
+        print_flag(input->name);
+        printf(" FILE\n      %s\n", input->help);
+    }
+}
+
+void stele_print_option(const stele_option *option)
+{
+    char accepted[128];
+    stele_option_describe(option, accepted, sizeof accepted);
+    print_flag(option->name);
+    if (option->kind != STELE_OPTION_SWITCH) printf(" <%s>", accepted);
+    printf("\n      %s", option->help);
+    if (option->initial) printf(" (default: %s)", option->initial);
+    putchar('\n');
+}
+
+static bool has_input(const stele_request *request, const stele_input *input)
+{
+    size_t count = 0;
+    stele_request_files(request, input, &count);
+    return count;
+}
+
+static stele_status fail_twice(const char *name, stele_error *err)
+{
+    return stele_fail(err, STELE_ERR_OPTION, name, "%s is given twice", name);
+}
+
+static stele_status take_input(stele_cli_order *order, stele_kind kind, const stele_input *input,
+                               const stele_flag *flag, stele_error *err)
+{
+    if (!input->repeatable && has_input(&order->request, input))
+        return *flag->name ? fail_twice(input->name, err)
+                           : stele_flag_refuse(flag, stele_kind_names[kind], err);
+    /* Reports get passed on, so they name a file without its folder. */
+    g_autofree char *base = g_path_get_basename(flag->value);
+    char *name = g_utf8_make_valid(base, -1);
+    g_ptr_array_add(order->names, name);
+    stele_request_give(&order->request, &order->exemplars, input, (stele_file){flag->value, name});
+    return STELE_OK;
+}
+
+static stele_status take_flag(stele_cli_order *order, stele_kind kind, const stele_flag *flag,
+                              stele_error *err)
+{
+    const char *name = *flag->name ? flag->name : "image";
+    const stele_input *input = stele_input_find(name);
+    if (input) return take_input(order, kind, input, flag, err);
+    const struct {
+        const char *name, **path;
+        bool is_picture;
+    } outputs[] = {
+        {"output", &order->outputs.picture, false},
+        {"report", &order->report, false},
+        {"marked", &order->outputs.marked, true},
+        {"used_mask", &order->outputs.mask, true},
+    };
+    stele_spelling spelling = {.typed = name};
+    for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
+        stele_spelling_consider(&spelling, outputs[i].name);
+        if (!g_str_equal(name, outputs[i].name)) continue;
+        if (outputs[i].is_picture && kind != STELE_KIND_RESTORE)
+            return stele_flag_refuse(flag, stele_kind_names[kind], err);
+        if (*outputs[i].path) return fail_twice(name, err);
+        *outputs[i].path = flag->value;
+        return STELE_OK;
+    }
+    if (!stele_option_find(name)) return stele_options_refuse(&spelling, err);
+    return stele_options_set(&order->request.options, name, flag->value, err);
+}
+
+static const char *find_missing(const stele_cli_order *order, stele_kind kind)
+{
+    for (const stele_input *input = stele_input_table; input->name; input++)
+        if (input->required[kind] && !has_input(&order->request, input)) return input->name;
+    return order->outputs.picture ? NULL : "output";
+}
+
+stele_status stele_order_read(stele_cli_order *order, stele_kind kind, char **words,
+                              stele_error *err)
+{
+    static const char *const switches[] = {"strict", NULL};
+    *order = (stele_cli_order){.names = g_ptr_array_new_with_free_func(g_free)};
+    stele_options_init(&order->request.options);
+    for (stele_flags flags = {.words = words, .switches = switches}; stele_flags_remain(&flags);) {
+        stele_flag flag;
+        if (stele_flags_next(&flags, &flag, err) || take_flag(order, kind, &flag, err))
+            return err->status;
+    }
+    const char *missing = find_missing(order, kind);
+    if (missing)
+        return stele_fail(err, STELE_ERR_INPUT, missing, "%s is missing; usage: %s", missing,
+                          usages[kind]);
+    return stele_destinations_check(&order->request, kind, &order->outputs, order->report, err);
+}
+
+void stele_order_release(stele_cli_order *order)
+{
+    g_ptr_array_unref(order->names);
+    g_free(order->exemplars);
+}
+
+static stele_status write_report(const char *path, const stele_findings *findings, stele_error *err)
+{
+    stele_staged file = {0};
+    json_auto_t *report = stele_report_json(findings);
+    char *text = json_dumps(report, JSON_INDENT(2));
+    stele_status status =
+        text ? stele_staged_open(&file, path, "report", err) : stele_fail_memory(err);
+    if (!status && dprintf(file.fd, "%s\n", text) < 0)
+        status = stele_staged_fail(&file, errno, err);
+    if (!status) status = stele_staged_commit(&file, err);
+    stele_staged_discard(&file);
+    free(text);
+    return status;
+}
+
+stele_status stele_order_report(const stele_cli_order *order, const stele_findings *findings,
+                                stele_error *err)
+{
+    if (!order->report || !write_report(order->report, findings, err)) return STELE_OK;
+    unlink(order->outputs.picture);
+    if (order->outputs.mask) unlink(order->outputs.mask);
+    if (order->outputs.marked) unlink(order->outputs.marked);
+    return err->status;
+}
+
+void stele_print_warnings(const stele_findings *findings)
+{
+    for (int kind = 0; kind < STELE_WARNING_KINDS; kind++) {
+        const stele_warning *warning = &findings->warnings[kind];
+        if (warning->code)
+            fprintf(stderr, "stele: %s: %s\n", warning->needs_review ? "needs review" : "note",
+                    warning->detail);
+    }
+}

@@ -1,0 +1,34 @@
+/* What `stele restore` and `stele align` share: their flags, and the telling of their findings. */
+#ifndef STELE_SERVER_CLI_ORDER_H
+#define STELE_SERVER_CLI_ORDER_H
+
+#include <glib.h>
+
+#include "engine/findings.h"
+#include "engine/request.h"
+
+typedef struct {
+    stele_request request;
+    stele_outputs outputs; /* For an alignment, `picture` is the file of boxes. */
+    const char *report;
+    stele_file *exemplars;
+    GPtrArray *names; /* Owns the inputs' names. */
+} stele_cli_order;
+
+/* Borrows the words. Always release *order. */
+stele_status stele_order_read(stele_cli_order *order, stele_kind kind, char **words,
+                              stele_error *err);
+void stele_order_release(stele_cli_order *order);
+
+/* Writes the report, if one was asked for. A failure removes the order's other outputs. */
+stele_status stele_order_report(const stele_cli_order *order, const stele_findings *findings,
+                                stele_error *err);
+
+void stele_print_warnings(const stele_findings *findings);
+
+/* Parts of `--help`. */
+void stele_print_usage(stele_kind kind);
+void stele_print_inputs(void);
+void stele_print_option(const stele_option *option);
+
+#endif
