@@ -46,7 +46,8 @@ outcome restore_or_fail(restoration job)
         reports = json_array();
     }
     stele_file exemplars[G_N_ELEMENTS(job.exemplars)];
-    stele_request request = {.image = named(job.image), .mask = named(job.mask), exemplars};
+    stele_request request = {
+        .image = named(job.image), .mask = named(job.mask), .exemplars = exemplars};
     for (size_t i = 0; i < G_N_ELEMENTS(exemplars) && job.exemplars[i]; i++)
         exemplars[request.exemplar_count++] = named(job.exemplars[i]);
     stele_options_init(&request.options);
