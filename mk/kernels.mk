@@ -2,7 +2,8 @@
 
 # Optimised even in sanitizer builds, where these would otherwise take most of the time. Without
 # traps, comparisons of floats vectorise; nothing here reads the floating-point flags.
-$(BUILD)/kernels/cpu/%.o: override CFLAGS += -O3 -ffp-contract=fast -fno-trapping-math
+HOT = $(BUILD)/kernels/cpu/%.o $(BUILD)/engine/fill/matches.o $(BUILD)/engine/fill/kriging.o
+$(HOT): override CFLAGS += -O3 -ffp-contract=fast -fno-trapping-math
 
 CORE_CHECKS = $(call objects,$(call sources,tests/core))
 $(BUILD)/unit-tests: $(CORE_CHECKS)

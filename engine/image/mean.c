@@ -75,11 +75,19 @@ stele_plane stele_mean_grid(const stele_plane *sum, const stele_plane *share, fl
 
 stele_plane stele_mean_where(const stele_plane *plane, const stele_plane *weight, float sigma)
 {
-    if (!weight->values) return *weight;
-    stele_plane out = stele_plane_copy(plane);
-    for (size_t i = 0; out.values && i < stele_plane_area(&out); i++)
-        out.values[i] *= weight->values[i];
+    stele_plane out = stele_plane_product(plane, weight);
     stele_plane_replace(&out, stele_mean_grid(&out, weight, sigma));
     stele_plane_replace(&out, stele_plane_resize(&out, weight->width, weight->height));
+    return out;
+}
+
+stele_plane stele_mean_nearby(const stele_plane *plane, const stele_plane *weight, float sigma,
+                              float faint)
+{
+    stele_plane out = stele_plane_product(plane, weight), share = stele_plane_blur(weight, sigma);
+    stele_plane_replace(&out, share.values ? stele_plane_blur(&out, sigma) : share);
+    for (size_t i = 0; out.values && i < stele_plane_area(&out); i++)
+        out.values[i] /= share.values[i] + faint;
+    stele_plane_release(&share);
     return out;
 }

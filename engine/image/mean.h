@@ -8,7 +8,12 @@
 /* `weight` says how far each pixel counts, from 0 to 1. */
 stele_plane stele_mean_where(const stele_plane *plane, const stele_plane *weight, float sigma);
 
-/* The same, left on as coarse a grid as sigma allows. `sum` is already multiplied by `share`. */
+/* The same, but not carried on: it fades to 0 as the counted share of a neighbourhood falls below
+ * `faint`, which is above 0. No pixel need count. */
+stele_plane stele_mean_nearby(const stele_plane *plane, const stele_plane *weight, float sigma,
+                              float faint);
+
+/* The first, left on as coarse a grid as sigma allows. `sum` is already multiplied by `share`. */
 stele_plane stele_mean_grid(const stele_plane *sum, const stele_plane *share, float sigma);
 
 #endif

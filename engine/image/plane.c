@@ -42,6 +42,14 @@ stele_plane stele_plane_copy(const stele_plane *plane)
     return out;
 }
 
+stele_plane stele_plane_product(const stele_plane *a, const stele_plane *b)
+{
+    stele_plane out = b->values ? stele_plane_copy(a) : *b;
+    for (size_t i = 0; out.values && i < stele_plane_area(&out); i++)
+        out.values[i] *= b->values[i];
+    return out;
+}
+
 typedef struct {
     float (*weight)(float distance); /* The distance is in units of `scale`. */
     float scale, reach;

@@ -36,6 +36,9 @@ void stele_plane_replace(stele_plane *plane, stele_plane next);
 
 stele_plane stele_plane_copy(const stele_plane *plane);
 
+/* Pixel by pixel, of planes of one size. */
+stele_plane stele_plane_product(const stele_plane *a, const stele_plane *b);
+
 /* A Gaussian mean of the values that exist, so edges do not darken. A wide one is worked out on a
  * coarser grid, so its cost does not grow with sigma. */
 stele_plane stele_plane_blur(const stele_plane *plane, float sigma);

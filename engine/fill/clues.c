@@ -1,0 +1,181 @@
+#include "engine/fill/clues.h"
+
+#include <math.h>
+
+#include "engine/fill/matches.h"
+#include "engine/quantile.h"
+#include "kernels/integers.h"
+
+enum { CELL = STELE_CLUE_CELL, WINDOW = STELE_WINDOW, HALF = WINDOW / 2 };
+enum { POSES = 4, SHORTLIST = 32, BEST = 12 };
+
+/* Marks are compared in this band, which has little of either grain or stains. */
+static const float fine = 0.5F, broad = 3;
+/* Neighbouring pixels and windows repeat each other, so a sum over them varies this many times
+ * more than one of independent terms would. Measured on damage that holds no writing. */
+static const float pixel_overlap = 5, window_variance = 0.036F;
+
+typedef struct {
+    stele_hand marks; /* The hand in that band. It borrows the places and shares. */
+    stele_index index;
+    const stele_plane *share;
+    stele_plane found, expected; /* In that band. */
+    stele_plane grain, blots;    /* The energies of what is finer, and coarser. */
+    float hand_strength;         /* The root mean square of the hand's writing, in that band. */
+    float hand_blots;
+} inquiry;
+
+/* The energy of a band where the hand has written, which is in at least a quarter of its places. */
+static bool energy_of_writing(float *out, const stele_hand *hand, float from, float to)
+{
+    stele_plane energy = stele_sketch_energy(&hand->sketches[0], from, to, CELL);
+    if (!energy.values) return false;
+    size_t count = 0;
+    for (size_t i = 0; i < stele_plane_area(&energy); i += 7)
+        if (hand->sketches[0].share.values[i] > 0.5F) energy.values[count++] = energy.values[i];
+    *out = stele_quantile(energy.values, count, 0.75F, 1);
+    stele_plane_release(&energy);
+    return true;
+}
+
+static bool open_inquiry(inquiry *out, const stele_hand *hand, const stele_sketch *damaged,
+                         const stele_plane *expected)
+{
+    *out = (inquiry){
+        .marks = *hand,
+        .share = &damaged->share,
+        .found = stele_sketch_band(damaged, fine, broad),
+        .expected = stele_sketch_band(&(stele_sketch){*expected, damaged->share}, fine, broad),
+        .grain = stele_sketch_energy(damaged, 0, 1, CELL / 2.0F),
+        .blots = stele_sketch_energy(damaged, 2, 12, CELL),
+    };
+    bool ok = out->found.values && out->expected.values && out->grain.values && out->blots.values;
+    out->marks.sketches = g_new0(stele_sketch, hand->sketch_count);
+    for (int i = 0; ok && i < hand->sketch_count; i++) {
+        out->marks.sketches[i].grey = stele_sketch_band(&hand->sketches[i], fine, broad);
+        ok = out->marks.sketches[i].grey.values;
+    }
+    ok = ok && energy_of_writing(&out->hand_strength, hand, fine, broad) &&
+         energy_of_writing(&out->hand_blots, hand, 2, 12);
+    out->hand_strength = sqrtf(out->hand_strength);
+    return ok && stele_index_build(&out->index, &out->marks, 3);
+}
+
+static void close_inquiry(inquiry *work)
+{
+    stele_index_release(&work->index);
+    for (int i = 0; i < work->marks.sketch_count; i++)
+        stele_sketch_release(&work->marks.sketches[i]);
+    g_free(work->marks.sketches);
+    stele_plane_release(&work->found);
+    stele_plane_release(&work->expected);
+    stele_plane_release(&work->grain);
+    stele_plane_release(&work->blots);
+}
+
+/* Leaves out the mask's very edge, which is often drawn over sound surface. */
+static stele_clue continuation(const inquiry *work, int left, int top, float energy)
+{
+    stele_clue clue = {0, 0};
+    for (int y = top; y < stele_min(top + CELL, work->share->height); y++)
+        for (int x = left; x < stele_min(left + CELL, work->share->width); x++) {
+            if (stele_plane_row(work->share, y)[x] < 0.95F) continue;
+            float expected = stele_plane_row(&work->expected, y)[x];
+            clue.sum += expected * stele_plane_row(&work->found, y)[x] / sqrtf(energy);
+            clue.variance += pixel_overlap * expected * expected;
+        }
+    return clue;
+}
+
+/* As it lies, and three ways in which no letter does: mirrored across its diagonal, given a
+ * quarter turn, and with light for dark. Chance favours none of them. */
+static void strike_poses(stele_query *poses, const stele_query *query, float gain)
+{
+    for (int y = 0; y < WINDOW; y++)
+        for (int x = 0; x < WINDOW; x++) {
+            const struct {
+                int x, y, sign;
+            } from[POSES] = {{x, y, 1}, {y, x, 1}, {y, WINDOW - 1 - x, 1}, {x, y, -1}};
+            for (int i = 0; i < POSES; i++) {
+                poses[i].grey[y][x] = from[i].sign * gain * query->grey[from[i].y][from[i].x];
+                poses[i].trust[y][x] = query->trust[from[i].y][from[i].x];
+            }
+        }
+}
+
+/* How much of a window its best matches explain. */
+static float explained(const stele_matches *matches)
+{
+    float sum = 1e-3F;
+    for (int i = 0; i < stele_min(matches->count, BEST); i++)
+        sum += fmaxf(logf((matches->energy + 1e-6F) / (matches->items[i].error + 1e-6F)), 0);
+    return sum;
+}
+
+static stele_clue resemblance(const inquiry *work, const stele_query *query, float energy,
+                              float cover)
+{
+    stele_query poses[POSES];
+    stele_matches matches[POSES];
+    /* Louder than the hand, since only part of it can be letters. */
+    strike_poses(poses, query, 2 * work->hand_strength / sqrtf(energy));
+    stele_matches_find(matches, &work->index, poses, POSES, SHORTLIST);
+    float upright = explained(&matches[0]), chance = 0, weight = cover * cover;
+    for (int i = 1; i < POSES; i++)
+        chance += explained(&matches[i]) / (POSES - 1);
+    return (stele_clue){weight * 2 * (upright - chance) / (upright + chance),
+                        weight * window_variance};
+}
+
+static stele_clue_cell judge_cell(const inquiry *work, float contrast, int x, int y)
+{
+    stele_query query;
+    stele_query_cut(&query, &work->found, work->share, x, y);
+    float whole = 0, covered = 1e-6F, energy = 0;
+    for (int row = 0; row < WINDOW; row++)
+        for (int column = 0; column < WINDOW; column++) {
+            float taper = work->index.taper[row][column], grey = query.grey[row][column];
+            whole += taper;
+            covered += taper * query.trust[row][column];
+            energy += taper * query.trust[row][column] * grey * grey;
+        }
+    energy /= covered;
+    /* Wear weakens letters. Marks stronger than theirs belong to a hole, a crack or a chip. */
+    bool loud = stele_plane_row(&work->blots, y)[x] > 2 * work->hand_blots * contrast * contrast;
+    bool flat = sqrtf(energy) <= 0.05F * work->hand_strength * contrast;
+    if (loud || flat) return (stele_clue_cell){0};
+
+    stele_clue_cell cell = {.judged = true,
+                            .grain = logf(stele_plane_row(&work->grain, y)[x] + 1e-12F) / 2,
+                            .continues = continuation(work, x - CELL / 2, y - CELL / 2, energy)};
+    if (covered > 0.45F * whole)
+        cell.resembles = resemblance(work, &query, energy, covered / whole);
+    return cell;
+}
+
+stele_status stele_clues_measure(stele_clues *out, const stele_hand *hand,
+                                 const stele_sketch *damaged, const stele_plane *expected,
+                                 const stele_plane *wanted, const stele_watch *watch,
+                                 stele_error *err)
+{
+    *out = (stele_clues){.width = stele_ceil_div(wanted->width, CELL),
+                         .height = stele_ceil_div(wanted->height, CELL)};
+    out->cells = g_new0(stele_clue_cell, (size_t)out->width * (size_t)out->height);
+    inquiry work;
+    stele_status status =
+        open_inquiry(&work, hand, damaged, expected) ? STELE_OK : stele_fail_memory(err);
+    for (int row = 0; !status && row < out->height; row++) {
+        int y = row * CELL + CELL / 2;
+#pragma omp parallel for schedule(dynamic)
+        for (int column = 0; column < out->width; column++) {
+            int x = column * CELL + CELL / 2;
+            bool fits =
+                stele_min(x, y) >= HALF && x + HALF <= wanted->width && y + HALF <= wanted->height;
+            if (fits && stele_plane_row(wanted, y)[x] > 0)
+                out->cells[row * out->width + column] = judge_cell(&work, hand->contrast, x, y);
+        }
+        status = stele_watch_tell(watch, (stele_progress){"mending", row, out->height}, err);
+    }
+    close_inquiry(&work);
+    return status;
+}

@@ -1,0 +1,120 @@
+#include "engine/fill/hand.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "engine/random.h"
+#include "kernels/vectorised.h"
+
+enum { LAGS = STELE_HAND_LAGS, MARGIN = STELE_SKETCH_MARGIN, STEP = 2, BLOCK = 48 };
+#define MOST_PLACES ((int)80000)
+
+/* No letter is cut twice alike, so a little writing is made into more. */
+static const stele_stretch stretches[] = {
+    {1, 1}, {1.12F, 1.04F}, {0.89F, 0.96F}, {1.05F, 0.9F}, {0.95F, 1.1F}, {1.25F, 1}, {.8F, 1}};
+
+/* Divides by the root mean square, which it returns. */
+static float normalise(stele_sketch *sketch)
+{
+    double energy = 0, count = 0;
+    float *grey = sketch->grey.values;
+    for (size_t i = 0; i < stele_plane_area(&sketch->grey); i++) {
+        energy += sketch->share.values[i] * grey[i] * grey[i];
+        count += sketch->share.values[i];
+    }
+    float contrast = fmaxf((float)sqrt(energy / fmax(count, 1)), 1e-3F);
+    for (size_t i = 0; i < stele_plane_area(&sketch->grey); i++)
+        grey[i] /= contrast;
+    return contrast;
+}
+
+/* Every lag is divided by the same count, which keeps the covariance positive definite. */
+STELE_VECTORISED static void measure_covariance(stele_covariance *out, const stele_sketch *sketch)
+{
+    const stele_plane *grey = &sketch->grey;
+    double sums[LAGS + 1][STELE_HAND_SPAN] = {{0}};
+    for (int y = MARGIN; y < grey->height - MARGIN; y++)
+        for (int dy = 0; dy <= LAGS; dy++)
+            for (int dx = -LAGS; dx <= LAGS; dx++) {
+                const float *row = stele_plane_row(grey, y);
+                const float *other = stele_plane_row(grey, y + dy) + dx;
+                float sum = 0;
+#pragma omp simd reduction(+ : sum)
+                for (int x = MARGIN; x < grey->width - MARGIN; x++)
+                    sum += row[x] * other[x];
+                sums[dy][LAGS + dx] += sum;
+            }
+    for (int dy = 0; dy <= LAGS; dy++)
+        for (int dx = -LAGS; dx <= LAGS; dx++)
+            out->at[LAGS + dy][LAGS + dx] = out->at[LAGS - dy][LAGS - dx] =
+                (float)(sums[dy][LAGS + dx] / fmax(sums[0][LAGS], 1));
+}
+
+/* Adds the windows that are all but wholly intact. */
+static bool add_places(GArray *places, const stele_sketch *sketch, int index)
+{
+    stele_plane whole = stele_plane_blur(&sketch->share, 5);
+    if (!whole.values) return false;
+    for (int y = MARGIN; y < whole.height - MARGIN; y += STEP)
+        for (int x = MARGIN; x < whole.width - MARGIN; x += STEP)
+            if (stele_plane_row(&whole, y)[x] > 0.95F)
+                g_array_append_vals(places, &(stele_place){index, x, y}, 1);
+    stele_plane_release(&whole);
+    return true;
+}
+
+/* Keeps whole blocks, since a match is only as good as its alignment. */
+static int thin_places(stele_place *places, int count)
+{
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+        stele_place place = places[i];
+        stele_random random = {(uint64_t)place.sketch << 40 | (uint64_t)(place.y / BLOCK) << 20 |
+                               (uint64_t)(place.x / BLOCK)};
+        if (stele_random_below(&random, count) < MOST_PLACES) places[kept++] = place;
+    }
+    return kept;
+}
+
+static bool add_sketch(stele_hand *hand, GArray *places, const stele_field *field,
+                       stele_stretch stretch)
+{
+    int index = hand->sketch_count++;
+    stele_sketch *sketch = &hand->sketches[index];
+    if (!stele_sketch_make(sketch, field, &field->intact, stretch)) return false;
+    float contrast = normalise(sketch);
+    if (index == 0) {
+        hand->contrast = contrast;
+        measure_covariance(&hand->covariance, sketch);
+    }
+    return add_places(places, sketch, index);
+}
+
+stele_status stele_hand_collect(stele_hand *out, const stele_fields *fields,
+                                const stele_watch *watch, stele_error *err)
+{
+    int most = fields->count * (int)G_N_ELEMENTS(stretches);
+    *out = (stele_hand){.sketches = g_new0(stele_sketch, most)};
+    GArray *places = g_array_new(false, false, sizeof(stele_place));
+    stele_status status = STELE_OK;
+    for (int i = 0; !status && i < most; i++) {
+        if (i >= fields->count && (int)places->len > MOST_PLACES * 3 / 4) break;
+        status = stele_watch_tell(watch, (stele_progress){"mending", 0, 0}, err);
+        if (!status && !add_sketch(out, places, &fields->items[i % fields->count],
+                                   stretches[i / fields->count]))
+            status = stele_fail_memory(err);
+    }
+    int count = (int)places->len;
+    out->places = (stele_place *)g_array_free(places, false);
+    out->place_count = thin_places(out->places, count);
+    return status;
+}
+
+void stele_hand_release(stele_hand *hand)
+{
+    for (int i = 0; i < hand->sketch_count; i++)
+        stele_sketch_release(&hand->sketches[i]);
+    g_free(hand->sketches);
+    g_free(hand->places);
+    *hand = (stele_hand){0};
+}

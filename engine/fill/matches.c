@@ -1,0 +1,258 @@
+#include "engine/fill/matches.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "kernels/integers.h"
+#include "kernels/vectorised.h"
+
+enum {
+    WINDOW = STELE_WINDOW,
+    HALF = WINDOW / 2,
+    RADIUS = 5,   /* Of the disc that the rough search samples, in steps. */
+    SAMPLES = 81, /* The points in that disc. */
+    LANES = 32,   /* Places compared at once, */
+    GROUP = 4,    /* with so many queries: their sums then fill the vector registers. */
+};
+
+static const float least_gain = 0.7F, most_gain = 1.4F;
+
+typedef struct {
+    int x, y;
+} offset;
+
+static void list_offsets(offset *offsets, int step)
+{
+    for (int y = -RADIUS; y <= RADIUS; y++)
+        for (int x = -RADIUS; x <= RADIUS; x++)
+            if (x * x + y * y <= RADIUS * RADIUS) *offsets++ = (offset){x * step, y * step};
+}
+
+/* Lays the samples out as [block][sample][lane]. */
+static bool sample_places(stele_index *index)
+{
+    const stele_hand *hand = index->hand;
+    offset offsets[SAMPLES];
+    list_offsets(offsets, index->step);
+    stele_plane smooth = {0};
+    for (int i = 0; i < hand->place_count; i++) {
+        stele_place place = hand->places[i];
+        if (i == 0 || place.sketch != hand->places[i - 1].sketch)
+            stele_plane_replace(&smooth,
+                                stele_plane_blur(&hand->sketches[place.sketch].grey, 0.85F));
+        if (!smooth.values) return false;
+        float *samples = index->samples + (size_t)(i / LANES) * SAMPLES * LANES + i % LANES;
+        for (int s = 0; s < SAMPLES; s++)
+            samples[s * LANES] =
+                stele_plane_row(&smooth, place.y + offsets[s].y)[place.x + offsets[s].x];
+    }
+    stele_plane_release(&smooth);
+    return true;
+}
+
+bool stele_index_build(stele_index *out, const stele_hand *hand, int step)
+{
+    size_t lanes = ((size_t)hand->place_count / LANES + 1) * LANES;
+    *out = (stele_index){.hand = hand, .step = step};
+    for (int y = 0; y < WINDOW; y++)
+        for (int x = 0; x < WINDOW; x++) {
+            float distance = hypotf((x - HALF) * 1, y - HALF) / (6 * step);
+            out->taper[y][x] = distance < 1 ? 0.5F + 0.5F * cosf((float)M_PI * distance) : 0;
+        }
+    out->samples = calloc(lanes * SAMPLES, sizeof(float));
+    return out->samples && sample_places(out);
+}
+
+void stele_index_release(stele_index *index)
+{
+    free(index->samples);
+    index->samples = NULL;
+}
+
+void stele_query_cut(stele_query *out, const stele_plane *grey, const stele_plane *trust, int x,
+                     int y)
+{
+    for (int row = 0; row < WINDOW; row++) {
+        memcpy(out->grey[row], stele_plane_row(grey, y - HALF + row) + x - HALF, sizeof *out->grey);
+        memcpy(out->trust[row], stele_plane_row(trust, y - HALF + row) + x - HALF,
+               sizeof *out->trust);
+    }
+}
+
+static inline float gain_for(float product, float energy)
+{
+    float gain = product / (energy + 1e-6F);
+    gain = gain < least_gain ? least_gain : gain;
+    return gain > most_gain ? most_gain : gain;
+}
+
+/* The squared difference from a place, less the query's own energy. */
+static inline float cost_for(float product, float energy)
+{
+    float gain = gain_for(product, energy);
+    return gain * (gain * energy - 2 * product);
+}
+
+/* A query at the rough search's points, and the best places so far as a heap, worst on top. */
+typedef struct {
+    float weight[SAMPLES], weighted[SAMPLES];
+    struct {
+        float cost;
+        int place;
+    } best[STELE_MOST_MATCHES];
+} shortlist;
+
+static void start_shortlist(shortlist *list, const stele_index *index, const stele_query *query)
+{
+    static const float smoothing[] = {0.3F, 0.4F, 0.3F};
+    offset offsets[SAMPLES];
+    list_offsets(offsets, index->step);
+    for (int s = 0; s < SAMPLES; s++) {
+        int x = HALF + offsets[s].x, y = HALF + offsets[s].y;
+        list->weight[s] = list->weighted[s] = 0;
+        for (int row = y - 1; row <= stele_min(y + 1, WINDOW - 1); row++)
+            for (int column = x - 1; column <= stele_min(x + 1, WINDOW - 1); column++) {
+                float weight = smoothing[row - y + 1] * smoothing[column - x + 1] *
+                               query->trust[row][column] * index->taper[y][x];
+                list->weight[s] += weight;
+                list->weighted[s] += weight * query->grey[row][column];
+            }
+    }
+    for (int i = 0; i < STELE_MOST_MATCHES; i++)
+        list->best[i].cost = INFINITY;
+}
+
+static void replace_worst(shortlist *list, int size, float cost, int place)
+{
+    int at = 0;
+    for (int child = 1; child < size; at = child, child = 2 * at + 1) {
+        child += child + 1 < size && list->best[child + 1].cost > list->best[child].cost;
+        if (list->best[child].cost <= cost) break;
+        list->best[at] = list->best[child];
+    }
+    list->best[at].cost = cost;
+    list->best[at].place = place;
+}
+
+/* Offers the block of places from `first` to GROUP shortlists. */
+STELE_VECTORISED static void compare_block(shortlist *lists, int size, const stele_index *index,
+                                           int first)
+{
+    const float *samples = index->samples + (size_t)first * SAMPLES;
+    float product[GROUP][LANES] = {{0}}, energy[GROUP][LANES] = {{0}};
+    for (int s = 0; s < SAMPLES; s++, samples += LANES)
+#pragma GCC unroll 4
+        for (int q = 0; q < GROUP; q++)
+#pragma omp simd
+            for (int i = 0; i < LANES; i++) {
+                product[q][i] += lists[q].weighted[s] * samples[i];
+                energy[q][i] += lists[q].weight[s] * (samples[i] * samples[i]);
+            }
+    int lanes = stele_min(LANES, index->hand->place_count - first);
+    for (int q = 0; q < GROUP; q++) {
+        float costs[LANES];
+        int better = 0;
+#pragma omp simd reduction(| : better)
+        for (int i = 0; i < LANES; i++) {
+            costs[i] = cost_for(product[q][i], energy[q][i]);
+            better |= costs[i] < lists[q].best[0].cost;
+        }
+        for (int i = 0; better && i < lanes; i++)
+            if (costs[i] < lists[q].best[0].cost)
+                replace_worst(&lists[q], size, costs[i], first + i);
+    }
+}
+
+/* A query at every pixel, with weights that sum to 1. */
+typedef struct {
+    float weight[WINDOW][WINDOW], weighted[WINDOW][WINDOW];
+    float energy;
+} probe;
+
+static void start_probe(probe *out, const stele_index *index, const stele_query *query)
+{
+    float total = 1e-6F;
+    for (int y = 0; y < WINDOW; y++)
+        for (int x = 0; x < WINDOW; x++)
+            total += query->trust[y][x] * index->taper[y][x];
+    out->energy = 0;
+    for (int y = 0; y < WINDOW; y++)
+        for (int x = 0; x < WINDOW; x++) {
+            out->weight[y][x] = query->trust[y][x] * index->taper[y][x] / total;
+            out->weighted[y][x] = out->weight[y][x] * query->grey[y][x];
+            out->energy += out->weighted[y][x] * query->grey[y][x];
+        }
+}
+
+STELE_VECTORISED static stele_likeness compare(const probe *query, const stele_hand *hand,
+                                               stele_place place)
+{
+    const stele_plane *grey = &hand->sketches[place.sketch].grey;
+    float products[WINDOW] = {0}, energies[WINDOW] = {0}, product = 0, energy = 0;
+    for (int y = 0; y < WINDOW; y++) {
+        const float *row = stele_plane_row(grey, place.y - HALF + y) + place.x - HALF;
+#pragma omp simd
+        for (int x = 0; x < WINDOW; x++) {
+            products[x] += query->weighted[y][x] * row[x];
+            energies[x] += query->weight[y][x] * row[x] * row[x];
+        }
+    }
+#pragma omp simd reduction(+ : product, energy)
+    for (int x = 0; x < WINDOW; x++) {
+        product += products[x];
+        energy += energies[x];
+    }
+    return (stele_likeness){place, gain_for(product, energy),
+                            fmaxf(query->energy + cost_for(product, energy), 0)};
+}
+
+/* Places lie at every second pixel, so the best may be one of the eight around. */
+static stele_likeness settle(const probe *query, const stele_hand *hand, stele_place place)
+{
+    stele_likeness best = {.error = INFINITY};
+    for (int y = place.y - 1; y <= place.y + 1; y++)
+        for (int x = place.x - 1; x <= place.x + 1; x++) {
+            stele_likeness here = compare(query, hand, (stele_place){place.sketch, x, y});
+            if (here.error < best.error) best = here;
+        }
+    return best;
+}
+
+static int by_error(const void *a, const void *b)
+{
+    const stele_likeness *one = a, *other = b;
+    if (one->error != other->error) return one->error < other->error ? -1 : 1;
+    return memcmp(&one->place, &other->place, sizeof one->place);
+}
+
+static void finish(stele_matches *out, const stele_index *index, const stele_query *query,
+                   const shortlist *list, int size)
+{
+    probe exact;
+    start_probe(&exact, index, query);
+    for (int i = 0; i < size; i++)
+        out->items[i] = settle(&exact, index->hand, index->hand->places[list->best[i].place]);
+    qsort(out->items, (size_t)size, sizeof *out->items, by_error);
+    out->energy = exact.energy;
+    out->count = 0;
+    /* Equal errors mean one place found twice, perhaps in an exemplar cut from the picture. */
+    for (int i = 0; i < size; i++)
+        if (i == 0 || out->items[i].error > out->items[out->count - 1].error)
+            out->items[out->count++] = out->items[i];
+}
+
+void stele_matches_find(stele_matches *out, const stele_index *index, const stele_query *queries,
+                        int count, int wanted)
+{
+    shortlist lists[STELE_QUERY_BATCH];
+    int size = stele_min(wanted, index->hand->place_count);
+    int padded = stele_ceil_div(count, GROUP) * GROUP;
+    for (int q = 0; q < padded; q++)
+        start_shortlist(&lists[q], index, &queries[stele_min(q, count - 1)]);
+    for (int first = 0; first < index->hand->place_count; first += LANES)
+        for (int q = 0; q < padded; q += GROUP)
+            compare_block(&lists[q], size, index, first);
+    for (int q = 0; q < count; q++)
+        finish(&out[q], index, &queries[q], &lists[q], size);
+}

@@ -1,0 +1,138 @@
+#include "engine/fill/traces.h"
+
+#include <math.h>
+
+#include "engine/fill/clues.h"
+#include "engine/fill/estimate.h"
+#include "engine/image/boxes.h"
+#include "engine/image/window.h"
+#include "kernels/integers.h"
+
+enum {
+    CELL = STELE_CLUE_CELL,
+    /* Damage less than twice this wide is taken as lost: its surroundings say enough, and a mask
+     * so thin is as much margin as crack. */
+    THICK = 5,
+    NEAR = 7,            /* Cells within which clues are pooled. */
+    MOST_WITNESSES = 512 /* Cells heard from the whole picture. */
+};
+
+/* In standard deviations of chance: what a place must show, and how much of that other places
+ * with the same grain may show for it, since one weather wore them all. */
+static const float convincing = 2.7F, most_hearsay = 2;
+
+typedef struct {
+    stele_clue continues, resembles;
+} tally;
+
+static void hear(tally *sum, const stele_clue_cell *witness, const stele_clue_cell *place,
+                 float weight)
+{
+    float difference = (witness->grain - place->grain) / 0.3F;
+    weight *= expf(-difference * difference / 2);
+    sum->continues.sum += weight * witness->continues.sum;
+    sum->continues.variance += weight * weight * witness->continues.variance;
+    sum->resembles.sum += weight * witness->resembles.sum;
+    sum->resembles.variance += weight * weight * witness->resembles.variance;
+}
+
+/* The added variances silence clues that rest on next to nothing. */
+static float significance(tally sum)
+{
+    float continues = sum.continues.sum / sqrtf(sum.continues.variance + 10);
+    float resembles = sum.resembles.sum / sqrtf(sum.resembles.variance + 0.02F);
+    return (continues + resembles) / sqrtf(2);
+}
+
+static float weigh_place(const stele_clues *clues, const GPtrArray *judged, int x, int y)
+{
+    const stele_clue_cell *place = &clues->cells[y * clues->width + x];
+    tally near = {0}, all = {0};
+    for (int row = stele_max(y - NEAR, 0); row <= stele_min(y + NEAR, clues->height - 1); row++)
+        for (int column = stele_max(x - NEAR, 0); column <= stele_min(x + NEAR, clues->width - 1);
+             column++) {
+            float distance = hypotf(column - x, row - y) * CELL / STELE_SKETCH_LETTER;
+            hear(&near, &clues->cells[row * clues->width + column], place,
+                 expf(-distance * distance / 2));
+        }
+    for (guint i = 0; i < judged->len; i += judged->len / MOST_WITNESSES + 1)
+        hear(&all, judged->pdata[i], place, 1);
+    return significance(near) + fminf(fmaxf(significance(all) - 2, 0), most_hearsay);
+}
+
+/* For each cell, how far it is past convincing; within 1 either way, so that none sways its
+ * neighbours more than another. */
+static stele_plane weigh_clues(const stele_clues *clues)
+{
+    stele_plane verdicts = stele_plane_new(clues->width, clues->height);
+    GPtrArray *judged = g_ptr_array_new();
+    for (size_t i = 0; i < stele_plane_area(&verdicts); i++)
+        if (clues->cells[i].judged) g_ptr_array_add(judged, &clues->cells[i]);
+    for (int y = 0; verdicts.values && y < clues->height; y++)
+        for (int x = 0; x < clues->width; x++) {
+            bool heard = clues->cells[y * clues->width + x].judged;
+            float margin = heard ? weigh_place(clues, judged, x, y) - convincing : -1;
+            stele_plane_row(&verdicts, y)[x] = fminf(fmaxf(margin, -1), 1);
+        }
+    g_ptr_array_unref(judged);
+    return verdicts;
+}
+
+/* What the sound pixels suggest just inside the thick damage. */
+static stele_status expect(stele_plane *out, const stele_hand *hand, const stele_sketch *sound,
+                           const stele_sketch *damaged, const stele_plane *core,
+                           const stele_plane *thick, const stele_watch *watch, stele_error *err)
+{
+    stele_remains remains;
+    stele_plane rim = stele_plane_new(core->width, core->height);
+    bool ok = stele_remains_gather(&remains, hand, sound, damaged, NULL) && rim.values;
+    for (size_t i = 0; ok && i < stele_plane_area(&rim); i++)
+        rim.values[i] = thick->values[i] > core->values[i] && damaged->share.values[i] > 0.5F;
+    stele_status status =
+        ok ? stele_estimate_strokes(out, hand, &remains, &rim, STELE_GLANCE, watch, err)
+           : stele_fail_memory(err);
+    stele_plane_release(&rim);
+    stele_remains_release(&remains);
+    return status;
+}
+
+static stele_status judge(stele_plane *out, const stele_hand *hand, const stele_sketch *sound,
+                          const stele_sketch *damaged, const stele_plane *core,
+                          const stele_watch *watch, stele_error *err)
+{
+    /* Cells are wanted a cell beyond the damage, so that verdicts reach its edge. */
+    stele_plane thick = stele_window_above(core, THICK + 4, THICK + 4, 1e-4F);
+    stele_plane wanted = stele_window_above(core, THICK + CELL, THICK + CELL, 1e-4F);
+    stele_plane expected = {0}, verdicts = {0};
+    stele_clues clues = {0};
+    stele_status status = thick.values && wanted.values ? STELE_OK : stele_fail_memory(err);
+    if (!status) status = expect(&expected, hand, sound, damaged, core, &thick, watch, err);
+    if (!status)
+        status = stele_clues_measure(&clues, hand, damaged, &expected, &wanted, watch, err);
+    if (!status) verdicts = weigh_clues(&clues);
+    if (!status && !verdicts.values) status = stele_fail_memory(err);
+    for (int y = 0; !status && y < out->height; y++)
+        for (int x = 0; x < out->width; x++)
+            stele_plane_row(out, y)[x] = stele_plane_row(&thick, y)[x] > 0 &&
+                                         stele_plane_sample(&verdicts, (x + 0.5F) / CELL - 0.5F,
+                                                            (y + 0.5F) / CELL - 0.5F) > 0;
+    g_free(clues.cells);
+    stele_plane_release(&verdicts);
+    stele_plane_release(&expected);
+    stele_plane_release(&wanted);
+    stele_plane_release(&thick);
+    return status;
+}
+
+stele_status stele_traces_find(stele_plane *out, const stele_hand *hand, const stele_sketch *sound,
+                               const stele_sketch *damaged, const stele_watch *watch,
+                               stele_error *err)
+{
+    *out = stele_plane_new(damaged->share.width, damaged->share.height);
+    stele_plane core = stele_window_above(&damaged->share, THICK, THICK, 0.98F);
+    stele_status status = out->values && core.values ? STELE_OK : stele_fail_memory(err);
+    if (!status && stele_plane_mean_in(&core, stele_plane_box(&core)) > 0)
+        status = judge(out, hand, sound, damaged, &core, watch, err);
+    stele_plane_release(&core);
+    return status;
+}
