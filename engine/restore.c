@@ -1,16 +1,24 @@
 #include "engine/restore.h"
 
-#include <stdlib.h>
-
 #include "engine/work.h"
 
-enum { MESA_STEPS = 100, PAPER_STEPS = 5000 };
+static const struct {
+    int iterations;
+    stele_weights_option layer_weights;
+} method_defaults[] = {
+    [STELE_METHOD_AUTO] = {6, {STELE_WEIGHTS_GIVEN, {1, 1, 1, 0, 0}}},
+    [STELE_METHOD_SURFACE] = {6, {STELE_WEIGHTS_GIVEN, {1, 1, 1, 0, 0}}},
+    [STELE_METHOD_MESA] = {100, {STELE_WEIGHTS_LETTERS, {0}}},
+    [STELE_METHOD_MESA_PAPER] = {5000, {STELE_WEIGHTS_LETTERS, {0}}},
+};
 
 static void resolve_method(stele_options *options)
 {
     if (options->method == STELE_METHOD_AUTO) options->method = STELE_METHOD_MESA;
     if (options->iterations == STELE_UNSET)
-        options->iterations = options->method == STELE_METHOD_MESA ? MESA_STEPS : PAPER_STEPS;
+        options->iterations = method_defaults[options->method].iterations;
+    if (options->layer_weights.rule == STELE_UNSET)
+        options->layer_weights = method_defaults[options->method].layer_weights;
 }
 
 static stele_status run(stele_work *work, stele_engine *engine, const stele_outputs *outputs,
@@ -32,19 +40,11 @@ stele_status stele_restore(stele_findings **findings, stele_engine *engine,
                            const stele_request *request, const stele_outputs *outputs,
                            const stele_watch *watch, stele_error *err)
 {
-    stele_work work = {.request = request, .watch = watch, .started = stele_now()};
-    work.findings = g_new0(stele_findings, 1);
-    work.options = &work.findings->options;
-    *work.options = request->options;
-
+    stele_work work;
+    stele_work_begin(&work, request, watch);
     stele_status status = run(&work, engine, outputs, err);
     work.findings->seconds = stele_now() - work.started;
-
-    free(work.pixels);
-    stele_survey_release(&work.survey);
-    stele_region_free(work.damage);
-    stele_picture_close(work.picture);
-    if (status) stele_findings_free(g_steal_pointer(&work.findings));
-    *findings = work.findings;
+    *findings = status ? NULL : g_steal_pointer(&work.findings);
+    stele_work_end(&work);
     return status;
 }

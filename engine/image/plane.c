@@ -6,6 +6,18 @@
 
 #include "kernels/integers.h"
 
+float stele_plane_sample(const stele_plane *plane, float x, float y)
+{
+    x = fminf(fmaxf(x, 0), (float)(plane->width - 1));
+    y = fminf(fmaxf(y, 0), (float)(plane->height - 1));
+    int left = (int)x, right = stele_min(left + 1, plane->width - 1), top = (int)y;
+    const float *above = stele_plane_row(plane, top);
+    const float *below = stele_plane_row(plane, stele_min(top + 1, plane->height - 1));
+    float upper = above[left] + (x - (float)left) * (above[right] - above[left]);
+    float lower = below[left] + (x - (float)left) * (below[right] - below[left]);
+    return upper + (y - (float)top) * (lower - upper);
+}
+
 stele_plane stele_plane_new(int width, int height)
 {
     return (stele_plane){width, height, calloc((size_t)width * (size_t)height, sizeof(float))};
@@ -27,6 +39,14 @@ stele_plane stele_plane_copy(const stele_plane *plane)
     if (!plane->values) return *plane;
     stele_plane out = stele_plane_new(plane->width, plane->height);
     if (out.values) memcpy(out.values, plane->values, stele_plane_area(plane) * sizeof(float));
+    return out;
+}
+
+stele_plane stele_plane_product(const stele_plane *a, const stele_plane *b)
+{
+    stele_plane out = b->values ? stele_plane_copy(a) : *b;
+    for (size_t i = 0; out.values && i < stele_plane_area(&out); i++)
+        out.values[i] *= b->values[i];
     return out;
 }
 

@@ -22,6 +22,9 @@ static inline float *stele_plane_row(const stele_plane *plane, int y)
     return plane->values + (size_t)y * (size_t)plane->width;
 }
 
+/* Linear between pixels, whose middles are at whole numbers; past an edge, the edge's value. */
+float stele_plane_sample(const stele_plane *plane, float x, float y);
+
 /* All zero. Both sides are at least 1. */
 stele_plane stele_plane_new(int width, int height);
 
@@ -32,6 +35,9 @@ void stele_plane_release(stele_plane *plane);
 void stele_plane_replace(stele_plane *plane, stele_plane next);
 
 stele_plane stele_plane_copy(const stele_plane *plane);
+
+/* Pixel by pixel, of planes of one size. */
+stele_plane stele_plane_product(const stele_plane *a, const stele_plane *b);
 
 /* A Gaussian mean of the values that exist, so edges do not darken. A wide one is worked out on a
  * coarser grid, so its cost does not grow with sigma. */
