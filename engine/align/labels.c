@@ -33,13 +33,20 @@ static stele_agreement agree(int *sign_of, const matching *m, int row, int line)
                                 l->count);
 }
 
+/* How many of a row's boxes the line should explain. A row may run on into another column, but
+ * only a telling score is believed of part of one. */
+static int expected(const matching *m, int row, int line, float score)
+{
+    int boxes = m->rows.items[row].count;
+    return score >= TELLING ? stele_min(boxes, m->reading->lines[line].count) : boxes;
+}
+
 /* Chance gives two letters in almost any pair, and more in long ones. */
 static float worth(const matching *m, int row, int line)
 {
     if (m->alignment->fits[line] == STELE_FIT_GOOD) return 0;
     stele_agreement a = agree(NULL, m, row, line);
-    int possible = stele_min(m->rows.items[row].count, m->reading->lines[line].count);
-    bool enough = a.score >= 0.45F * possible || a.score >= 2 * TELLING;
+    bool enough = a.score >= 0.45F * expected(m, row, line, a.score) || a.score >= 2 * TELLING;
     return enough && !a.ambiguous ? a.score : 0;
 }
 
@@ -106,20 +113,20 @@ static int line_opposite(const matching *m, int row)
  * Marks the lines that disagree as poor. */
 static bool fits_as_a_whole(const matching *m)
 {
-    float score = 0, boxes = 0;
+    float total = 0, beyond_chance = 0, boxes = 0, given = 0;
     for (int row = 0; row < m->rows.count; row++) {
         int line = m->line_of[row];
-        if (line >= 0)
-            score += agree(NULL, m, row, line).score;
-        else if ((line = line_opposite(m, row)) >= 0)
+        float score = line >= 0 ? agree(NULL, m, row, line).score : 0;
+        if (line < 0 && (line = line_opposite(m, row)) >= 0)
             m->alignment->fits[line] = STELE_FIT_POOR;
-        if (line >= 0) boxes += stele_min(m->rows.items[row].count, m->reading->lines[line].count);
-    }
-    int given = 0;
-    for (int row = 0; row < m->rows.count; row++)
+        if (line >= 0) boxes += expected(m, row, line, score);
+        total += score;
+        beyond_chance += fmaxf(score - 1.5F, 0);
         given += m->rows.items[row].count;
-    bool telling = score >= TELLING || (score >= 1.5F && score >= 0.7F * given);
-    return telling && score >= 0.55F * boxes;
+    }
+    /* The longer the reading, the more of it agrees with anything. */
+    float least = (total >= 0.8F * given ? 0 : 2) + 0.4F * logf(m->reading->sign_count + 1.0F);
+    return beyond_chance >= least && total >= 0.55F * boxes;
 }
 
 /* Pins a row's letters, and leaves in it only the longer stretch of boxes beside them. */

@@ -10,6 +10,9 @@
 /* What a gain of 1 is worth, where a gap that is off by its spread costs a half. */
 static const float TRACES = 12;
 
+/* The share of a letter that tells it from others. */
+static const float AMPLE = 0.5F;
+
 enum { SURVEYED = 3 };
 
 typedef struct {
@@ -146,10 +149,30 @@ static bool try_candidate(stele_choice *best, float *least, candidate c, const s
         if (!best->glyph || t.cost + c.cost < *least) {
             *least = t.cost + c.cost;
             *best = (stele_choice){c.glyph, stele_box_around(t.x, t.y, stamp.width, stamp.height),
-                                   stele_site_examine(site, &stamp, t.x, t.y)};
+                                   stele_site_examine(site, &stamp, t.x, t.y), 0};
         }
     }
     stele_stamp_release(&stamp);
+    return ok;
+}
+
+static bool find_rival(stele_choice *choice, const stele_site *site, const stele_vacancy *v,
+                       const stele_setting *s)
+{
+    bool ok = true;
+    const stele_glyph *first = s->dictionary->glyphs, *end = first + s->dictionary->count;
+    for (const stele_glyph *g = first; ok && g < end; g++) {
+        bool best_of_letter = g == first || g[-1].letter != g->letter;
+        /* A narrow letter is like part of many a wide one. */
+        float width = g->box.width * s->course->height / g->line_height;
+        if (!best_of_letter || g->letter == choice->glyph->letter || width < 0.75F * v->width)
+            continue;
+        stele_choice other = {0};
+        float cost = 0;
+        ok = try_candidate(&other, &cost, (candidate){g, 1, 0}, site, v, s->course);
+        if (other.testimony.known > AMPLE)
+            choice->rival = fmaxf(choice->rival, other.testimony.likeness);
+    }
     return ok;
 }
 
@@ -170,6 +193,9 @@ bool stele_choice_make(stele_choice *out, const stele_vacancy *vacancy,
         candidate other = {chosen.glyph, chosen.stretch * (1 + 0.08F * way), chosen.cost + 0.3F};
         ok = try_candidate(out, &least, other, &site, vacancy, setting->course);
     }
+    const stele_testimony *t = &out->testimony;
+    if (ok && out->glyph && t->known > AMPLE && t->covered > AMPLE && t->likeness < 0.7F)
+        ok = find_rival(out, &site, vacancy, setting);
     stele_site_release(&site);
     return ok;
 }

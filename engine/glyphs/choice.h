@@ -27,6 +27,8 @@ typedef struct {
     const stele_glyph *glyph;
     stele_box box;
     stele_testimony testimony;
+    float
+        rival; /* The best likeness of another letter there, where the traces are ample; else 0. */
 } stele_choice;
 
 /* Those that may be drawn for a sign: all of its letter's, or one at random. */

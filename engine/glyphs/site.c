@@ -104,7 +104,9 @@ float stele_site_gain(const stele_site *site, const stele_stamp *stamp, float x,
     /* A broken edge can be far stronger than any stroke, and must not count for more. */
     shared = 1.5F * known * tanhf(shared / (1.5F * known * stamp->glyph->strength));
     /* Two cuttings of one letter agree only in part. */
-    return 2 * shared - 0.6F * known;
+    float gain = 2 * shared - 0.6F * known;
+    /* A letter that is plainly not there must not jostle the others to get under the damage. */
+    return fmaxf(gain, -0.35F);
 }
 
 stele_testimony stele_site_examine(const stele_site *site, const stele_stamp *stamp, float x,

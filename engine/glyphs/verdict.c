@@ -1,5 +1,7 @@
 #include "engine/glyphs/verdict.h"
 
+#include <math.h>
+
 #include "engine/glyphs/cutout.h"
 #include "engine/image/boxes.h"
 
@@ -26,9 +28,12 @@ static bool is_confirmed(const stele_testimony *t)
     return t->known > 0.25F && t->likeness > 0.4F;
 }
 
-static bool is_contradicted(const stele_testimony *t)
+/* By blank surface where its strokes should be, or by the traces of another letter. */
+static bool is_contradicted(const stele_choice *choice)
 {
-    return t->bare > 0.3F && t->support < 0.15F;
+    const stele_testimony *t = &choice->testimony;
+    return (t->bare > 0.3F && t->support < 0.15F) ||
+           choice->rival > fmaxf(t->likeness + 0.25F, 0.55F);
 }
 
 stele_outcome stele_verdict_missing(const stele_sign *sign, stele_letter_reason reason,
@@ -69,7 +74,8 @@ stele_outcome stele_verdict_unseen(const stele_sign *sign, const stele_choice *c
     const stele_testimony *t = &choice->testimony;
     float in_frame = stele_box_area(stele_box_intersect(box, frame)) / stele_box_area(box);
     if (in_frame < 0.5F) return stele_verdict_missing(sign, STELE_REASON_OUTSIDE_FRAME, task);
-    float covered = choice->glyph ? t->covered / in_frame : damaged_share(box, task);
+    float covered = damaged_share(box, task);
+    if (choice->glyph) covered = fminf(t->covered / in_frame, covered + 0.1F);
     /* The editor saw nothing of a bracketed letter, so a likeness there is chance. */
     bool shows = is_confirmed(t) && !sign->lost;
     if (shows && !stele_verdict_is_damaged(box, task))
@@ -77,7 +83,7 @@ stele_outcome stele_verdict_unseen(const stele_sign *sign, const stele_choice *c
     if (!shows && covered < 0.5F) return missing_at(box, sign, STELE_REASON_OUTSIDE_MASK, task);
     if (!choice->glyph || stays_erased(sign, task))
         return missing_at(box, sign, STELE_REASON_NO_GLYPH, task);
-    if (is_contradicted(t) || (slack > 2 && !is_confirmed(t)))
+    if (is_contradicted(choice) || (slack > 2 && !is_confirmed(t)))
         return missing_at(box, sign, STELE_REASON_NO_FIT, task);
     stele_outcome outcome = drawn(box, sign, choice);
     outcome.doubtful |= slack > 1 && !is_confirmed(t);
@@ -94,7 +100,7 @@ stele_outcome stele_verdict_anchored(const stele_sign *sign, const stele_place *
     if (stays_erased(sign, task) || (lost && !choice->glyph))
         return missing_at(box, sign, STELE_REASON_NO_GLYPH, task);
     const stele_testimony *t = &choice->testimony;
-    if (choice->glyph && (lost ? !is_contradicted(t) : is_confirmed(t)))
+    if (choice->glyph && (lost ? !is_contradicted(choice) : is_confirmed(t)))
         return drawn(box, sign, choice);
     if (lost) return missing_at(box, sign, STELE_REASON_NO_FIT, task);
     return (stele_outcome){.status = STELE_LETTER_MENDED, .box = box};
