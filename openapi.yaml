@@ -191,7 +191,7 @@ components:
       required: true
       description: >-
         Inputs, with options beside them or in the query. An unknown or repeated name is refused.
-        A multipart body may hold 8 GiB, a JSON one 256 MiB, and either 1,000 files.
+        A multipart body may hold 8 GiB, a JSON one 256 MiB, and either 64 exemplars.
       content:
         multipart/form-data:
           schema:

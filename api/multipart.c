@@ -78,6 +78,8 @@ static stele_status read_header(stele_multipart *parser, char *line, stele_error
         parser->name = stele_header_parameter(value, "name");
         if (parser->name) parser->filename = filename_in(value);
     }
+    if (stele_header_is(line, "Content-Type") && stele_header_is(value, "multipart/mixed"))
+        return malformed(parser, "send each file as a part of its own; with curl, repeat -F", err);
     if (stele_header_is(line, "Content-Transfer-Encoding") && !stele_header_is(value, "binary") &&
         !stele_header_is(value, "8bit") && !stele_header_is(value, "7bit"))
         return malformed(parser, "send parts without a Content-Transfer-Encoding", err);

@@ -75,9 +75,7 @@ stele_status stele_submission_begin(stele_submission *submission, const char *na
     unsigned earlier = count_files(submission, input);
     if (earlier && !input->repeatable)
         return stele_fail(err, STELE_ERR_INPUT, name, "%s is given twice; a job takes one", name);
-    if (submission->files->len == STELE_MAX_FILES)
-        return stele_fail(err, STELE_ERR_LIMIT, name, "a job takes at most %d files",
-                          STELE_MAX_FILES);
+    if (stele_exemplars_check_count(earlier + 1, err)) return err->status;
 
     stele_upload *upload = g_new(stele_upload, 1);
     upload->role = input->name;

@@ -9,8 +9,6 @@
 
 #include "engine/request.h"
 
-enum { STELE_MAX_FILES = 1000 };
-
 typedef struct {
     const char *role; /* Static: the input's name, such as "exemplar". */
     char *name;       /* What the sender calls it, in UTF-8 and without folders. */

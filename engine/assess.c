@@ -8,13 +8,6 @@
 /* Damage that holds a square of this many letter heights has room for a false letter. */
 static const float letter_room = 0.6F;
 
-static bool needs_survey(const stele_work *work)
-{
-    return work->options->method != STELE_METHOD_MESA_PAPER ||
-           work->options->layer_weights.rule == STELE_WEIGHTS_LETTERS ||
-           work->request->exemplar_count == 0;
-}
-
 static stele_status survey(stele_work *work, bool all_damaged, stele_error *err)
 {
     stele_survey_hints hints = {.damage = all_damaged ? NULL : work->damage,
@@ -71,7 +64,7 @@ stele_status stele_work_assess(stele_work *work, stele_error *err)
         stele_patches_find(findings->regions, STELE_MOST_REGIONS, work->damage);
     if (findings->region_count < 0) return stele_fail_memory(err);
 
-    stele_status status = needs_survey(work) ? survey(work, damaged == area, err) : STELE_OK;
-    if (!status && findings->letter_height > 0) status = warn_of_wide_damage(work, err);
+    stele_status status = survey(work, damaged == area, err);
+    if (!status) status = warn_of_wide_damage(work, err);
     return status ? status : stele_findings_check_strict(findings, err);
 }

@@ -10,6 +10,7 @@ static const struct {
 } kinds[STELE_WARNING_KINDS] = {
     [STELE_WARN_MOSTLY_MASKED] = {"mostly_masked", true},
     [STELE_WARN_WIDE_DAMAGE] = {"wide_damage", true},
+    [STELE_WARN_FAINT_MASK] = {"faint_mask", true},
     [STELE_WARN_EMPTY_MASK] = {"empty_mask", false},
     [STELE_WARN_MASK_SCALED] = {"mask_scaled", false},
     [STELE_WARN_PICTURE_TURNED] = {"picture_turned", false},

@@ -7,13 +7,14 @@
 #include "engine/hash.h"
 #include "engine/letters/widths.h"
 #include "engine/mesa/mesa.h"
-#include "engine/options.h"
+#include "engine/request.h"
 
-enum { STELE_MOST_EXEMPLARS = 64, STELE_MOST_REGIONS = 1000 };
+enum { STELE_MOST_REGIONS = 1000 };
 
 typedef enum {
     STELE_WARN_MOSTLY_MASKED,
     STELE_WARN_WIDE_DAMAGE,
+    STELE_WARN_FAINT_MASK,
     STELE_WARN_EMPTY_MASK,
     STELE_WARN_MASK_SCALED,
     STELE_WARN_PICTURE_TURNED,
@@ -58,7 +59,7 @@ typedef struct stele_findings {
     int exemplar_count;
     char result_sha256[STELE_HASH_SIZE];
 
-    double letter_height; /* 0 where the job had no need of it. */
+    double letter_height; /* 0 with an empty mask. */
     size_t restored_pixels;
     stele_box regions[STELE_MOST_REGIONS];
     int region_count;

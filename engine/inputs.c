@@ -19,11 +19,8 @@ static stele_status open_source(stele_picture **out, stele_source *source, const
 static stele_status check_exemplars(stele_work *work, stele_error *err)
 {
     const stele_request *request = work->request;
-    if (request->exemplar_count > STELE_MOST_EXEMPLARS)
-        return stele_fail(err, STELE_ERR_LIMIT, "exemplar",
-                          "exemplar is given %zu times; the limit is %d", request->exemplar_count,
-                          STELE_MOST_EXEMPLARS);
-    stele_status status = STELE_OK;
+    stele_status status = stele_exemplars_check_count(request->exemplar_count, err);
+    if (status) return status;
     work->findings->exemplar_count = (int)request->exemplar_count;
     for (size_t i = 0; !status && i < request->exemplar_count; i++) {
         stele_picture *exemplar = NULL;
@@ -63,7 +60,7 @@ static void note_changes(stele_findings *findings, const stele_picture *picture,
     if (stele_save_drops_records(picture))
         stele_findings_warn(
             findings, STELE_WARN_METADATA_DROPPED,
-            "the result lacks the image's EXIF, IPTC or XMP records and thumbnails");
+            "the result lacks the image's EXIF, IPTC, XMP or text records and thumbnails");
 }
 
 stele_status stele_work_read(stele_work *work, stele_error *err)
@@ -71,6 +68,7 @@ stele_status stele_work_read(stele_work *work, stele_error *err)
     const stele_request *request = work->request;
     stele_findings *findings = work->findings;
     stele_picture *mask = NULL;
+    stele_box left_out = {0};
     stele_status status =
         open_source(&work->picture, &findings->image, &request->image, "image", err);
     if (!status) status = stele_save_choose(&work->options->format, work->picture, err);
@@ -79,9 +77,15 @@ stele_status stele_work_read(stele_work *work, stele_error *err)
     if (!status) status = check_exemplars(work, err);
     if (!status) status = stele_picture_decode(mask, work->watch, err);
     if (!status)
-        status = stele_mask_region(&work->damage, mask, findings->image.width,
+        status = stele_mask_region(&work->damage, &left_out, mask, findings->image.width,
                                    findings->image.height, work->options->dilate, err);
     if (!status) note_changes(findings, work->picture, mask);
+    if (left_out.width)
+        stele_findings_warn(
+            findings, STELE_WARN_FAINT_MASK,
+            "the mask has marks from x %d, y %d that are less than half as light as "
+            "its lightest, and were not restored; paint all the damage alike",
+            left_out.x, left_out.y);
     stele_picture_close(mask);
     if (!status) status = stele_picture_decode(work->picture, work->watch, err);
     if (!status) status = hash_inputs(work, err);

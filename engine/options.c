@@ -147,7 +147,7 @@ static bool parse_text(char *field, const stele_option *option, const char *text
 
 static bool is_name(const char *text)
 {
-    return text[strspn(text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_+-")] == '\0';
+    return text[strspn(text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-")] == '\0';
 }
 
 static bool parse(stele_options *options, const stele_option *option, const char *text)
@@ -209,7 +209,7 @@ void stele_option_describe(const stele_option *option, char *text, size_t size)
         g_strlcat(text, " or five numbers, none negative and not all 0", size);
         break;
     case STELE_OPTION_NAME:
-        snprintf(text, size, "a name of up to %.0f letters, digits, _, + and -", option->max);
+        snprintf(text, size, "a name of up to %.0f letters, digits, _ and -", option->max);
         break;
     case STELE_OPTION_TEXT: snprintf(text, size, "up to %.0f bytes of UTF-8", option->max); break;
     }

@@ -24,6 +24,13 @@ const stele_input stele_input_table[] = {
     {0},
 };
 
+stele_status stele_exemplars_check_count(size_t count, stele_error *err)
+{
+    if (count <= STELE_MOST_EXEMPLARS) return STELE_OK;
+    return stele_fail(err, STELE_ERR_LIMIT, "exemplar", "a job takes at most %d exemplars",
+                      STELE_MOST_EXEMPLARS);
+}
+
 const stele_input *stele_input_find(const char *name)
 {
     for (const stele_input *input = stele_input_table; input->name; input++)

@@ -12,6 +12,10 @@ typedef enum { STELE_KIND_RESTORE, STELE_KIND_ALIGN, STELE_KINDS } stele_kind;
 /* As commands, routes and the queue spell them. */
 extern const char *const stele_kind_names[STELE_KINDS];
 
+enum { STELE_MOST_EXEMPLARS = 64 };
+
+stele_status stele_exemplars_check_count(size_t count, stele_error *err);
+
 typedef struct {
     stele_file image, mask;
     stele_file face, transcription, letters, exemplar_letters; /* path is NULL where not given. */

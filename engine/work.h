@@ -18,7 +18,7 @@ typedef struct {
 
     stele_picture *picture;
     stele_region *damage;
-    stele_survey survey; /* All zero where the settings need none. */
+    stele_survey survey;
     stele_fields fields; /* These two are all zero for the methods that make no structure. */
     stele_fill fill;
     stele_network network;

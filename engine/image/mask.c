@@ -3,9 +3,13 @@
 #include <math.h>
 
 #include "engine/image/rows.h"
+#include "kernels/integers.h"
 
 /* A mask that never goes above this numbers its marks (0 and 1, say) rather than shading them. */
 enum { LARGEST_LABEL = 15 };
+
+/* Enough to show that there are faint marks. */
+enum { MOST_FAINT_RUNS = 100000 };
 
 typedef struct {
     int low, high;
@@ -16,7 +20,8 @@ typedef struct {
     const stele_picture *mask;
     range alpha, light; /* Lightness counts only where alpha is high enough. */
     int light_above, alpha_above;
-    size_t middling; /* Pixels that count and are neither dark nor light. */
+    bool has_between; /* Whether any pixel that counts is neither black nor white. */
+    size_t middling;  /* Pixels that count and are neither dark nor light. */
 } reading;
 
 /* By the brightest channel, so that red paint counts as much as white. */
@@ -60,6 +65,7 @@ static stele_status measure_light(void *context, int y, const void *samples, ste
         if (alpha_at(how->mask, samples, x) <= how->alpha_above) continue;
         int light = light_at(how->mask, samples, x);
         widen(&how->light, light);
+        how->has_between |= light > 0 && light < how->mask->full;
         how->middling += light > eighth && light < 7 * eighth;
     }
     return STELE_OK;
@@ -104,8 +110,10 @@ static stele_status choose_reading(reading *how, stele_error *err)
 
 typedef struct {
     reading how;
-    int width, height;
-    stele_region *region;
+    /* A larger mask is traced on a grid this many times finer than the picture's, and then shrunk,
+     * so that no thin mark falls between two pixels. */
+    int fineness, width, height;
+    stele_region *region, *faint;
 } tracing;
 
 /* The first of `to` pixels whose centre lies past this edge between `from` pixels. */
@@ -120,45 +128,93 @@ static bool is_damaged(const reading *how, const void *samples, int x)
            alpha_at(how->mask, samples, x) > how->alpha_above;
 }
 
-static stele_status check_area(const stele_region *region, stele_error *err)
+/* An even tone above the background's, which noise and soft edges seldom hold for long. */
+static bool is_faint(const reading *how, const void *samples, int x)
 {
-    if (region->area <= STELE_MOST_DAMAGED_PIXELS) return STELE_OK;
+    enum { EVEN_FOR = 4 };
+    const stele_picture *mask = how->mask;
+    bool lossy = mask->format->kind == STELE_JPEG || mask->format->kind == STELE_WEBP;
+    int light = light_at(mask, samples, x);
+    bool faint = light > how->light.low + (lossy ? mask->full / 8 : 0) &&
+                 light <= how->light_above && x + EVEN_FOR <= mask->width &&
+                 alpha_at(mask, samples, x) > how->alpha_above;
+    for (int i = 1; faint && i < EVEN_FOR; i++)
+        faint = light_at(mask, samples, x + i) == light;
+    return faint;
+}
+
+static stele_status check_area(size_t area, stele_error *err)
+{
+    if (area <= STELE_MOST_DAMAGED_PIXELS) return STELE_OK;
     return stele_fail(err, STELE_ERR_LIMIT, "mask",
                       "mask covers more than %d million pixels; is it light where the picture is "
                       "damaged?",
                       STELE_MOST_DAMAGED_PIXELS / 1000000);
 }
 
-static stele_status trace_row(void *context, int y, const void *samples, stele_error *err)
+/* false when memory ran out. */
+static inline bool trace_runs(stele_region *region, const tracing *to, int y, const void *samples,
+                              bool (*counts)(const reading *, const void *, int))
 {
-    tracing *to = context;
     const stele_picture *mask = to->how.mask;
     int end = scale_edge(y + 1, mask->height, to->height);
     for (int row = scale_edge(y, mask->height, to->height); row < end; row++)
         for (int x = 0; x < mask->width; x++) {
             int start = x;
-            while (x < mask->width && is_damaged(&to->how, samples, x))
+            while (x < mask->width && counts(&to->how, samples, x))
                 x++;
             if (x > start &&
-                !stele_region_add(to->region, row, scale_edge(start, mask->width, to->width),
+                !stele_region_add(region, row, scale_edge(start, mask->width, to->width),
                                   scale_edge(x, mask->width, to->width)))
-                return stele_fail_memory(err);
+                return false;
         }
-    return check_area(to->region, err);
+    return true;
 }
 
-stele_status stele_mask_region(stele_region **out, const stele_picture *mask, int width, int height,
-                               int dilate, stele_error *err)
+static stele_status trace_row(void *context, int y, const void *samples, stele_error *err)
 {
-    tracing to = {{.mask = mask}, width, height, stele_region_new()};
+    tracing *to = context;
+    bool wants_faint = to->how.has_between && to->faint->run_count < MOST_FAINT_RUNS;
+    if (!trace_runs(to->region, to, y, samples, is_damaged) ||
+        (wants_faint && !trace_runs(to->faint, to, y, samples, is_faint)))
+        return stele_fail_memory(err);
+    return check_area(to->region->area / (size_t)to->fineness / (size_t)to->fineness, err);
+}
+
+/* The faint marks that are too far from the damage to be its soft edge. */
+static stele_status find_left_out(stele_box *left_out, tracing *to, int width, int height,
+                                  stele_error *err)
+{
+    if (!to->faint->area) return STELE_OK;
+    stele_region *near =
+        stele_region_dilate(to->region, MAX(MAX(width, height) / 40, 4), width, height);
+    stele_region_replace(&to->faint, stele_region_shrink(to->faint, to->fineness));
+    stele_region_replace(&to->faint, stele_region_subtract(to->faint, near));
+    stele_region_free(near);
+    if (!to->faint) return stele_fail_memory(err);
+    *left_out = stele_region_bounds(to->faint);
+    return STELE_OK;
+}
+
+stele_status stele_mask_region(stele_region **out, stele_box *left_out, const stele_picture *mask,
+                               int width, int height, int dilate, stele_error *err)
+{
+    int fineness = MAX(stele_ceil_div(mask->width, width), stele_ceil_div(mask->height, height));
+    tracing to = {{.mask = mask},    fineness,           width * fineness,
+                  height * fineness, stele_region_new(), stele_region_new()};
     stele_box whole = {0, 0, mask->width, mask->height};
-    stele_status status = to.region ? choose_reading(&to.how, err) : stele_fail_memory(err);
+    stele_status status =
+        to.region && to.faint ? choose_reading(&to.how, err) : stele_fail_memory(err);
     if (!status) status = stele_rows_visit(mask->image, whole, trace_row, &to, err);
-    if (!status && dilate > 0) {
+    if (!status) {
+        stele_region_replace(&to.region, stele_region_shrink(to.region, fineness));
         stele_region_replace(&to.region, stele_region_dilate(to.region, dilate, width, height));
-        status = to.region ? check_area(to.region, err) : stele_fail_memory(err);
+        status = to.region ? check_area(to.region->area, err) : stele_fail_memory(err);
     }
+    if (left_out) *left_out = (stele_box){0};
+    if (!status && left_out) status = find_left_out(left_out, &to, width, height, err);
     if (status) stele_region_replace(&to.region, NULL);
+    stele_region_free(to.faint);
     *out = to.region;
     return status;
 }

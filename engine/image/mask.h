@@ -11,8 +11,9 @@ stele_status stele_mask_check_shape(const stele_picture *mask, const stele_pictu
                                     stele_error *err);
 
 /* The damage that a decoded mask shows, on a grid of width by height, and widened by `dilate`.
- * On success the caller owns *out, which may be empty; on failure it is NULL. */
-stele_status stele_mask_region(stele_region **out, const stele_picture *mask, int width, int height,
-                               int dilate, stele_error *err);
+ * On success the caller owns *out, which may be empty; on failure it is NULL. left_out may
+ * be NULL; it gets a box round any marks that were too faint to count, or else all zero. */
+stele_status stele_mask_region(stele_region **out, stele_box *left_out, const stele_picture *mask,
+                               int width, int height, int dilate, stele_error *err);
 
 #endif

@@ -155,6 +155,15 @@ static void replace_image(stele_picture *picture, VipsImage *next)
     picture->image = next;
 }
 
+/* libvips passes over a JPEG's broken scan, and from 8.16.1 a TIFF's lost strips. Only the words of
+ * libjpeg and libtiff are left. */
+static bool decoder_made_pixels_up(void)
+{
+    return g_regex_match_simple("Read error|premature end of data segment|bad (Huffman|arithmetic) "
+                                "code|instead of RST",
+                                vips_error_buffer(), G_REGEX_RAW, 0);
+}
+
 /* Computes the picture's pixels and keeps them, so that any box can be read. */
 static stele_status store(stele_picture *picture, const stele_watch *watch, stele_error *err)
 {
@@ -172,8 +181,7 @@ static stele_status store(stele_picture *picture, const stele_watch *watch, stel
         return stele_fail(err, STELE_ERR_IO, NULL,
                           "%s is decoded into TMPDIR, which is full or cannot be written",
                           picture->label);
-    /* From 8.16.1 libvips passes over a TIFF's lost strips, and only libtiff's words are left. */
-    if (failed || strstr(vips_error_buffer(), "Read error")) return refuse_broken(picture, err);
+    if (failed || decoder_made_pixels_up()) return refuse_broken(picture, err);
     return STELE_OK;
 }
 

@@ -34,6 +34,9 @@ bool stele_save_drops_records(const stele_picture *picture)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(records); i++)
         if (vips_image_get_typeof(picture->image, records[i])) return true;
+    g_auto(GStrv) fields = vips_image_get_fields(picture->image);
+    for (char **field = fields; *field; field++)
+        if (g_str_has_prefix(*field, "png-comment-")) return true;
     return vips_image_get_n_pages(picture->image) > 1;
 }
 

@@ -34,16 +34,6 @@ struct stele_ocr {
     TessBaseAPI *api;
 };
 
-stele_status stele_ocr_check_name(const char *language, stele_error *err)
-{
-    size_t length = strspn(language, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-");
-    if (length > 0 && length < STELE_LANGUAGE_SIZE && !language[length]) return STELE_OK;
-    return stele_fail(err, STELE_ERR_OPTION, "language",
-                      "language takes the name of one Tesseract model, such as lat or grc: "
-                      "up to %d letters, digits, '_' and '-'",
-                      STELE_LANGUAGE_SIZE - 1);
-}
-
 /* Linking it would cost every start of the program some 50 libraries. It stays loaded. */
 static bool load_library(stele_ocr *ocr)
 {
@@ -72,8 +62,7 @@ static bool load_model(stele_ocr *ocr, const char *language)
 stele_status stele_ocr_open(stele_ocr **out, const char *language, stele_error *err)
 {
     *out = NULL;
-    stele_status status = stele_ocr_check_name(language, err);
-    if (status) return status;
+    stele_status status = STELE_OK;
     stele_ocr *ocr = calloc(1, sizeof *ocr);
     if (!ocr) return stele_fail_memory(err);
 

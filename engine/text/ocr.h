@@ -23,10 +23,8 @@ typedef struct {
     int count;
 } stele_ocr_line;
 
-/* Refuses what cannot be a model's name, such as a path. Loads nothing. */
-stele_status stele_ocr_check_name(const char *language, stele_error *err);
-
-/* On success the caller owns *out; on failure *out is NULL. Use it from one thread at a time. */
+/* language is a model's name and never a path, as the option of that name ensures.
+ * On success the caller owns *out; on failure *out is NULL. Use it from one thread at a time. */
 stele_status stele_ocr_open(stele_ocr **out, const char *language, stele_error *err);
 
 /* Accepts NULL. */

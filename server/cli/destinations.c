@@ -78,6 +78,10 @@ static stele_status check_path(const stele_request *request, const char *path, c
     if (input)
         return stele_fail(err, STELE_ERR_OPTION, role, "%s would overwrite %s %s", role,
                           input->repeatable ? "an" : "the", input->name);
+    /* Redirected to a file, either stream would pass for one, and be replaced. */
+    if (g_str_equal(path, "-") || same_file(path, "/dev/stdout") || same_file(path, "/dev/stderr"))
+        return stele_fail(err, STELE_ERR_OPTION, role,
+                          "%s must be a file, not standard output or error", role);
     stele_staged trial;
     stele_status status = stele_staged_open(&trial, path, role, err);
     stele_staged_discard(&trial);

@@ -84,11 +84,11 @@ END_TEST
 START_TEST(files_are_counted)
 {
     g_autoptr(GString) body = g_string_new(NULL);
-    for (int i = 0; i <= STELE_MAX_FILES; i++)
+    for (int i = 0; i <= STELE_MOST_EXEMPLARS; i++)
         g_string_append(body, EXEMPLAR("; filename=a", "1"));
     stele_submission submission;
     ck_assert_int_eq(read_body(&submission, &stele_form_body, body->str), STELE_ERR_LIMIT);
-    ck_assert_int_eq(submission.files->len, STELE_MAX_FILES);
+    ck_assert_int_eq(submission.files->len, STELE_MOST_EXEMPLARS);
     stele_submission_clear(&submission);
 }
 END_TEST

@@ -9,6 +9,8 @@ enum { WIDTH = 67, HEIGHT = 53 };
 
 static const stele_box hole = {10, 14, 30, 12}, whole = {0, 0, WIDTH, HEIGHT};
 
+static stele_box left_out;
+
 static stele_status read_mask(stele_region **out, const char *path, int width, int height,
                               int dilate, stele_error *err)
 {
@@ -16,7 +18,7 @@ static stele_status read_mask(stele_region **out, const char *path, int width, i
     ck_assert_int_eq(stele_picture_open(&mask, &(stele_file){path, NULL}, "mask", err), STELE_OK);
     ck_assert_int_eq(stele_picture_decode(mask, NULL, err), STELE_OK);
     stele_status status = stele_mask_check_shape(mask, &picture, err);
-    if (!status) status = stele_mask_region(out, mask, width, height, dilate, err);
+    if (!status) status = stele_mask_region(out, &left_out, mask, width, height, dilate, err);
     stele_picture_close(mask);
     return status;
 }
@@ -29,6 +31,7 @@ static void expect_box(const char *path, int width, int height, int dilate, stel
     stele_box bounds = stele_region_bounds(region);
     ck_assert_mem_eq(&bounds, &box, sizeof box);
     ck_assert_int_eq(region->area, box.width * box.height);
+    ck_assert_int_eq(left_out.width, 0);
     stele_region_free(region);
 }
 
@@ -101,6 +104,25 @@ START_TEST(a_mask_is_scaled_and_dilated)
 }
 END_TEST
 
+START_TEST(a_thin_mark_survives_shrinking)
+{
+    raster mask = raster_mask(80, 60, (stele_box){8, 20 + _i, 40, 1});
+    expect_box(raster_save(&mask, "mask.png"), 20, 15, 0, (stele_box){2, 5, 10, 1});
+}
+END_TEST
+
+START_TEST(marks_too_faint_to_count_are_pointed_out)
+{
+    raster mask = raster_mask(WIDTH, HEIGHT, hole);
+    raster_fill(&mask, (stele_box){40, 40, 12, 6}, (int[]){_i ? 120 : 1});
+    stele_region *region = NULL;
+    stele_error err = {0};
+    ck_assert(!read_mask(&region, raster_save(&mask, "two.png"), WIDTH, HEIGHT, 0, &err));
+    ck_assert(left_out.x == 40 && left_out.y == 40 && left_out.height == 6);
+    stele_region_free(region);
+}
+END_TEST
+
 START_TEST(wrong_masks_are_refused)
 {
     stele_region *region = NULL;
@@ -125,5 +147,7 @@ TESTS(mask)
     tcase_add_test(tests, black_paint_beside_white_is_not_damage);
     tcase_add_test(tests, plain_masks_mark_nothing_or_everything);
     tcase_add_test(tests, a_mask_is_scaled_and_dilated);
+    tcase_add_loop_test(tests, a_thin_mark_survives_shrinking, 0, 4);
+    tcase_add_loop_test(tests, marks_too_faint_to_count_are_pointed_out, 0, 2);
     tcase_add_test(tests, wrong_masks_are_refused);
 }

@@ -34,6 +34,18 @@ START_TEST(half_a_file_is_refused)
 }
 END_TEST
 
+START_TEST(a_jpeg_cut_short_and_closed_again_is_refused)
+{
+    raster picture = raster_random(200, 150, 3, 255, 1);
+    size_t size = 0;
+    const char *whole = read_file(raster_save(&picture, "a.jpg"), &size);
+    g_autofree guint8 *bytes = g_memdup2(whole, size);
+    bytes[size / 2] = 0xFF;
+    bytes[size / 2 + 1] = 0xD9;
+    expect_refusal(scratch_write("cut.jpg", bytes, size / 2 + 2), STELE_ERR_INPUT, "truncated");
+}
+END_TEST
+
 /* Unlike libvips's, a scanner's TIFF has its directory first, which survives the cut. */
 START_TEST(a_tiff_without_its_last_rows_is_refused)
 {
@@ -146,6 +158,7 @@ END_TEST
 TESTS(picture)
 {
     tcase_add_loop_test(tests, half_a_file_is_refused, 0, COUNT(formats));
+    tcase_add_test(tests, a_jpeg_cut_short_and_closed_again_is_refused);
     tcase_add_test(tests, a_tiff_without_its_last_rows_is_refused);
     tcase_add_loop_test(tests, other_files_are_named_for_what_they_are, 0, COUNT(strangers));
     tcase_add_test(tests, what_is_no_file_is_refused);

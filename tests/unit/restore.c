@@ -85,7 +85,6 @@ START_TEST(the_papers_setting_leaves_picture_and_exemplars_as_they_are)
     raster before = raster_load(job.image), after = raster_load(result.picture);
     ck_assert_int_eq(raster_changes_outside(&before, &after, (stele_box){0}), 0);
     ck_assert_str_eq(json_string_value(report_at(result.report, "layers.4.exemplar")), "image.png");
-    ck_assert(json_is_null(report_at(result.report, "letter_height")));
 
     job.options = "method=mesa-paper iterations=0 precision=fp32 exemplar_rule=mean";
     ck_assert_double_lt(report_number(result.report, "optimizer.loss_first"),

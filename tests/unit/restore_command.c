@@ -119,6 +119,8 @@ static const struct {
     {JOB "-o a.png --report mask.png", "would overwrite the mask"},
     {JOB "-o a.png --marked ./a.png", "the same file"},
     {JOB "-o a.png --report absent/r.json", "report cannot be written"},
+    {JOB "-o -", "not standard output"},
+    {JOB "-o a.png --report /dev/stdout", "not standard output"},
     {JOB "-o .", "not a folder"},
 };
 

@@ -66,7 +66,7 @@ START_TEST(reading_is_repeatable_and_quiet_and_keeps_the_threads)
     ck_assert_int_eq(omp_get_max_active_levels(), levels);
 
     stele_error err;
-    ck_assert_int_eq(stele_widths_read(&first, &sheet, 1, "absent", NULL, &err), STELE_ERR_MODEL);
+    ck_assert_int_eq(stele_widths_read(&first, &sheet, 1, "absent", NULL, &err), STELE_ERR_OPTION);
     ck_assert(strstr(err.detail, "'absent'") && !strcmp(err.input, "language"));
     fflush(stderr);
     ck_assert_str_eq(read_file(scratch_path("stderr"), NULL), "");
@@ -113,27 +113,6 @@ START_TEST(reading_is_bounded_and_can_be_cancelled)
 }
 END_TEST
 
-static const struct {
-    const char *name;
-    stele_status want;
-} names[] = {
-    {"lat", STELE_OK},
-    {"chi_sim", STELE_OK},
-    {"", STELE_ERR_OPTION},
-    {"../lat", STELE_ERR_OPTION},
-    {"script/Greek", STELE_ERR_OPTION},
-    {"lat+grc", STELE_ERR_OPTION},
-    {"lat\n", STELE_ERR_OPTION},
-    {"a_name_of_thirty_two_characters_", STELE_ERR_OPTION},
-};
-
-START_TEST(a_language_is_a_name_and_never_a_path)
-{
-    stele_error err;
-    ck_assert_int_eq(stele_ocr_check_name(names[_i].name, &err), names[_i].want);
-}
-END_TEST
-
 TESTS(widths)
 {
     tcase_add_loop_test(tests, widths_and_language_come_from_the_picture, 0, 2 * FINISHES);
@@ -141,5 +120,4 @@ TESTS(widths)
     tcase_add_test(tests, reading_is_repeatable_and_quiet_and_keeps_the_threads);
     tcase_add_loop_test(tests, no_letters_give_equal_weights, 0, COUNT(unreadable));
     tcase_add_test(tests, reading_is_bounded_and_can_be_cancelled);
-    tcase_add_loop_test(tests, a_language_is_a_name_and_never_a_path, 0, COUNT(names));
 }
