@@ -7,8 +7,8 @@
 
 static bool allocate(stele_field *field)
 {
-    stele_plane *planes[] = {&field->detail[0], &field->detail[1], &field->detail[2],
-                             &field->grey,      &field->damage,    &field->intact};
+    stele_plane *planes[] = {&field->detail[0], &field->detail[1], &field->detail[2], &field->grey,
+                             &field->tone,      &field->damage,    &field->intact};
     for (size_t i = 0; i < G_N_ELEMENTS(planes); i++) {
         *planes[i] = stele_plane_new(field->frame.box.width, field->frame.box.height);
         if (!planes[i]->values) return false;
@@ -87,8 +87,11 @@ static bool level_damage(stele_field *field)
             tone.values[i] *= damage[i];
         stele_plane_replace(&tone, stele_plane_blur(&tone, sigma));
         ok = tone.values;
-        for (size_t i = 0; ok && i < stele_plane_area(&tone); i++)
-            if (damage[i] > 0) detail[i] -= tone.values[i] / share.values[i];
+        for (size_t i = 0; ok && i < stele_plane_area(&tone); i++) {
+            float own = damage[i] > 0 ? tone.values[i] / share.values[i] : 0;
+            detail[i] -= own;
+            field->tone.values[i] += own / 3;
+        }
         stele_plane_release(&tone);
     }
     stele_plane_release(&share);
@@ -125,6 +128,7 @@ void stele_field_release(stele_field *field)
     for (int c = 0; c < 3; c++)
         stele_plane_release(&field->detail[c]);
     stele_plane_release(&field->grey);
+    stele_plane_release(&field->tone);
     stele_plane_release(&field->damage);
     stele_plane_release(&field->intact);
     *field = (stele_field){0};

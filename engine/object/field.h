@@ -12,6 +12,7 @@ typedef struct {
     /* Colour less lighting, so about 0 on average. Under the damage: less the damage's own. */
     stele_plane detail[3];
     stele_plane grey;   /* The mean of those. */
+    stele_plane tone;   /* The damage's own: what was taken from grey there. Else 0. */
     stele_plane damage; /* 1 under the mask, else 0. */
     stele_plane intact; /* 1 on the undamaged written face, the only source of anything; else 0. */
     stele_frame frame;  /* Where it lies in its picture. */
