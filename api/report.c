@@ -1,48 +1,30 @@
-/* Every builder gives NULL when memory ran out, and json_pack passes a NULL member's failure up. */
 #include "api/report.h"
 
 #include <math.h>
 #include <png.h>
 #include <vips/vips.h>
 
+#include "api/build.h"
+#include "api/evidence.h"
 #include "engine/version.h"
 
 enum { REPORT_VERSION = 1 };
 
-static const char statement[] =
-    "The pixels under the mask are synthesised texture. They are no evidence for any letter or "
-    "stroke, even where they look like one. Every pixel outside the mask is the photograph's.";
+#define TEXTURE                                                                                    \
+    "The pixels under the mask are synthesised texture. They are no evidence for any letter or "   \
+    "stroke, even where they look like one. "
+#define OUTSIDE "Every pixel outside the mask is the photograph's."
 
-/* Takes over both, and gives the array back. */
-static json_t *append(json_t *array, json_t *item)
-{
-    if (json_array_append_new(array, item) == 0) return array;
-    json_decref(array);
-    return NULL;
-}
-
-static json_t *put(json_t *object, const char *name, json_t *member)
-{
-    if (json_object_set_new(object, name, member) == 0) return object;
-    json_decref(object);
-    return NULL;
-}
-
-/* Whole numbers are written as such, and what JSON cannot hold as null. */
-static json_t *number(double value)
-{
-    if (!isfinite(value)) return json_null();
-    bool whole = value == floor(value) && fabs(value) < 1e15;
-    return whole ? json_integer((json_int_t)value) : json_real(value);
-}
-
-static json_t *numbers(const double *values, int count)
-{
-    json_t *array = json_array();
-    for (int i = 0; i < count; i++)
-        array = append(array, number(values[i]));
-    return array;
-}
+static const char *const statements[] = {
+    [STELE_METHOD_AUTO] =
+        "The pixels under the mask are made up, and are no evidence for the text. Strokes are "
+        "mended from this hand's other letters, whole letters are copied in only where the reading "
+        "gives them, and blank surface there is no vacat. " OUTSIDE,
+    [STELE_METHOD_SURFACE] = "The pixels under the mask are made-up blank surface. They are no "
+                             "evidence that nothing was written there. " OUTSIDE,
+    [STELE_METHOD_MESA] = TEXTURE OUTSIDE,
+    [STELE_METHOD_MESA_PAPER] = TEXTURE OUTSIDE,
+};
 
 static json_t *option_json(const stele_options *options, const stele_option *option)
 {
@@ -84,17 +66,6 @@ static json_t *warnings_json(const stele_findings *findings)
     return array;
 }
 
-static json_t *regions_json(const stele_findings *findings)
-{
-    json_t *array = json_array();
-    for (int i = 0; i < findings->region_count; i++) {
-        stele_box box = findings->regions[i];
-        array = append(array, json_pack("{s:[iiii], s:s}", "box", box.x, box.y, box.width,
-                                        box.height, "treatment", "texture"));
-    }
-    return array;
-}
-
 static json_t *distribution_json(const stele_distribution *distribution)
 {
     return json_pack("{s:s, s:{s:o, s:o}, s:o}", "name", distribution->name, "parameters",
@@ -119,11 +90,11 @@ static json_t *fit_json(const stele_width_fit *fit)
 static json_t *widths_json(const stele_findings *findings)
 {
     const stele_letter_widths *widths = &findings->widths;
-    if (!findings->widths_read) return json_null();
-    return json_pack("{s:s, s:i, s:o, s:o, s:o}", "language", widths->language, "count",
-                     widths->count, "widths", numbers(widths->widths, widths->count),
-                     "distribution", fit_json(&widths->fit), "weights",
-                     numbers(widths->fit.weights, STELE_FIT_INTERVALS));
+    if (!widths->source) return json_null();
+    return json_pack("{s:s, s:s?, s:i, s:o, s:o, s:o}", "source", widths->source, "language",
+                     *widths->language ? widths->language : NULL, "count", widths->count, "widths",
+                     numbers(widths->widths, widths->count), "distribution", fit_json(&widths->fit),
+                     "weights", numbers(widths->fit.weights, STELE_FIT_INTERVALS));
 }
 
 static json_t *layers_json(const stele_findings *findings)
@@ -156,6 +127,9 @@ static json_t *optimizer_json(const stele_synthesis *synthesis)
 
 static json_t *source_json(const stele_source *source)
 {
+    if (!source->name) return json_null();
+    if (!source->width)
+        return json_pack("{s:s, s:s}", "name", source->name, "sha256", source->sha256);
     return json_pack("{s:s, s:s, s:i, s:i, s:o}", "name", source->name, "sha256", source->sha256,
                      "width", source->width, "height", source->height, "scale",
                      number(source->scale));
@@ -171,6 +145,10 @@ static json_t *provenance_json(const stele_findings *findings)
         json_pack("{s:o, s:o, s:o, s:{s:s, s:s}}", "image", source_json(&findings->image), "mask",
                   source_json(&findings->mask), "exemplars", exemplars, "result", "media_type",
                   findings->media_type, "sha256", findings->result_sha256);
+    object = put(object, "face", source_json(&findings->face));
+    object = put(object, "transcription", source_json(&findings->transcription));
+    object = put(object, "letters", source_json(&findings->letters));
+    object = put(object, "exemplar_letters", source_json(&findings->exemplar_letters));
     object = put(object, "versions",
                  json_pack("{s:s, s:s, s:s}", "stele", STELE_VERSION, "libvips",
                            vips_version_string(), "libpng", png_get_libpng_ver(NULL)));
@@ -189,7 +167,8 @@ json_t *stele_report_json(const stele_findings *findings)
     const stele_synthesis *synthesis = &findings->synthesis;
     const char *precision = synthesis->type == STELE_BF16 ? "bf16" : "fp32";
     double height = findings->letter_height;
-    json_t *report = json_pack("{s:i, s:s}", "version", REPORT_VERSION, "statement", statement);
+    json_t *report = json_pack("{s:i, s:s}", "version", REPORT_VERSION, "statement",
+                               statements[findings->options.method]);
     report = put(report, "method", option_json(&findings->options, stele_option_find("method")));
     report = put(report, "device", json_pack("s?", synthesis->device.kind));
     report = put(report, "precision", json_pack("s?", synthesis->backbone ? precision : NULL));
@@ -200,7 +179,7 @@ json_t *stele_report_json(const stele_findings *findings)
     report = put(report, "warnings", warnings_json(findings));
     report = put(report, "letter_height", height > 0 ? number(height) : json_null());
     report = put(report, "restored_pixels", number((double)findings->restored_pixels));
-    report = put(report, "regions", regions_json(findings));
+    report = stele_report_add_evidence(report, findings);
     report = put(report, "letter_widths", widths_json(findings));
     report = put(report, "layers", layers_json(findings));
     report = put(report, "optimizer", optimizer_json(synthesis));

@@ -18,6 +18,7 @@ static bool needs_survey(const stele_work *work)
 static stele_status survey(stele_work *work, bool all_damaged, stele_error *err)
 {
     stele_survey_hints hints = {.damage = all_damaged ? NULL : work->damage,
+                                .face = work->face,
                                 .known_height = (float)work->options->letter_height};
     stele_status status = stele_survey_take(&work->survey, work->picture, hints, work->watch, err);
     if (status) return status;
@@ -25,6 +26,8 @@ static stele_status survey(stele_work *work, bool all_damaged, stele_error *err)
     bool given = hints.known_height > 0;
     double height = given ? work->options->letter_height : work->survey.letter_height;
     work->findings->letter_height = height;
+    work->findings->face_box = stele_region_bounds(work->survey.face);
+    work->findings->face_pixels = work->survey.face->area;
     if (!work->survey.height_sure)
         stele_findings_warn(work->findings, STELE_WARN_LETTER_HEIGHT_GUESSED,
                             "the letters' height is unclear, and was taken to be %g pixels; give "
@@ -48,16 +51,27 @@ static stele_status warn_of_wide_damage(stele_work *work, stele_error *err)
     return STELE_OK;
 }
 
+static void warn_of_unused_inputs(stele_work *work)
+{
+    const stele_request *request = work->request;
+    bool draws = work->options->method == STELE_METHOD_AUTO, read = stele_work_has_reading(work);
+    if (read && !draws)
+        stele_findings_warn(work->findings, STELE_WARN_INPUT_UNUSED,
+                            "only method=auto draws letters from a transcription");
+    else if (!read && draws && (request->letters.path || request->exemplar_letters.path))
+        stele_findings_warn(work->findings, STELE_WARN_INPUT_UNUSED,
+                            "letter boxes supply no letter without a transcription");
+}
+
 stele_status stele_work_assess(stele_work *work, stele_error *err)
 {
     stele_findings *findings = work->findings;
     size_t area = (size_t)work->picture->width * (size_t)work->picture->height;
     size_t damaged = findings->restored_pixels = work->damage->area;
-    if (damaged == 0) {
+    if (damaged == 0 && work->request->mask.path)
         stele_findings_warn(findings, STELE_WARN_EMPTY_MASK,
                             "the mask marks nothing, so the picture is unchanged");
-        return STELE_OK;
-    }
+    if (stele_work_is_idle(work)) return STELE_OK;
     if (damaged == area && work->request->exemplar_count == 0)
         return stele_fail(err, STELE_ERR_INPUT, "mask",
                           "mask covers the whole image, which leaves nothing to take texture from; "
@@ -67,11 +81,9 @@ stele_status stele_work_assess(stele_work *work, stele_error *err)
                             "the mask covers %.0f%% of the image; it should be light only on the "
                             "damage",
                             100.0 * (double)damaged / (double)area);
-    findings->region_count =
-        stele_patches_find(findings->regions, STELE_MOST_REGIONS, work->damage);
-    if (findings->region_count < 0) return stele_fail_memory(err);
+    warn_of_unused_inputs(work);
 
     stele_status status = needs_survey(work) ? survey(work, damaged == area, err) : STELE_OK;
-    if (!status && findings->letter_height > 0) status = warn_of_wide_damage(work, err);
-    return status ? status : stele_findings_check_strict(findings, err);
+    if (!status && findings->letter_height > 0 && !stele_work_is_structured(work)) status = warn_of_wide_damage(work, err);
+    return status;
 }

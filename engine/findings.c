@@ -4,12 +4,26 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
+const char *const stele_letter_status_names[] = {
+    [STELE_LETTER_MISSING] = "missing",
+    [STELE_LETTER_FOUND] = "found",
+    [STELE_LETTER_MENDED] = "mended",
+    [STELE_LETTER_SUPPLIED] = "supplied",
+};
+
 static const struct {
     const char *code;
     bool needs_review;
 } kinds[STELE_WARNING_KINDS] = {
     [STELE_WARN_MOSTLY_MASKED] = {"mostly_masked", true},
     [STELE_WARN_WIDE_DAMAGE] = {"wide_damage", true},
+    [STELE_WARN_READING_MISFIT] = {"reading_misfit", true},
+    [STELE_WARN_LETTERS_NOT_DRAWN] = {"letters_not_drawn", true},
+    [STELE_WARN_LETTERS_DOUBTFUL] = {"letters_doubtful", true},
+    [STELE_WARN_WRITING_LOST] = {"writing_lost", true},
+    [STELE_WARN_READING_UNCLEAR] = {"reading_unclear", true},
+    [STELE_WARN_LETTERS_UNMASKED] = {"letters_unmasked", false},
+    [STELE_WARN_INPUT_UNUSED] = {"input_unused", false},
     [STELE_WARN_EMPTY_MASK] = {"empty_mask", false},
     [STELE_WARN_MASK_SCALED] = {"mask_scaled", false},
     [STELE_WARN_PICTURE_TURNED] = {"picture_turned", false},
@@ -30,6 +44,9 @@ void stele_findings_warn(stele_findings *findings, stele_warning_kind kind, cons
     va_start(arguments, format);
     g_vsnprintf(warning->detail, sizeof warning->detail, format, arguments);
     va_end(arguments);
+    const char *end = NULL; /* Cutting it to length may have split a character. */
+    g_utf8_validate(warning->detail, -1, &end);
+    warning->detail[end - warning->detail] = '\0';
 }
 
 stele_status stele_findings_check_strict(const stele_findings *findings, stele_error *err)
@@ -47,8 +64,16 @@ void stele_findings_free(stele_findings *findings)
     if (!findings) return;
     g_free(findings->image.name);
     g_free(findings->mask.name);
+    g_free(findings->face.name);
+    g_free(findings->transcription.name);
+    g_free(findings->letters.name);
+    g_free(findings->exemplar_letters.name);
     for (int i = 0; i < findings->exemplar_count; i++)
         g_free(findings->exemplars[i].name);
+    g_free(findings->courses.items);
+    stele_reading_release(&findings->reading);
+    g_free(findings->fits);
+    g_free(findings->outcomes);
     free(findings->synthesis.result.optimizer.losses);
     g_free(findings);
 }

@@ -4,9 +4,12 @@
 
 #include <stdbool.h>
 
+#include "engine/glyphs/glyphs.h"
 #include "engine/hash.h"
+#include "engine/image/marks.h"
 #include "engine/letters/widths.h"
 #include "engine/mesa/mesa.h"
+#include "engine/object/lines.h"
 #include "engine/options.h"
 
 enum { STELE_MOST_EXEMPLARS = 64, STELE_MOST_REGIONS = 1000 };
@@ -14,6 +17,13 @@ enum { STELE_MOST_EXEMPLARS = 64, STELE_MOST_REGIONS = 1000 };
 typedef enum {
     STELE_WARN_MOSTLY_MASKED,
     STELE_WARN_WIDE_DAMAGE,
+    STELE_WARN_READING_MISFIT,
+    STELE_WARN_LETTERS_NOT_DRAWN,
+    STELE_WARN_LETTERS_DOUBTFUL,
+    STELE_WARN_WRITING_LOST,
+    STELE_WARN_READING_UNCLEAR,
+    STELE_WARN_LETTERS_UNMASKED,
+    STELE_WARN_INPUT_UNUSED,
     STELE_WARN_EMPTY_MASK,
     STELE_WARN_MASK_SCALED,
     STELE_WARN_PICTURE_TURNED,
@@ -32,11 +42,26 @@ typedef struct {
 } stele_warning;
 
 typedef struct {
-    char *name;
+    char *name; /* NULL for an input that was not given. */
     char sha256[STELE_HASH_SIZE];
-    int width, height; /* As displayed. */
+    int width, height; /* As displayed; 0 for a text. */
     double scale;      /* By which it was resampled before use. */
 } stele_source;
+
+typedef enum {
+    STELE_TREATMENT_TEXTURE,
+    STELE_TREATMENT_SURFACE,
+    STELE_TREATMENT_STROKES,
+    STELE_TREATMENT_LETTERS,
+} stele_treatment;
+
+/* A patch of damage that was treated in one way. */
+typedef struct {
+    stele_box box;
+    stele_treatment treatment;
+    bool traces;       /* Faint letters were taken to survive under it. */
+    bool writing_lost; /* It is left blank where writing may have stood. */
+} stele_treated;
 
 /* The network's part, which a job with an empty mask lacks. */
 typedef struct {
@@ -56,17 +81,43 @@ typedef struct stele_findings {
 
     stele_source image, mask, exemplars[STELE_MOST_EXEMPLARS];
     int exemplar_count;
+    stele_source face, transcription, letters, exemplar_letters;
     char result_sha256[STELE_HASH_SIZE];
 
     double letter_height; /* 0 where the job had no need of it. */
     size_t restored_pixels;
-    stele_box regions[STELE_MOST_REGIONS];
+    stele_treated regions[STELE_MOST_REGIONS];
     int region_count;
+    size_t marked_pixels[STELE_MARK_KINDS];
 
-    bool widths_read;
-    stele_letter_widths widths;
+    stele_box face_box; /* Empty where the job had no need of it. */
+    size_t face_pixels;
+    stele_courses courses;
+
+    stele_reading reading;
+    stele_line_fit *fits; /* One for each of its lines; NULL where it was not aligned. */
+    /* One for each of its signs, with boxes in their pictures' pixels; NULL where none was placed.
+     */
+    stele_outcome *outcomes;
+
+    stele_letter_widths widths; /* Its source is NULL where they were not needed. */
     stele_synthesis synthesis;
 } stele_findings;
+
+extern const char *const stele_letter_status_names[];
+
+/* The image for 0, and then the exemplars, as fields are numbered. */
+static inline const stele_source *stele_findings_picture(const stele_findings *findings, int field)
+{
+    return field == 0 ? &findings->image : &findings->exemplars[field - 1];
+}
+
+/* Doubt matters only where something was made of the letter. */
+static inline bool stele_outcome_is_doubtful(const stele_outcome *outcome)
+{
+    return outcome->doubtful &&
+           (outcome->status == STELE_LETTER_SUPPLIED || outcome->status == STELE_LETTER_MENDED);
+}
 
 /* Each kind is kept once, with its latest words. */
 void stele_findings_warn(stele_findings *findings, stele_warning_kind kind, const char *format, ...)

@@ -4,16 +4,32 @@
 #include "engine/image/mask.h"
 #include "engine/image/save.h"
 
+static char *name_of(const stele_file *file, const char *input)
+{
+    return g_strdup(file->name ? file->name : input);
+}
+
 static stele_status open_source(stele_picture **out, stele_source *source, const stele_file *file,
                                 const char *input, stele_error *err)
 {
     stele_status status = stele_picture_open(out, file, input, err);
     if (status) return status;
-    *source = (stele_source){.name = g_strdup(file->name ? file->name : input),
+    *source = (stele_source){.name = name_of(file, input),
                              .width = (*out)->width,
                              .height = (*out)->height,
                              .scale = 1};
     return STELE_OK;
+}
+
+/* Leaves *out NULL if the file was not given. */
+static stele_status open_mask(stele_picture **out, stele_source *source, const stele_file *file,
+                              const char *input, const stele_picture *picture, stele_error *err)
+{
+    if (!file->path) return STELE_OK;
+    stele_status status = open_source(out, source, file, input, err);
+    if (status) return status;
+    source->scale = (double)picture->width / source->width;
+    return stele_mask_check_shape(*out, picture, err);
 }
 
 static stele_status check_exemplars(stele_work *work, stele_error *err)
@@ -38,9 +54,26 @@ static stele_status hash_inputs(stele_work *work, stele_error *err)
 {
     const stele_request *request = work->request;
     stele_findings *findings = work->findings;
-    stele_status status =
-        stele_hash_file(findings->image.sha256, request->image.path, "image", err);
-    if (!status) status = stele_hash_file(findings->mask.sha256, request->mask.path, "mask", err);
+    const struct {
+        const char *input;
+        const stele_file *file;
+        stele_source *source;
+    } singles[] = {
+        {"image", &request->image, &findings->image},
+        {"mask", &request->mask, &findings->mask},
+        {"face", &request->face, &findings->face},
+        {"transcription", &request->transcription, &findings->transcription},
+        {"letters", &request->letters, &findings->letters},
+        {"exemplar_letters", &request->exemplar_letters, &findings->exemplar_letters},
+    };
+    stele_status status = STELE_OK;
+    for (size_t i = 0; !status && i < G_N_ELEMENTS(singles); i++) {
+        const stele_file *file = singles[i].file;
+        stele_source *source = singles[i].source;
+        if (!file->path) continue;
+        if (!source->name) source->name = name_of(file, singles[i].input);
+        status = stele_hash_file(source->sha256, file->path, singles[i].input, err);
+    }
     for (size_t i = 0; !status && i < request->exemplar_count; i++)
         status = stele_hash_file(findings->exemplars[i].sha256, request->exemplars[i].path,
                                  "exemplar", err);
@@ -50,8 +83,7 @@ static stele_status hash_inputs(stele_work *work, stele_error *err)
 static void note_changes(stele_findings *findings, const stele_picture *picture,
                          const stele_picture *mask)
 {
-    findings->mask.scale = (double)picture->width / mask->width;
-    if (mask->width != picture->width || mask->height != picture->height)
+    if (mask && (mask->width != picture->width || mask->height != picture->height))
         stele_findings_warn(findings, STELE_WARN_MASK_SCALED,
                             "the mask was scaled from %d x %d pixels to the image's %d x %d",
                             mask->width, mask->height, picture->width, picture->height);
@@ -66,6 +98,18 @@ static void note_changes(stele_findings *findings, const stele_picture *picture,
             "the result lacks the image's EXIF, IPTC or XMP records and thumbnails");
 }
 
+static stele_status read_damage(stele_work *work, stele_picture *mask, stele_error *err)
+{
+    if (!mask) {
+        work->damage = stele_region_new();
+        return work->damage ? STELE_OK : stele_fail_memory(err);
+    }
+    stele_status status = stele_picture_decode(mask, work->watch, err);
+    if (status) return status;
+    return stele_mask_region(&work->damage, mask, work->picture->width, work->picture->height,
+                             work->options->dilate, err);
+}
+
 stele_status stele_work_read(stele_work *work, stele_error *err)
 {
     const stele_request *request = work->request;
@@ -73,16 +117,18 @@ stele_status stele_work_read(stele_work *work, stele_error *err)
     stele_picture *mask = NULL;
     stele_status status =
         open_source(&work->picture, &findings->image, &request->image, "image", err);
-    if (!status) status = stele_save_choose(&work->options->format, work->picture, err);
-    if (!status) status = open_source(&mask, &findings->mask, &request->mask, "mask", err);
-    if (!status) status = stele_mask_check_shape(mask, work->picture, err);
-    if (!status) status = check_exemplars(work, err);
-    if (!status) status = stele_picture_decode(mask, work->watch, err);
+    if (status) return status;
+    const stele_picture *picture = work->picture;
+    status = stele_save_choose(&work->options->format, picture, err);
+    if (!status) status = open_mask(&mask, &findings->mask, &request->mask, "mask", picture, err);
     if (!status)
-        status = stele_mask_region(&work->damage, mask, findings->image.width,
-                                   findings->image.height, work->options->dilate, err);
-    if (!status) note_changes(findings, work->picture, mask);
+        status = open_mask(&work->face, &findings->face, &request->face, "face", picture, err);
+    if (!status) status = check_exemplars(work, err);
+    if (!status) status = stele_work_read_texts(work, err);
+    if (!status) status = read_damage(work, mask, err);
+    if (!status) note_changes(findings, picture, mask);
     stele_picture_close(mask);
+    if (!status && work->face) status = stele_picture_decode(work->face, work->watch, err);
     if (!status) status = stele_picture_decode(work->picture, work->watch, err);
     if (!status) status = hash_inputs(work, err);
     return status;

@@ -1,6 +1,7 @@
 /* A restoration's last step. */
 #include "engine/work.h"
 
+#include "engine/image/boxes.h"
 #include "engine/image/paint.h"
 #include "engine/image/save.h"
 
@@ -19,7 +20,7 @@ static stele_status write_output(output *out, const stele_work *work, stele_erro
     if (!out->path) return STELE_OK;
     stele_status status = stele_staged_open(&out->file, out->path, out->role, err);
     if (status) return status;
-    stele_repair repair = {work->picture, work->damage, work->pixels};
+    stele_repair repair = {work->picture, work->damage, work->pixels, &work->marks};
     VipsImage *image = out->paint(&repair);
     if (!image) return stele_fail_memory(err);
     status = out->format == STELE_FORMAT_TIFF
@@ -59,4 +60,41 @@ stele_status stele_work_write(stele_work *work, const stele_outputs *outputs, st
         stele_staged_discard(&all[i].file);
     }
     return status;
+}
+
+/* It borrows its source's name. */
+static stele_coco_letter coco_letter(const stele_findings *findings, int line, int sign)
+{
+    const stele_outcome *outcome = &findings->outcomes[sign];
+    stele_box picture = {0, 0, findings->image.width, findings->image.height};
+    stele_coco_letter letter = {.letter = findings->reading.signs[sign].letter,
+                                .box = stele_box_intersect(outcome->box, picture),
+                                .grade = 3};
+    if (outcome->status == STELE_LETTER_FOUND) letter.grade = outcome->quality > 0.75F ? 1 : 2;
+    stele_coco_name_sign(&letter.pin, &findings->reading, line, sign);
+    g_strlcpy(letter.pin.status, stele_letter_status_names[outcome->status],
+              sizeof letter.pin.status);
+    if (stele_box_area(outcome->source_box) > 0) {
+        letter.pin.source = stele_findings_picture(findings, outcome->source_field)->name;
+        letter.pin.source_box = outcome->source_box;
+    }
+    return letter;
+}
+
+stele_status stele_work_write_letters(stele_work *work, const char *path, stele_error *err)
+{
+    const stele_findings *findings = work->findings;
+    const stele_reading *reading = &findings->reading;
+    g_autofree stele_coco_letter *letters = g_new(stele_coco_letter, reading->sign_count);
+    stele_coco_picture picture = {findings->image.name, findings->image.width,
+                                  findings->image.height, letters, 0};
+    for (int l = 0; l < reading->line_count; l++) {
+        const stele_reading_line *line = &reading->lines[l];
+        for (int i = line->first; i < line->first + line->count; i++) {
+            if (findings->outcomes[i].status == STELE_LETTER_MISSING) continue;
+            letters[picture.count] = coco_letter(findings, l, i);
+            picture.count += stele_box_area(letters[picture.count].box) > 0;
+        }
+    }
+    return stele_coco_save(&picture, path, err);
 }

@@ -1,6 +1,6 @@
 #include "engine/restore.h"
 
-#include "engine/work.h"
+#include "engine/evidence/evidence.h"
 
 static const struct {
     int iterations;
@@ -14,25 +14,39 @@ static const struct {
 
 static void resolve_method(stele_options *options)
 {
-    if (options->method == STELE_METHOD_AUTO) options->method = STELE_METHOD_MESA;
     if (options->iterations == STELE_UNSET)
         options->iterations = method_defaults[options->method].iterations;
     if (options->layer_weights.rule == STELE_UNSET)
         options->layer_weights = method_defaults[options->method].layer_weights;
 }
 
-static stele_status run(stele_work *work, stele_engine *engine, const stele_outputs *outputs,
-                        stele_error *err)
+/* All of `auto` but its texture pass. `surface` leaves out strokes and letters. */
+static stele_status make_structure(stele_work *work, stele_error *err)
 {
-    resolve_method(work->options);
-    stele_status status = stele_work_read(work, err);
-    if (!status) status = stele_work_assess(work, err);
-    if (!status && work->damage->area > 0) {
-        status = stele_engine_network(&work->network, engine, work->options, err);
-        if (!status) status = stele_work_texture(work, err);
-        if (status == STELE_ERR_DEVICE) stele_engine_recover(engine);
-    }
-    if (!status) status = stele_work_write(work, outputs, err);
+    bool writes = work->options->method == STELE_METHOD_AUTO;
+    bool reads = writes && stele_work_has_reading(work);
+    stele_status status = stele_work_see(work, err);
+    if (!status && reads) status = stele_work_align(work, err);
+    if (!status) status = stele_work_lay_surface(work, err);
+    if (!status && writes) status = stele_work_mend_strokes(work, err);
+    if (!status && reads) status = stele_work_supply(work, err);
+    return status ? status : stele_evidence_of_damage(work, err);
+}
+
+static stele_status make_pixels(stele_work *work, stele_engine *engine, stele_error *err)
+{
+    bool structured = stele_work_is_structured(work);
+    stele_status status = stele_engine_network(&work->network, engine, work->options, err);
+    if (!status) status = structured ? stele_work_finish(work, err) : stele_work_mesa(work, err);
+    if (status == STELE_ERR_DEVICE) stele_engine_recover(engine);
+    return status ? status : stele_work_settle_colours(work, err);
+}
+
+static stele_status conclude(stele_findings **findings, stele_work *work, stele_status status)
+{
+    work->findings->seconds = stele_now() - work->started;
+    *findings = status ? NULL : g_steal_pointer(&work->findings);
+    stele_work_end(work);
     return status;
 }
 
@@ -42,9 +56,31 @@ stele_status stele_restore(stele_findings **findings, stele_engine *engine,
 {
     stele_work work;
     stele_work_begin(&work, request, watch);
-    stele_status status = run(&work, engine, outputs, err);
-    work.findings->seconds = stele_now() - work.started;
-    *findings = status ? NULL : g_steal_pointer(&work.findings);
-    stele_work_end(&work);
-    return status;
+    resolve_method(work.options);
+    stele_status status = stele_work_read(&work, err);
+    if (!status) status = stele_work_assess(&work, err);
+    if (!status && !stele_work_is_idle(&work))
+        status = stele_work_is_structured(&work) ? make_structure(&work, err)
+                                                 : stele_evidence_of_texture(&work, err);
+    if (!status) status = stele_findings_check_strict(work.findings, err);
+    if (!status && work.damage->area > 0) status = make_pixels(&work, engine, err);
+    if (!status) status = stele_work_write(&work, outputs, err);
+    return conclude(findings, &work, status);
+}
+
+stele_status stele_align(stele_findings **findings, const stele_request *request, const char *path,
+                         const stele_watch *watch, stele_error *err)
+{
+    stele_work work;
+    stele_work_begin(&work, request, watch);
+    work.options->method = STELE_METHOD_AUTO;
+    stele_status status =
+        stele_work_has_reading(&work)
+            ? stele_work_read(&work, err)
+            : stele_fail(err, STELE_ERR_INPUT, "transcription", "transcription is required");
+    if (!status) status = stele_work_assess(&work, err);
+    if (!status) status = make_structure(&work, err);
+    if (!status) status = stele_findings_check_strict(work.findings, err);
+    if (!status) status = stele_work_write_letters(&work, path, err);
+    return conclude(findings, &work, status);
 }

@@ -2,7 +2,11 @@
 
 #include <math.h>
 
+#include "engine/image/boxes.h"
+#include "engine/image/mask.h"
 #include "engine/letters/height.h"
+#include "engine/object/face.h"
+#include "engine/object/frame.h"
 
 /* JPEG leaves this much colour in a grey picture. */
 static const float most_chroma_of_grey = 2.5F / 255;
@@ -23,25 +27,60 @@ static stele_status find_height(stele_survey *survey, stele_survey_hints hints, 
     return status;
 }
 
+static stele_status take_sheet(stele_survey *survey, const stele_overview *overview,
+                               stele_error *err)
+{
+    stele_plane_replace(&survey->grey, stele_overview_grey(overview));
+    stele_plane_replace(&survey->missing, stele_overview_missing(overview));
+    return survey->grey.values && survey->missing.values ? STELE_OK : stele_fail_memory(err);
+}
+
+/* The face in the overview's cells. */
+static stele_status find_face(stele_region **out, const stele_overview *overview,
+                              const stele_picture *given, float letter_height, stele_error *err)
+{
+    stele_box grid = stele_plane_box(&overview->share);
+    if (given) return stele_mask_region(out, given, grid.width, grid.height, 0, err);
+    stele_plane face = stele_face_find(overview, letter_height);
+    stele_region *all = face.values ? stele_region_box(grid) : NULL;
+    *out = stele_frame_select(&(stele_frame){1, grid}, &face, all, 0.5F);
+    stele_region_free(all);
+    stele_plane_release(&face);
+    return *out ? STELE_OK : stele_fail_memory(err);
+}
+
+/* From here on, nothing off the face is counted. */
+static stele_status keep_to_face(stele_survey *survey, stele_overview *overview,
+                                 stele_survey_hints hints, stele_error *err)
+{
+    stele_status status =
+        find_face(&survey->face, overview, hints.face, survey->letter_height, err);
+    if (status) return status;
+    if (!stele_overview_keep(overview, survey->face))
+        return stele_fail(err, STELE_ERR_INPUT, "face",
+                          "face marks nothing outside the mask; it should be light on all of the "
+                          "written surface");
+    stele_box picture = {0, 0, overview->width, overview->height};
+    stele_region_replace(&survey->face, stele_region_enlarge(survey->face, overview->factor));
+    stele_region_replace(&survey->face, stele_region_clip(survey->face, picture));
+    return survey->face ? take_sheet(survey, overview, err) : stele_fail_memory(err);
+}
+
 stele_status stele_survey_take(stele_survey *out, const stele_picture *picture,
                                stele_survey_hints hints, const stele_watch *watch, stele_error *err)
 {
     stele_overview overview = {0};
-    *out = (stele_survey){0};
     stele_status status = stele_overview_read(&overview, picture, hints.damage, watch, err);
-    if (status) goto done;
-    out->colourless = overview.chroma <= most_chroma_of_grey;
-    out->cell = (float)overview.factor;
-    out->grey = stele_overview_grey(&overview);
-    out->missing = stele_overview_missing(&overview);
-    status = out->grey.values && out->missing.values ? find_height(out, hints, err)
-                                                     : stele_fail_memory(err);
-    if (status) goto done;
-    out->face = stele_plane_new(out->grey.width, out->grey.height);
-    for (size_t i = 0; out->face.values && i < stele_plane_area(&out->face); i++)
-        out->face.values[i] = 1;
-    status = stele_lighting_measure(&out->lighting, &overview, stele_survey_sigma(out), err);
-done:
+    *out = (stele_survey){.colourless = overview.chroma <= most_chroma_of_grey,
+                          .cell = (float)overview.factor};
+    /* A given face helps to measure the letters; else their height helps to find it. */
+    if (!status)
+        status = hints.face ? keep_to_face(out, &overview, hints, err)
+                            : take_sheet(out, &overview, err);
+    if (!status) status = find_height(out, hints, err);
+    if (!status && !hints.face) status = keep_to_face(out, &overview, hints, err);
+    if (!status)
+        status = stele_lighting_measure(&out->lighting, &overview, stele_survey_sigma(out), err);
     stele_overview_release(&overview);
     return status;
 }
@@ -54,11 +93,16 @@ stele_sheet stele_survey_sheet(const stele_survey *survey, float scale)
                          .scale = scale * survey->cell};
 }
 
-void stele_survey_release(stele_survey *survey)
+void stele_survey_drop_sheet(stele_survey *survey)
 {
-    stele_lighting_release(&survey->lighting);
     stele_plane_release(&survey->grey);
     stele_plane_release(&survey->missing);
-    stele_plane_release(&survey->face);
+}
+
+void stele_survey_release(stele_survey *survey)
+{
+    stele_survey_drop_sheet(survey);
+    stele_lighting_release(&survey->lighting);
+    stele_region_free(survey->face);
     *survey = (stele_survey){0};
 }

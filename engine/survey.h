@@ -1,4 +1,4 @@
-/* What one look over a whole picture tells: its letters' height, its lighting, and if it is grey.
+/* What one look over a whole picture tells: its face, its letters' height, its lighting, and if it is grey.
  */
 #ifndef STELE_ENGINE_SURVEY_H
 #define STELE_ENGINE_SURVEY_H
@@ -11,13 +11,15 @@ typedef struct {
     bool height_sure;
     bool colourless; /* Even if it is stored as RGB. */
     stele_lighting lighting;
-    stele_plane grey, missing; /* Reduced copies, for OCR; `missing` is 1 on the damage. */
-    stele_plane face;          /* Of their size: 1 on the written face, else 0. */
-    float cell;                /* One of their pixels, in the picture's. */
+    stele_region *face; /* The written face, in the picture's pixels. It includes the damage. */
+    /* Reduced copies, for finding lines and for OCR. `missing` is 1 off the intact face. */
+    stele_plane grey, missing;
+    float cell; /* One of their pixels, in the picture's. */
 } stele_survey;
 
 typedef struct {
     const stele_region *damage; /* What to ignore, or NULL. It must leave a pixel. */
+    const stele_picture *face; /* A decoded mask of the face, or NULL to find it. */
     float known_height;         /* Above 0 where there is no need to measure. */
     float likely_height;        /* Above 0 where this beats a doubtful measurement. */
 } stele_survey_hints;
@@ -35,6 +37,9 @@ static inline float stele_survey_sigma(const stele_survey *survey)
 
 /* Borrows the survey. `scale` is one of its picture's pixels in those of the damaged picture. */
 stele_sheet stele_survey_sheet(const stele_survey *survey, float scale);
+
+/* Frees the reduced copies, which take most of its memory. */
+void stele_survey_drop_sheet(stele_survey *survey);
 
 /* Accepts all zero, and leaves it so. */
 void stele_survey_release(stele_survey *survey);

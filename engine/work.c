@@ -18,18 +18,35 @@ void stele_work_begin(stele_work *work, const stele_request *request, const stel
     *work->options = request->options;
 }
 
-double stele_work_scale_exemplar(stele_work *work, int index, const stele_survey *found)
+/* The factor that brings an exemplar's letters to the picture's height; 1 when in doubt. */
+static double matching_scale(const stele_survey *wanted, const stele_survey *found,
+                             const stele_picture *exemplar)
 {
-    stele_source *source = &work->findings->exemplars[index];
-    if (!work->survey.height_sure || !found->height_sure) return 1;
-    double smallest = fmin((double)SMALLEST_SIDE / MIN(source->width, source->height), 1);
-    double scale =
-        CLAMP(work->survey.letter_height / found->letter_height, smallest, most_enlargement);
-    if (fmax(scale, 1 / scale) < clearly_different) return 1;
-    stele_findings_warn(work->findings, STELE_WARN_EXEMPLAR_RESAMPLED,
-                        "an exemplar's letters were of another height than the image's, so it was "
-                        "resampled; the report gives each exemplar's scale");
-    return source->scale = scale;
+    if (!wanted->height_sure || !found->height_sure) return 1;
+    double smallest = fmin((double)SMALLEST_SIDE / MIN(exemplar->width, exemplar->height), 1);
+    double scale = CLAMP(wanted->letter_height / found->letter_height, smallest, most_enlargement);
+    return fmax(scale, 1 / scale) < clearly_different ? 1 : scale;
+}
+
+stele_status stele_work_open_exemplar(stele_picture **out, stele_work *work, int index,
+                                      bool surveyed, stele_error *err)
+{
+    stele_survey *survey = &work->exemplar_surveys[index];
+    stele_status status = stele_picture_open(out, &work->request->exemplars[index], "exemplar", err);
+    if (!status) status = stele_picture_decode(*out, work->watch, err);
+    if (status || !surveyed || survey->face) return status;
+
+    stele_survey_hints hints = {.likely_height = work->survey.letter_height};
+    status = stele_survey_take(survey, *out, hints, work->watch, err);
+    if (work->options->layer_weights.rule != STELE_WEIGHTS_LETTERS) stele_survey_drop_sheet(survey);
+    if (status || work->options->method == STELE_METHOD_MESA_PAPER) return status;
+    double scale = work->findings->exemplars[index].scale =
+        matching_scale(&work->survey, survey, *out);
+    if (scale != 1)
+        stele_findings_warn(work->findings, STELE_WARN_EXEMPLAR_RESAMPLED,
+                            "an exemplar's letters were of another height than the image's, so it "
+                            "was resampled; the report gives each exemplar's scale");
+    return STELE_OK;
 }
 
 stele_status stele_work_light(stele_work *work, stele_error *err)
@@ -44,10 +61,18 @@ stele_status stele_work_light(stele_work *work, stele_error *err)
 void stele_work_end(stele_work *work)
 {
     free(work->pixels);
+    stele_marks_release(&work->marks);
     stele_fill_release(&work->fill);
+    g_free(work->alignment.places);
+    g_free(work->labels.items);
     stele_fields_release(&work->fields);
     stele_survey_release(&work->survey);
+    for (int i = 0; i < STELE_MOST_EXEMPLARS; i++)
+        stele_survey_release(&work->exemplar_surveys[i]);
+    for (int i = 0; i <= STELE_MOST_EXEMPLARS; i++)
+        stele_coco_release(&work->boxes[i]);
     stele_region_free(work->damage);
+    stele_picture_close(work->face);
     stele_picture_close(work->picture);
     stele_findings_free(work->findings);
     *work = (stele_work){0};

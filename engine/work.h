@@ -2,13 +2,16 @@
 #ifndef STELE_ENGINE_WORK_H
 #define STELE_ENGINE_WORK_H
 
+#include "engine/align/search.h"
 #include "engine/engine.h"
-#include "engine/fill/fill.h"
 #include "engine/findings.h"
+#include "engine/image/marks.h"
 #include "engine/image/picture.h"
 #include "engine/request.h"
 #include "engine/survey.h"
+#include "engine/text/coco.h"
 
+/* What no step has made yet, or the method does not need, is all zero. */
 typedef struct {
     const stele_request *request;
     const stele_watch *watch;
@@ -16,11 +19,18 @@ typedef struct {
     stele_findings *findings;
     stele_options *options; /* The findings', which each step resolves further. */
 
-    stele_picture *picture;
+    stele_picture *picture, *face;
     stele_region *damage;
-    stele_survey survey; /* All zero where the settings need none. */
-    stele_fields fields; /* These two are all zero for the methods that make no structure. */
+    stele_line_range lines;                             /* Those of the reading that are sought. */
+    stele_coco_picture boxes[1 + STELE_MOST_EXEMPLARS]; /* The picture's come first. */
+    stele_survey survey, exemplar_surveys[STELE_MOST_EXEMPLARS];
+
+    stele_fields fields;
+    stele_labels labels;
+    stele_alignment alignment; /* Its fits are the findings'. */
     stele_fill fill;
+    stele_marks marks;
+
     stele_network network;
     float *pixels; /* [damage->area][3]: the result. */
 } stele_work;
@@ -31,26 +41,68 @@ void stele_work_begin(stele_work *work, const stele_request *request, const stel
 /* Frees all that the work holds, with its findings unless the caller has taken them. */
 void stele_work_end(stele_work *work);
 
-/* Notes and returns the factor that brings an exemplar's letters to the picture's height: 1 when
- * in doubt. */
-double stele_work_scale_exemplar(stele_work *work, int index, const stele_survey *found);
+/* Whether the method makes a structure first, and gives it texture afterwards. */
+static inline bool stele_work_is_structured(const stele_work *work)
+{
+    return work->options->method == STELE_METHOD_AUTO ||
+           work->options->method == STELE_METHOD_SURFACE;
+}
 
-/* Checks every input's header, then decodes the picture and the mask. */
+static inline bool stele_work_has_reading(const stele_work *work)
+{
+    return work->request->transcription.path;
+}
+
+/* With no damage, there is nothing to do but account for a reading's letters. */
+static inline bool stele_work_is_idle(const stele_work *work)
+{
+    return work->damage->area == 0 &&
+           !(work->options->method == STELE_METHOD_AUTO && stele_work_has_reading(work));
+}
+
+/* Decodes an exemplar and, if `surveyed`, takes its survey and its scale the first time. The caller
+ * always closes *out. */
+stele_status stele_work_open_exemplar(stele_picture **out, stele_work *work, int index,
+                                      bool surveyed, stele_error *err);
+
+/* The steps, in their order. */
+
+/* Checks every input's header, reads the texts, then decodes the picture and its masks. */
 stele_status stele_work_read(stele_work *work, stele_error *err);
+stele_status stele_work_read_texts(stele_work *work, stele_error *err);
 
-/* Lists the damage, and warns where a person should look at what is made of it. */
+/* Finds the face, its lighting and its letters' height, and warns of a doubtful mask. */
 stele_status stele_work_assess(stele_work *work, stele_error *err);
 
-/* Reads the fields, and starts the fill. */
+/* Finds the lines, reads the fields, and starts the fill. */
 stele_status stele_work_see(stele_work *work, stele_error *err);
 
-/* Makes the pixels from the fill. */
+/* Finds the reading's letters, by the given boxes and by searching. */
+stele_status stele_work_align(stele_work *work, stele_error *err);
+
+stele_status stele_work_lay_surface(stele_work *work, stele_error *err);
+stele_status stele_work_mend_strokes(stele_work *work, stele_error *err);
+
+/* Draws the letters that the reading supplies, and accounts for every one. */
+stele_status stele_work_supply(stele_work *work, stele_error *err);
+
+/* Makes the pixels from the fill as it is. */
 stele_status stele_work_light(stele_work *work, stele_error *err);
 
-/* Makes the pixels, by MESA. */
+/* Moves the pixels by MESA. */
 stele_status stele_work_texture(stele_work *work, stele_error *err);
+
+/* Each makes the pixels with those two: from the fill, by the texture pass, or by MESA alone. */
+stele_status stele_work_finish(stele_work *work, stele_error *err);
+stele_status stele_work_mesa(stele_work *work, stele_error *err);
+
+/* Keeps the pixels within the surface's colours. */
+stele_status stele_work_settle_colours(stele_work *work, stele_error *err);
 
 /* Writes all the outputs, or none. */
 stele_status stele_work_write(stele_work *work, const stele_outputs *outputs, stele_error *err);
+
+/* Writes the letters' boxes as COCO. */
+stele_status stele_work_write_letters(stele_work *work, const char *path, stele_error *err);
 
 #endif

@@ -84,6 +84,25 @@ stele_status stele_overview_of_region(stele_overview *out, int width, int height
     return status;
 }
 
+bool stele_overview_keep(stele_overview *overview, const stele_region *cells)
+{
+    bool any = false;
+    size_t i = 0, next = 0;
+    for (int y = 0; y < overview->share.height; y++)
+        for (int x = 0; x < overview->share.width; x++, i++) {
+            const stele_run *run = next < cells->run_count ? &cells->runs[next] : NULL;
+            if (run && run->y == y && run->x0 <= x) {
+                any |= overview->share.values[i] > 0;
+                next += x + 1 == run->x1;
+                continue;
+            }
+            overview->share.values[i] = 0;
+            for (int c = 0; c < 3; c++)
+                overview->colour[c].values[i] = 0;
+        }
+    return any;
+}
+
 stele_plane stele_overview_grey(const stele_overview *overview)
 {
     stele_plane grey = stele_plane_copy(&overview->share);

@@ -23,6 +23,9 @@ stele_status stele_overview_of_region(stele_overview *out, int width, int height
                                       const stele_region *region, const float *rgb,
                                       stele_error *err);
 
+/* Uncounts every cell but these. false if nothing counted is left. */
+bool stele_overview_keep(stele_overview *overview, const stele_region *cells);
+
 /* The caller owns these: the mean of the channels, and the share that was not counted. */
 stele_plane stele_overview_grey(const stele_overview *overview);
 stele_plane stele_overview_missing(const stele_overview *overview);

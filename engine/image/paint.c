@@ -5,9 +5,6 @@
 
 #include "engine/image/rows.h"
 
-/* Magenta, which no stone or papyrus is. */
-static const float tint[3] = {1, 0, 0.8F}, tint_share = 0.35F;
-
 static stele_box box_of(const VipsRegion *tile)
 {
     return (stele_box){tile->valid.left, tile->valid.top, tile->valid.width, tile->valid.height};
@@ -65,6 +62,13 @@ static void copy_as_rgb8(const stele_picture *picture, const void *samples, int 
             *rgb++ = (guint8)(stele_sample_at(samples, deep, x * bands + c * step) >> (8 * deep));
 }
 
+static void tint(VipsRegion *tile, const stele_marks *marks, stele_mark kind)
+{
+    for (stele_walk walk = stele_walk_start(marks->of[kind], box_of(tile)); stele_walk_next(&walk);)
+        for (int x = walk.run.x0, y = walk.run.y; x < walk.run.x1; x++)
+            stele_marks_tint(marks, kind, x, y, VIPS_REGION_ADDR(tile, x, y));
+}
+
 static int fill_marked(VipsRegion *tile, void *source, void *image, void *context, gboolean *stop)
 {
     (void)image, (void)stop;
@@ -79,8 +83,10 @@ static int fill_marked(VipsRegion *tile, void *source, void *image, void *contex
         const float *rgb = repair->pixels + 3 * walk.run.first;
         guint8 *marked = VIPS_REGION_ADDR(tile, walk.run.x0, walk.run.y);
         for (int i = 0; i < 3 * (walk.run.x1 - walk.run.x0); i++)
-            marked[i] = (guint8)quantise(rgb[i] + tint_share * (tint[i % 3] - rgb[i]), G_MAXUINT8);
+            marked[i] = (guint8)quantise(rgb[i], G_MAXUINT8);
     }
+    for (stele_mark kind = 0; kind < STELE_MARK_KINDS; kind++)
+        if (repair->marks->of[kind]) tint(tile, repair->marks, kind);
     return 0;
 }
 

@@ -2,12 +2,14 @@
 #ifndef STELE_ENGINE_IMAGE_PAINT_H
 #define STELE_ENGINE_IMAGE_PAINT_H
 
+#include "engine/image/marks.h"
 #include "engine/image/picture.h"
 
 typedef struct {
     const stele_picture *picture;
     const stele_region *damage;
     const float *pixels; /* [damage->area][3], from 0 to 1. */
+    const stele_marks *marks;
 } stele_repair;
 
 /* The caller owns each image, which borrows the repair. NULL when memory ran out. */
@@ -18,7 +20,7 @@ VipsImage *stele_paint_restored(const stele_repair *repair);
 /* 8-bit grey: 255 on the damage, else 0. */
 VipsImage *stele_paint_mask(const stele_repair *repair);
 
-/* 8-bit RGB: the restored picture, with the damage tinted. */
+/* 8-bit RGB: the restored picture, with the marks laid over it. */
 VipsImage *stele_paint_marked(const stele_repair *repair);
 
 #endif

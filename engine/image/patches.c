@@ -1,5 +1,6 @@
 #include "engine/image/patches.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "kernels/integers.h"
@@ -77,4 +78,39 @@ stele_region *stele_patches_core(const stele_region *region, int reach, int widt
     stele_region_replace(&rim, stele_region_dilate(rim, reach, width, height));
     stele_region_replace(&rim, stele_region_subtract(region, rim));
     return rim;
+}
+
+stele_region *stele_patches_sample(const stele_region *region, size_t most, int block)
+{
+    if (!region || region->area <= most) return stele_region_copy(region);
+    const double golden = 0.6180339887498949; /* Its multiples never fall into step with rows. */
+    double share = (double)most / (double)region->area;
+    stele_region *cells = stele_region_shrink(region, block);
+    stele_region *kept = cells ? stele_region_new() : NULL;
+    for (size_t i = 0; kept && i < cells->run_count; i++) {
+        stele_run run = cells->runs[i];
+        for (int x = run.x0; kept && x < run.x1; x++, run.first++)
+            if (fmod((double)run.first * golden, 1) < share &&
+                !stele_region_add(kept, run.y, x, x + 1))
+                stele_region_replace(&kept, NULL);
+    }
+    stele_region_free(cells);
+    stele_region_replace(&kept, stele_region_enlarge(kept, block));
+    stele_region_replace(&kept, stele_region_intersect(kept, region));
+    return kept;
+}
+
+stele_region *stele_patches_scale(const stele_region *region, double scale)
+{
+    stele_box bounds = stele_region_bounds(region);
+    stele_region *scaled = stele_region_new();
+    for (int y = 0; scaled && y < (int)((bounds.y + bounds.height) * scale); y++) {
+        int row = (int)((y + 0.5) / scale);
+        for (size_t i = stele_region_seek(region, 0, row);
+             scaled && i < region->run_count && region->runs[i].y == row; i++)
+            if (!stele_region_add(scaled, y, (int)(region->runs[i].x0 * scale),
+                                  (int)(region->runs[i].x1 * scale)))
+                stele_region_replace(&scaled, NULL);
+    }
+    return scaled;
 }

@@ -12,4 +12,11 @@ int stele_patches_find(stele_box *boxes, int most, const stele_region *region);
  * region, the caller owns the result. */
 stele_region *stele_patches_core(const stele_region *region, int reach, int width, int height);
 
+/* The whole region if it has at most `most` positions; else about that many, in squares of side
+ * `block` scattered evenly over it. */
+stele_region *stele_patches_sample(const stele_region *region, size_t most, int block);
+
+/* The region on the same grid resampled to `scale` times its size. */
+stele_region *stele_patches_scale(const stele_region *region, double scale);
+
 #endif

@@ -94,6 +94,7 @@ stele_status stele_widths_read(stele_letter_widths *result, const stele_sheet *s
                                        : read_latin_or_greek(&read, &excerpts, watch, err);
     stele_excerpts_release(&excerpts);
     *result = read.found;
+    result->source = "ocr";
     result->fit = stele_widths_fit(result->widths, result->count);
     return status;
 }

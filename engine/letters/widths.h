@@ -11,7 +11,8 @@ enum { STELE_WIDTHS_MOST = 512 };
 
 /* Plain data: nothing to free. */
 typedef struct {
-    char language[STELE_LANGUAGE_SIZE]; /* As given, or as chosen. */
+    const char *source;                 /* Static: "ocr", "boxes" or "alignment". */
+    char language[STELE_LANGUAGE_SIZE]; /* As given, or as chosen; empty without OCR. */
     int count;
     double widths[STELE_WIDTHS_MOST]; /* One for each letter, in the picture's pixels. */
     stele_width_fit fit;

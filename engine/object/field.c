@@ -16,38 +16,6 @@ static bool allocate(stele_field *field)
     return true;
 }
 
-/* Where the picture is reduced, a pixel is damaged if any part of it is. */
-static void mark_damage(stele_field *field, const stele_region *damage)
-{
-    stele_box box = field->frame.box;
-    double scale = field->frame.scale;
-    for (size_t i = 0; i < damage->run_count; i++) {
-        stele_run run = damage->runs[i];
-        int y = stele_min((int)((run.y + 0.5) * scale) - box.y, box.height - 1);
-        int first = stele_min((int)((run.x0 + 0.5) * scale) - box.x, box.width - 1);
-        int last = stele_min((int)((run.x1 - 0.5) * scale) - box.x, box.width - 1);
-        for (int x = first; x <= last; x++)
-            stele_plane_row(&field->damage, y)[x] = 1;
-    }
-}
-
-static void mark_intact(stele_field *field, const stele_survey *survey)
-{
-    const stele_plane *face = &survey->face;
-    stele_box box = field->frame.box;
-    double cells = 1 / (field->frame.scale * survey->cell);
-    for (int y = 0; y < box.height; y++) {
-        const float *on_face =
-            stele_plane_row(face, stele_min((int)((box.y + y + 0.5) * cells), face->height - 1));
-        const float *damage = stele_plane_row(&field->damage, y);
-        float *intact = stele_plane_row(&field->intact, y);
-        for (int x = 0; x < box.width; x++)
-            intact[x] =
-                damage[x] == 0 &&
-                on_face[stele_min((int)((box.x + x + 0.5) * cells), face->width - 1)] > 0.5F;
-    }
-}
-
 static stele_status read_detail(stele_field *field, const stele_picture *scaled,
                                 stele_lighting lighting, stele_error *err)
 {
@@ -105,8 +73,11 @@ stele_status stele_field_read(stele_field *out, const stele_picture *picture,
     *out =
         (stele_field){.letter_height = survey->letter_height * (float)frame.scale, .frame = frame};
     if (!allocate(out)) return stele_fail_memory(err);
-    if (damage) mark_damage(out, damage);
-    mark_intact(out, survey);
+    stele_frame_paint(&out->intact, &frame, survey->face, 1);
+    if (damage) {
+        stele_frame_paint(&out->intact, &frame, damage, 0);
+        stele_frame_paint(&out->damage, &frame, damage, 1);
+    }
 
     stele_picture scaled = *picture;
     g_object_ref(scaled.image);

@@ -65,14 +65,48 @@ stele_frame stele_frame_choose(int width, int height, float letter_height, stele
     return stele_frame_around(width, height, 1 / reduction, damage, most_area);
 }
 
+static float sample(const stele_frame *frame, const stele_plane *plane, int x, int y)
+{
+    return stele_plane_sample(plane, (float)((x + 0.5) * frame->scale - 0.5 - frame->box.x),
+                              (float)((y + 0.5) * frame->scale - 0.5 - frame->box.y));
+}
+
 void stele_frame_gather(float *values, size_t stride, const stele_frame *frame,
                         const stele_plane *plane, const stele_region *region)
 {
     for (size_t i = 0; i < region->run_count; i++) {
         stele_run run = region->runs[i];
-        float y = (float)((run.y + 0.5) * frame->scale - 0.5 - frame->box.y);
         for (int x = run.x0; x < run.x1; x++, values += stride)
-            *values = stele_plane_sample(plane,
-                                         (float)((x + 0.5) * frame->scale - 0.5 - frame->box.x), y);
+            *values = sample(frame, plane, x, run.y);
+    }
+}
+
+stele_region *stele_frame_select(const stele_frame *frame, const stele_plane *plane,
+                                 const stele_region *region, float least)
+{
+    stele_region *chosen = region ? stele_region_new() : NULL;
+    for (size_t i = 0; chosen && i < region->run_count; i++) {
+        stele_run run = region->runs[i];
+        for (int x = run.x0; chosen && x < run.x1; x++)
+            if (sample(frame, plane, x, run.y) > least && !stele_region_add(chosen, run.y, x, x + 1))
+                stele_region_replace(&chosen, NULL);
+    }
+    return chosen;
+}
+
+void stele_frame_paint(stele_plane *plane, const stele_frame *frame, const stele_region *region,
+                       float value)
+{
+    const double slack = 1e-6; /* A third, times three, must not reach into the next pixel. */
+    double scale = frame->scale;
+    for (size_t i = 0; i < region->run_count; i++) {
+        stele_run run = region->runs[i];
+        int left = stele_max((int)(run.x0 * scale + slack) - frame->box.x, 0);
+        int top = stele_max((int)(run.y * scale + slack) - frame->box.y, 0);
+        int right = stele_min((int)ceil(run.x1 * scale - slack) - frame->box.x, plane->width);
+        int bottom = stele_min((int)ceil((run.y + 1) * scale - slack) - frame->box.y, plane->height);
+        for (int y = top; y < bottom; y++)
+            for (int x = left; x < right; x++)
+                stele_plane_row(plane, y)[x] = value;
     }
 }

@@ -29,4 +29,13 @@ stele_box stele_frame_leave(const stele_frame *frame, stele_box box);
 void stele_frame_gather(float *values, size_t stride, const stele_frame *frame,
                         const stele_plane *plane, const stele_region *region);
 
+/* The positions of a region at which the plane is above `least`. As for any region, the caller owns
+ * the result. */
+stele_region *stele_frame_select(const stele_frame *frame, const stele_plane *plane,
+                                 const stele_region *region, float least);
+
+/* Sets to `value` each pixel of the plane that any part of a region in the picture falls on. */
+void stele_frame_paint(stele_plane *plane, const stele_frame *frame, const stele_region *region,
+                       float value);
+
 #endif

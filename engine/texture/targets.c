@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "engine/image/patches.h"
 #include "engine/texture/view.h"
 
 _Static_assert((int)STELE_MOST_EXEMPLARS <= (int)STELE_CACHED_GRAMS, "a job borrows all at once");
@@ -9,6 +10,9 @@ _Static_assert((int)STELE_MOST_EXEMPLARS <= (int)STELE_CACHED_GRAMS, "a job borr
 enum {
     RING_LETTERS = 2,
     RING_GAP = 2, /* Pixels next to a mask often hold the edge of the damage. */
+    BLOCK = 96,   /* The side of a sample's squares: large against what the network sees. */
+    /* The texture pass's shallow taps are settled by this many pixels, all targets together. */
+    SAMPLE = 200 * 1000,
 };
 
 static bool is_unlit(const stele_work *work)
@@ -16,25 +20,34 @@ static bool is_unlit(const stele_work *work)
     return work->options->method != STELE_METHOD_MESA_PAPER;
 }
 
-static stele_region *ring_around(const stele_work *work, int gap)
+static size_t most_measured(const stele_work *work)
+{
+    if (!stele_work_is_structured(work)) return SIZE_MAX;
+    return MAX(SAMPLE / MAX(work->findings->exemplar_count, 1), 3 * BLOCK * BLOCK);
+}
+
+stele_region *stele_targets_ring(const stele_work *work, size_t most)
 {
     int width = work->picture->width, height = work->picture->height;
     int reach = (int)lroundf(RING_LETTERS * work->survey.letter_height);
-    stele_region *inner = stele_region_dilate(work->damage, gap, width, height);
+    stele_region *inner = stele_region_dilate(work->damage, RING_GAP, width, height);
     stele_region *ring = stele_region_dilate(inner, reach, width, height);
     stele_region_replace(&ring, stele_region_subtract(ring, inner));
+    stele_region_replace(&ring, stele_region_intersect(ring, work->survey.face));
     stele_region_free(inner);
+    if (ring && ring->area == 0)
+        stele_region_replace(&ring, stele_region_subtract(work->survey.face, work->damage));
+    stele_region_replace(&ring, stele_patches_sample(ring, most, BLOCK));
     return ring;
 }
 
 static stele_status measure_ring(stele_grams *out, stele_work *work, int taps, stele_error *err)
 {
-    stele_region *ring = ring_around(work, RING_GAP);
-    if (ring && ring->area == 0) stele_region_replace(&ring, ring_around(work, 0));
+    stele_region *ring = stele_targets_ring(work, most_measured(work));
     if (!ring) return stele_fail_memory(err);
     /* The deeper taps see past the ring, and must not learn the damage's own texture. */
     stele_view view = {work->picture, &work->survey.lighting, .unlit = is_unlit(work),
-                       .blank = work->damage};
+                       .covered = work->damage};
     stele_canvas canvas = stele_view_canvas(&view);
     stele_status status =
         stele_grams_measure(out, work->network.vgg, &canvas, ring, taps, work->watch, err);
@@ -42,65 +55,66 @@ static stele_status measure_ring(stele_grams *out, stele_work *work, int taps, s
     return status;
 }
 
-static stele_status match_height(stele_work *work, stele_picture *exemplar, stele_survey *survey,
-                                 int index, stele_error *err)
+/* Names all that the Grams depend on. For g_free. */
+static char *cache_key(const stele_work *work, int index, const stele_view *view, int taps)
 {
-    double scale = stele_work_scale_exemplar(work, index, survey);
-    if (scale == 1) return STELE_OK;
-    stele_status status = stele_picture_resample(exemplar, scale, err);
-    survey->lighting.width = exemplar->width;
-    survey->lighting.height = exemplar->height;
+    const stele_source *source = &work->findings->exemplars[index];
+    const stele_network *network = &work->network;
+    return g_strdup_printf("%s %a %a %d %zu %s %s %d %d", source->sha256, source->scale,
+                           view->unlit ? stele_survey_sigma(&work->exemplar_surveys[index]) : 0,
+                           view->grey, most_measured(work), network->backbone->sha256,
+                           network->device->kind, network->type, taps);
+}
+
+/* Over the exemplar's face, at the picture's letter height; or, as published, over all of it. */
+static stele_status measure_view(stele_grams *out, stele_work *work, int index, stele_view *view,
+                                 int taps, stele_error *err)
+{
+    stele_region *face = NULL;
+    if (view->unlit) {
+        face = stele_patches_scale(work->exemplar_surveys[index].face,
+                                   work->findings->exemplars[index].scale);
+        stele_region_replace(&face, stele_patches_sample(face, most_measured(work), BLOCK));
+        if (!face) return stele_fail_memory(err);
+    }
+    stele_canvas canvas = stele_view_canvas(view);
+    stele_status status = stele_grams_measure(out, work->network.vgg, &canvas,
+                                              face && face->area ? face : NULL, taps, work->watch, err);
+    stele_region_free(face);
     return status;
 }
 
-/* Names all that the Grams depend on. For g_free. */
-static char *cache_key(const stele_network *network, const stele_source *source,
-                       const stele_view *view, const stele_survey *survey, int taps)
+static stele_status cached_grams(stele_grams *out, stele_work *work, int index, stele_view *view,
+                                 int taps, stele_error *err)
 {
-    return g_strdup_printf("%s %a %a %d %s %s %d %d", source->sha256, source->scale,
-                           view->unlit ? stele_survey_sigma(survey) : 0, view->grey,
-                           network->backbone->sha256, network->device->kind, network->type, taps);
-}
-
-static stele_status cached_grams(stele_grams *out, stele_work *work, const char *key,
-                                 stele_view *view, int taps, stele_error *err)
-{
+    g_autofree char *key = cache_key(work, index, view, taps);
     const stele_grams *known = stele_gram_cache_find(work->network.cache, key);
     if (known) {
         *out = *known;
         return STELE_OK;
     }
-    stele_canvas canvas = stele_view_canvas(view);
-    stele_status status =
-        stele_grams_measure(out, work->network.vgg, &canvas, NULL, taps, work->watch, err);
+    stele_status status = measure_view(out, work, index, view, taps, err);
     if (!status) stele_gram_cache_add(work->network.cache, key, *out);
     return status;
 }
 
-static stele_status measure_exemplar(stele_targets *out, stele_work *work, int index, int taps,
+static stele_status measure_exemplar(stele_grams *out, stele_work *work, int index, int taps,
                                      stele_error *err)
 {
-    stele_source *source = &work->findings->exemplars[index];
-    stele_survey *survey = &out->surveys[index];
     bool unlit = is_unlit(work), read = work->options->layer_weights.rule == STELE_WEIGHTS_LETTERS;
-    stele_survey_hints hints = {.likely_height = work->survey.letter_height};
-
     stele_picture *exemplar = NULL;
-    stele_status status =
-        stele_picture_open(&exemplar, &work->request->exemplars[index], "exemplar", err);
-    if (!status) status = stele_picture_decode(exemplar, work->watch, err);
-    if (!status && (unlit || read))
-        status = stele_survey_take(survey, exemplar, hints, work->watch, err);
-    if (!status && unlit) status = match_height(work, exemplar, survey, index, err);
+    stele_status status = stele_work_open_exemplar(&exemplar, work, index, unlit || read, err);
+    double scale = work->findings->exemplars[index].scale;
+    if (!status && scale != 1) status = stele_picture_resample(exemplar, scale, err);
     if (!status) {
-        stele_view view = {exemplar, &survey->lighting, .unlit = unlit,
+        stele_lighting lighting = work->exemplar_surveys[index].lighting;
+        lighting.width = exemplar->width;
+        lighting.height = exemplar->height;
+        stele_view view = {exemplar, &lighting, .unlit = unlit,
                            .grey = unlit && work->survey.colourless};
-        g_autofree char *key = cache_key(&work->network, source, &view, survey, taps);
-        status = cached_grams(&out->grams[index], work, key, &view, taps, err);
+        status = cached_grams(out, work, index, &view, taps, err);
     }
     stele_picture_close(exemplar);
-    stele_lighting_release(&survey->lighting);
-    if (!read) stele_survey_release(survey);
     return status;
 }
 
@@ -111,13 +125,11 @@ stele_status stele_targets_measure(stele_targets *out, stele_work *work, int tap
     out->count = MAX(exemplars, 1);
     out->grams[0] = out->ring;
     for (int i = 0; !status && i < exemplars; i++)
-        status = measure_exemplar(out, work, i, taps, err);
+        status = measure_exemplar(&out->grams[i], work, i, taps, err);
     return status;
 }
 
 void stele_targets_release(stele_targets *targets)
 {
     stele_grams_release(&targets->ring);
-    for (int i = 0; i < targets->count; i++)
-        stele_survey_release(&targets->surveys[i]);
 }

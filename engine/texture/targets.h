@@ -8,8 +8,11 @@ typedef struct {
     int count;
     stele_grams grams[STELE_MOST_EXEMPLARS]; /* Borrowed from the cache, or from `ring`. */
     stele_grams ring;
-    stele_survey surveys[STELE_MOST_EXEMPLARS]; /* Kept only if letter widths are to be read. */
 } stele_targets;
+
+/* The intact face within two letters of the damage, or any of it if none is so near; a sample where
+ * that is more than `most` pixels. Empty if nothing is intact. The caller owns it. */
+stele_region *stele_targets_ring(const stele_work *work, size_t most);
 
 /* Measures the first `taps` taps. *out must be all zero, and is always to be released. */
 stele_status stele_targets_measure(stele_targets *out, stele_work *work, int taps,

@@ -1,4 +1,4 @@
-/* Sets MESA's problem up for a restoration, in one of its two settings. */
+/* Sets MESA's problem up for a restoration, in one of its settings. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -6,8 +6,7 @@
 #include "engine/texture/start.h"
 #include "engine/texture/targets.h"
 #include "engine/texture/view.h"
-
-_Static_assert((int)STELE_FIT_INTERVALS == (int)STELE_TAPS, "one interval of widths for each tap");
+#include "engine/texture/weights.h"
 
 static int taps_needed(const stele_weights_option *weights)
 {
@@ -15,35 +14,6 @@ static int taps_needed(const stele_weights_option *weights)
     while (weights->rule == STELE_WEIGHTS_GIVEN && weights->given[taps - 1] == 0)
         taps--;
     return taps;
-}
-
-static stele_status read_widths(stele_work *work, const stele_targets *targets, stele_error *err)
-{
-    stele_findings *findings = work->findings;
-    stele_sheet sheets[1 + STELE_MOST_EXEMPLARS] = {stele_survey_sheet(&work->survey, 1)};
-    for (int i = 0; i < findings->exemplar_count; i++)
-        sheets[1 + i] =
-            stele_survey_sheet(&targets->surveys[i], (float)findings->exemplars[i].scale);
-    stele_status status = stele_widths_read(&findings->widths, sheets, 1 + findings->exemplar_count,
-                                            work->options->language, work->watch, err);
-    if (status) return status;
-    findings->widths_read = true;
-    if (findings->widths.fit.equal_because)
-        stele_findings_warn(findings, STELE_WARN_FEW_LETTERS, "the layers weigh the same: %s",
-                            findings->widths.fit.equal_because);
-    return STELE_OK;
-}
-
-static stele_status weigh_layers(double weights[STELE_TAPS], stele_work *work,
-                                 const stele_targets *targets, stele_error *err)
-{
-    const stele_weights_option *option = &work->options->layer_weights;
-    bool by_letters = option->rule == STELE_WEIGHTS_LETTERS;
-    stele_status status = by_letters ? read_widths(work, targets, err) : STELE_OK;
-    const double *chosen = by_letters ? work->findings->widths.fit.weights : option->given;
-    for (int tap = 0; tap < STELE_TAPS; tap++)
-        weights[tap] = option->rule == STELE_WEIGHTS_EQUAL ? 1 : chosen[tap];
-    return status;
 }
 
 static stele_status start_pixels(stele_work *work, bool unlit, stele_error *err)
@@ -88,8 +58,9 @@ static stele_status optimize(stele_work *work, const stele_mesa_problem *problem
     return status;
 }
 
-static stele_status settle_colours(stele_work *work, stele_error *err)
+stele_status stele_work_settle_colours(stele_work *work, stele_error *err)
 {
+    if (work->options->method == STELE_METHOD_MESA_PAPER) return STELE_OK;
     if (!work->survey.colourless)
         return stele_hues_restrain(work->pixels, work->picture, &work->survey.lighting,
                                    work->damage, err);
@@ -134,11 +105,15 @@ stele_status stele_work_texture(stele_work *work, stele_error *err)
         .relative = unlit,
         .mean_of_targets = work->options->exemplar_rule == STELE_RULE_MEAN,
     };
-    if (!status) status = weigh_layers(problem.layer_weights, work, &targets, err);
-    if (!status) status = start_pixels(work, unlit, err);
+    if (!status) status = stele_weights_choose(problem.layer_weights, work, err);
     if (!status) status = optimize(work, &problem, err);
-    if (!status && unlit) status = settle_colours(work, err);
     stele_targets_release(&targets);
     free(offset);
     return status;
+}
+
+stele_status stele_work_mesa(stele_work *work, stele_error *err)
+{
+    stele_status status = start_pixels(work, work->options->method == STELE_METHOD_MESA, err);
+    return status ? status : stele_work_texture(work, err);
 }

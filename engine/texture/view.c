@@ -15,13 +15,18 @@ static float *pixel_at(float *rgb, stele_box box, int x, int y)
     return rgb + 3 * ((size_t)(y - box.y) * (size_t)box.width + (size_t)(x - box.x));
 }
 
-static void blank_out(const stele_view *view, stele_box box, float *rgb)
+static void cover(const stele_view *view, stele_box box, float *rgb)
 {
-    for (stele_walk walk = stele_walk_start(view->blank, box); stele_walk_next(&walk);) {
+    for (stele_walk walk = stele_walk_start(view->covered, box); stele_walk_next(&walk);) {
         stele_run run = walk.run;
         float *pixels = pixel_at(rgb, box, run.x0, run.y);
-        memset(pixels, 0, 3 * (size_t)(run.x1 - run.x0) * sizeof *pixels);
-        stele_lighting_add(view->lighting, 1, run.y, run.x0, run.x1, pixels);
+        size_t size = 3 * (size_t)(run.x1 - run.x0) * sizeof *pixels;
+        if (view->cover) {
+            memcpy(pixels, view->cover + 3 * run.first, size);
+        } else {
+            memset(pixels, 0, size);
+            stele_lighting_add(view->lighting, 1, run.y, run.x0, run.x1, pixels);
+        }
     }
 }
 
@@ -41,7 +46,7 @@ static stele_status read_view(void *context, stele_box box, float *rgb, stele_er
     const stele_view *view = context;
     stele_status status = stele_picture_read(view->picture, box, rgb, err);
     if (status) return status;
-    if (view->blank) blank_out(view, box, rgb);
+    if (view->covered) cover(view, box, rgb);
     if (view->unlit) unlight(view, box, rgb);
     if (view->grey) stele_pixels_make_grey(rgb, (size_t)box.width * (size_t)box.height);
     return STELE_OK;

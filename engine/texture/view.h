@@ -11,10 +11,11 @@
 
 typedef struct {
     const stele_picture *picture;
-    const stele_lighting *lighting; /* Needed by `unlit` and `blank`. */
+    const stele_lighting *lighting; /* Needed by `unlit` and by bare surface. */
     bool unlit;                     /* Under an even, neutral light instead of its own. */
     bool grey;
-    const stele_region *blank; /* NULL, or a part to show as bare surface. */
+    const stele_region *covered; /* NULL, or a part to show otherwise than it is: */
+    const float *cover;          /* as these pixels, [covered->area][3], or if NULL as bare surface. */
 } stele_view;
 
 /* Borrows the view. */

@@ -68,7 +68,7 @@ START_TEST(it_writes_the_picture_and_its_report)
     ck_assert_int_eq(raster_load("u.png").bands, 1);
 
     json_auto_t *report = json_load_file("r.json", 0, NULL);
-    expect_text(report, "method", "mesa");
+    expect_text(report, "method", "auto");
     expect_text(report, "backbone", "vgg16");
     expect_text(report, "options.note", "\"λ\"");
     expect_text(report, "layers.0.exemplar", "exemplar.jpg");
@@ -108,7 +108,7 @@ static const struct {
     {JOB "-o a.png exemplar.jpg", "unexpected 'exemplar.jpg'"},
     {JOB "-o a.png --mask mask.png", "mask is given twice"},
     {JOB "-o a.png --reprot r.json", "did you mean 'report'"},
-    {JOB "-o a.png --transcription t.txt", "does not take 'transcription'"},
+    {JOB "-o a.png --reference t.png", "does not take 'reference'"},
     {JOB "-o a.png --iterations -1", "from 0 to 100000"},
     {JOB "-o a.png --exemplar absent.png", "exemplar 'absent.png' cannot be read"},
     {JOB "-o a.jpg", ".png or .tif"},

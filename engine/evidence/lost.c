@@ -1,0 +1,87 @@
+/* A blank where writing stood must not pass for a vacat. */
+#include <math.h>
+
+#include "engine/evidence/evidence.h"
+#include "engine/image/boxes.h"
+#include "engine/image/patches.h"
+
+/* In letter heights: the square that shows room for a letter on a line, and for a line elsewhere. */
+static const float room_on_a_line = 0.45F, room_elsewhere = 1.2F;
+
+static void unite(stele_region **all, stele_region *more)
+{
+    stele_region_replace(all, stele_region_union(*all, more));
+    stele_region_free(more);
+}
+
+static void narrow(stele_region **region, stele_region *limit)
+{
+    stele_region_replace(region, stele_region_intersect(*region, limit));
+    stele_region_free(limit);
+}
+
+/* Whether the reading leaves no doubt about what stood under the damage in this line. */
+static bool is_accounted_for(const stele_findings *findings, int index)
+{
+    const stele_reading_line *line = &findings->reading.lines[index];
+    for (int i = line->first; i < line->first + line->count; i++) {
+        stele_sign_kind kind = findings->reading.signs[i].kind;
+        const stele_outcome *outcome = &findings->outcomes[i];
+        if (kind == STELE_SIGN_GAP || kind == STELE_SIGN_ILLEGIBLE) return false;
+        if (kind == STELE_SIGN_LETTER && outcome->status == STELE_LETTER_MISSING &&
+            outcome->reason != STELE_REASON_OUTSIDE_MASK &&
+            outcome->reason != STELE_REASON_OUTSIDE_FRAME)
+            return false;
+    }
+    return true;
+}
+
+static stele_course course_of(const stele_findings *findings, int index)
+{
+    const stele_reading_line *line = &findings->reading.lines[index];
+    g_autofree stele_box *boxes = g_new(stele_box, line->count);
+    for (int i = 0; i < line->count; i++)
+        boxes[i] = findings->outcomes[line->first + i].box;
+    return stele_course_through(boxes, line->count);
+}
+
+static stele_region *lost_on_line(const stele_course *course, const stele_region *blank,
+                                  const stele_source *image)
+{
+    stele_box bounds = stele_region_bounds(blank);
+    stele_region *lost = stele_course_band(course, 0.6F, bounds);
+    stele_region_replace(&lost, stele_region_intersect(lost, blank));
+    int reach = (int)lroundf(room_on_a_line * course->height / 2);
+    stele_region *room = stele_patches_core(lost, reach, image->width, image->height);
+    narrow(&lost, stele_region_dilate(room, 2 * reach, image->width, image->height));
+    stele_region_free(room);
+    return lost;
+}
+
+stele_region *stele_evidence_lost_writing(const stele_findings *findings, const stele_region *blank)
+{
+    const stele_source *image = &findings->image;
+    stele_region *lost = stele_region_new(), *unknown = stele_region_copy(blank);
+    for (int i = 0; findings->outcomes && i < findings->reading.line_count; i++) {
+        if (findings->fits[i] != STELE_FIT_GOOD) continue;
+        stele_course course = course_of(findings, i);
+        if (!is_accounted_for(findings, i)) {
+            unite(&lost, lost_on_line(&course, blank, image));
+            continue;
+        }
+        stele_region *band = stele_course_band(&course, 0.8F, stele_region_bounds(blank));
+        stele_region_replace(&unknown, stele_region_subtract(unknown, band));
+        stele_region_free(band);
+    }
+    for (int i = 0; unknown && i < findings->courses.count; i++)
+        unite(&lost, lost_on_line(&findings->courses.items[i], unknown, image));
+
+    /* Whole lines may be gone. Where none was seen at all, any place may be on one. */
+    float room = findings->courses.count ? room_elsewhere : room_on_a_line;
+    int reach = (int)lround(room * findings->letter_height / 2);
+    stele_region *wide = stele_patches_core(unknown, reach, image->width, image->height);
+    narrow(&unknown, stele_region_dilate(wide, reach * 3 / 2, image->width, image->height));
+    stele_region_free(wide);
+    unite(&lost, unknown);
+    return lost;
+}

@@ -1,0 +1,79 @@
+/* The steps that need a reading: finding its letters on the object, and supplying the lost ones. */
+#include "engine/evidence/evidence.h"
+#include "engine/image/boxes.h"
+
+static float quality_of(const stele_coco_letter *letter)
+{
+    if (letter->pin.supplied) return 0;
+    return letter->grade <= 1 ? 1 : 1.0F / (float)(1 << (letter->grade - 1));
+}
+
+/* A box that `stele align` wrote names its letter of the reading, and the glyph to draw there. */
+static void follow_pin(stele_label *label, const stele_coco_letter *given, const stele_work *work)
+{
+    const stele_reading *reading = &work->findings->reading;
+    int sign = stele_coco_find_sign(given, reading);
+    if (sign >= 0) label->sign = &reading->signs[sign];
+    for (int f = work->fields.count - 1; f >= 0; f--) {
+        if (g_strcmp0(given->pin.source, work->boxes[f].name) != 0) continue;
+        label->source_field = f;
+        label->source_box = stele_frame_enter(&work->fields.items[f].frame, given->pin.source_box);
+    }
+}
+
+/* The given boxes that lie in the fields, in their pixels. */
+static stele_labels gather_labels(const stele_work *work)
+{
+    GArray *labels = g_array_new(false, false, sizeof(stele_label));
+    for (int f = 0; f < work->fields.count; f++) {
+        const stele_field *field = &work->fields.items[f];
+        for (int i = 0; i < work->boxes[f].count; i++) {
+            const stele_coco_letter *given = &work->boxes[f].letters[i];
+            stele_box whole = stele_frame_enter(&field->frame, given->box);
+            stele_label label = {.letter = given->letter,
+                                 .field = f,
+                                 .box = stele_box_intersect(whole, stele_plane_box(&field->grey)),
+                                 .quality = quality_of(given)};
+            if (f == 0) follow_pin(&label, given, work);
+            if (label.letter && stele_box_area(label.box) > 0.9F * stele_box_area(whole))
+                g_array_append_val(labels, label);
+        }
+    }
+    int count = (int)labels->len;
+    return (stele_labels){(stele_label *)g_array_free(labels, false), count};
+}
+
+stele_status stele_work_align(stele_work *work, stele_error *err)
+{
+    const stele_reading *reading = &work->findings->reading;
+    work->labels = gather_labels(work);
+    work->findings->fits = g_new0(stele_line_fit, reading->line_count);
+    work->alignment =
+        (stele_alignment){g_new0(stele_place, reading->sign_count), work->findings->fits};
+    stele_reading shown = *reading;
+    shown.lines += work->lines.first;
+    shown.line_count = work->lines.count;
+    stele_alignment of_shown = {work->alignment.places, work->alignment.fits + work->lines.first};
+    return stele_labels_align(&of_shown, &shown, &work->labels, work->watch, err);
+}
+
+stele_status stele_work_supply(stele_work *work, stele_error *err)
+{
+    stele_findings *findings = work->findings;
+    stele_glyph_task task = {
+        .fields = &work->fields,
+        .reading = &findings->reading,
+        .alignment = &work->alignment,
+        .labels = &work->labels,
+        .restore_erasures = work->options->erasures == STELE_ERASURES_RESTORE,
+        .random_glyphs = work->options->glyphs == STELE_GLYPHS_RANDOM,
+        .seed = work->options->seed,
+        .watch = work->watch,
+    };
+    findings->outcomes = g_new0(stele_outcome, findings->reading.sign_count);
+    stele_status status = stele_glyphs_place(findings->outcomes, &task, &work->fill, err);
+    if (!status) status = stele_glyphs_draw(&work->fill, findings->outcomes, &task, err);
+    if (status) return status;
+    stele_evidence_of_letters(findings, &work->fields);
+    return STELE_OK;
+}

@@ -1,0 +1,65 @@
+/* The steps of a structure that need no reading: seeing the object, its surface and its strokes. */
+#include "engine/fill/strokes.h"
+#include "engine/fill/surface.h"
+#include "engine/work.h"
+
+/* In pixels. A field and its fill take 60 bytes for each. */
+static const double most_picture_area = 8.4e6, most_area_of_exemplars = 8.4e6;
+
+static stele_status see_exemplar(stele_work *work, int index, stele_error *err)
+{
+    const stele_field *own = &work->fields.items[0];
+    const stele_survey *survey = &work->exemplar_surveys[index];
+    stele_picture *exemplar = NULL;
+    stele_status status = stele_work_open_exemplar(&exemplar, work, index, true, err);
+    if (!status) {
+        double scale = work->findings->exemplars[index].scale * own->frame.scale;
+        stele_box face = stele_region_bounds(survey->face);
+        stele_box middle = {face.x + face.width / 2, face.y + face.height / 2, 0, 0};
+        stele_frame frame =
+            stele_frame_around(exemplar->width, exemplar->height, scale, middle,
+                               most_area_of_exemplars / work->findings->exemplar_count);
+        stele_field *field = &work->fields.items[1 + index];
+        status = stele_field_read(field, exemplar, survey, NULL, frame, err);
+        if (!survey->height_sure) field->letter_height = own->letter_height;
+    }
+    stele_picture_close(exemplar);
+    return status;
+}
+
+stele_status stele_work_see(stele_work *work, stele_error *err)
+{
+    const stele_picture *picture = work->picture;
+    stele_sheet sheet = stele_survey_sheet(&work->survey, 1);
+    if (!stele_courses_find(&work->findings->courses, &sheet)) return stele_fail_memory(err);
+
+    int exemplars = work->findings->exemplar_count;
+    work->fields = (stele_fields){g_new0(stele_field, 1 + exemplars), 1 + exemplars};
+    stele_box wanted = stele_region_bounds(work->damage->area ? work->damage : work->survey.face);
+    stele_frame frame =
+        stele_frame_choose(picture->width, picture->height, work->survey.letter_height,
+                           wanted, most_picture_area);
+    stele_status status =
+        stele_field_read(work->fields.items, picture, &work->survey, work->damage, frame, err);
+    for (int i = 0; !status && i < exemplars; i++)
+        status = see_exemplar(work, i, err);
+    return status ? status : stele_fill_start(&work->fill, work->fields.items, err);
+}
+
+stele_status stele_work_lay_surface(stele_work *work, stele_error *err)
+{
+    const stele_options *options = work->options;
+    stele_blank_source source =
+        options->surface == STELE_SURFACE_STRIP ? STELE_BLANK_STRIP : STELE_BLANK_PATCHES;
+    return stele_surface_lay(&work->fill, &work->fields, source, (uint64_t)options->seed,
+                             work->watch, err);
+}
+
+stele_status stele_work_mend_strokes(stele_work *work, stele_error *err)
+{
+    static const stele_traces traces[] = {[STELE_DAMAGE_AUTO] = STELE_TRACES_JUDGED,
+                                          [STELE_DAMAGE_LOST] = STELE_TRACES_NOWHERE,
+                                          [STELE_DAMAGE_WORN] = STELE_TRACES_EVERYWHERE};
+    return stele_strokes_mend(&work->fill, &work->fields, traces[work->options->damage],
+                              work->watch, err);
+}

@@ -1,0 +1,141 @@
+#include "engine/texture/grain.h"
+
+#include <math.h>
+
+#include "engine/image/boxes.h"
+#include "engine/image/mean.h"
+#include "engine/image/rows.h"
+#include "engine/texture/view.h"
+
+enum { TILE = 256, ROUNDS = 3, MOST_CELLS = 1 << 20 };
+
+static const float finest_sigma = 1; /* Pixels. */
+/* Strength is a geometric mean, which the edges of strokes hardly move. Rounding to eight bits
+ * leaves about this much in a surface that has none. */
+static const float least_strength = 0.3F / 255;
+/* In letter heights. A line of writing is rougher than the space beside it, so strength is carried
+ * along the rows. */
+static const float cell_width = 0.6F, cell_height = 0.09F;
+/* In cells. A wide mean leaves the grain its own variety. */
+static const float expecting_sigma = 1, matching_sigma = 2;
+
+static stele_status extract_tile(float *fine, const stele_canvas *canvas, stele_walk walk,
+                                 float sigma, stele_error *err)
+{
+    stele_box box = stele_box_intersect(stele_box_grow(walk.box, (int)ceilf(3 * sigma)),
+                                        (stele_box){0, 0, canvas->width, canvas->height});
+    g_autofree float *rgb = g_new(float, 3 * (size_t)box.width * (size_t)box.height);
+    stele_status status = canvas->read(canvas->context, box, rgb, err);
+    if (status) return status;
+    stele_plane grey = stele_plane_new(box.width, box.height);
+    for (size_t i = 0; grey.values && i < stele_plane_area(&grey); i++)
+        grey.values[i] = (rgb[3 * i] + rgb[3 * i + 1] + rgb[3 * i + 2]) / 3;
+    stele_plane mean = stele_plane_blur(&grey, sigma);
+    if (!mean.values) status = stele_fail_memory(err);
+    while (!status && stele_walk_next(&walk)) {
+        stele_run run = walk.run;
+        const float *here = stele_plane_row(&grey, run.y - box.y);
+        const float *around = stele_plane_row(&mean, run.y - box.y);
+        for (int x = run.x0; x < run.x1; x++)
+            fine[run.first++] = here[x - box.x] - around[x - box.x];
+    }
+    stele_plane_release(&mean);
+    stele_plane_release(&grey);
+    return status;
+}
+
+stele_status stele_grain_extract(float *fine, const stele_mend *mend, const stele_region *region,
+                                 float sigma, stele_error *err)
+{
+    stele_view view = {mend->picture, .covered = mend->damage, .cover = mend->pixels};
+    stele_canvas canvas = stele_view_canvas(&view);
+    stele_box all = stele_region_bounds(region);
+    stele_status status = STELE_OK;
+    for (int y = 0; !status && y < all.height; y += TILE) {
+        status = stele_watch_tell(mend->watch, (stele_progress){"graining", y, all.height}, err);
+        for (int x = 0; !status && x < all.width; x += TILE) {
+            stele_box tile = stele_box_intersect((stele_box){all.x + x, all.y + y, TILE, TILE}, all);
+            stele_walk walk = stele_walk_start(region, tile), probe = walk;
+            if (stele_walk_next(&probe)) status = extract_tile(fine, &canvas, walk, sigma, err);
+        }
+    }
+    return status;
+}
+
+void stele_grain_add(const stele_mend *mend, const float *change)
+{
+    const float haze = 0.1F; /* Black has no hue to keep. */
+    for (size_t i = 0; i < mend->damage->area; i++) {
+        float *rgb = mend->pixels + 3 * i;
+        float share = change[i] / ((rgb[0] + rgb[1] + rgb[2]) / 3 + haze);
+        for (int c = 0; c < 3; c++)
+            rgb[c] = fminf(fmaxf(rgb[c] + share * (rgb[c] + haze), 0), 1);
+    }
+}
+
+/* Sets out, [damage->area], to the local mean of values, [region->area]. They may be one array. */
+static bool spread(float *out, const stele_mend *mend, const float *values,
+                   const stele_region *region, float sigma)
+{
+    float width = (float)mend->picture->width, height = (float)mend->picture->height;
+    float unit = fmaxf(fmaxf(mend->letter_height, 2 / cell_height),
+                       sqrtf(width * height / (cell_width * cell_height * MOST_CELLS)));
+    float across = 1 / (cell_width * unit), down = 1 / (cell_height * unit);
+    stele_plane sums = stele_plane_new((int)(width * across) + 1, (int)(height * down) + 1);
+    stele_plane shares = stele_plane_copy(&sums);
+    for (size_t i = 0; shares.values && i < region->run_count; i++) {
+        stele_run run = region->runs[i];
+        int row = (int)((float)run.y * down);
+        for (int x = run.x0; x < run.x1; x++) {
+            stele_plane_row(&sums, row)[(int)((float)x * across)] += across * down * *values++;
+            stele_plane_row(&shares, row)[(int)((float)x * across)] += across * down;
+        }
+    }
+    stele_plane mean = stele_mean_grid(&sums, &shares, sigma);
+    bool ok = mean.values;
+    for (size_t i = 0; ok && i < mend->damage->run_count; i++) {
+        stele_run run = mend->damage->runs[i];
+        for (int x = run.x0; x < run.x1; x++)
+            *out++ = stele_plane_sample(&mean, ((float)x + 0.5F) * across - 0.5F,
+                                        ((float)run.y + 0.5F) * down - 0.5F);
+    }
+    stele_plane_release(&mean);
+    stele_plane_release(&shares);
+    stele_plane_release(&sums);
+    return ok;
+}
+
+stele_status stele_grain_expect(float *strength, const stele_mend *mend, const stele_region *intact,
+                                stele_error *err)
+{
+    g_autofree float *fine = g_new0(float, intact->area);
+    stele_status status = stele_grain_extract(fine, mend, intact, finest_sigma, err);
+    if (status) return status;
+    for (size_t i = 0; i < intact->area; i++)
+        fine[i] = logf(fabsf(fine[i]) + least_strength);
+    if (!spread(strength, mend, fine, intact, expecting_sigma)) return stele_fail_memory(err);
+    for (size_t i = 0; i < mend->damage->area; i++)
+        strength[i] = expf(strength[i]);
+    return STELE_OK;
+}
+
+stele_status stele_grain_match(const stele_mend *mend, const float *strength, stele_error *err)
+{
+    size_t area = mend->damage->area;
+    g_autofree float *fine = g_new0(float, area);
+    g_autofree float *lack = g_new0(float, area);
+    for (int round = 0; round < ROUNDS; round++) {
+        stele_status status = stele_grain_extract(fine, mend, mend->damage, finest_sigma, err);
+        if (status) return status;
+        for (size_t i = 0; i < area; i++)
+            lack[i] = logf(strength[i] / (fabsf(fine[i]) + least_strength));
+        if (!spread(lack, mend, lack, mend->damage, matching_sigma)) return stele_fail_memory(err);
+        /* Taking out the mean again undoes a part of each change, so it overshoots. Edges are far
+         * stronger than grain, and would ring if they were scaled with it. */
+        for (size_t i = 0; i < area; i++)
+            fine[i] = 1.3F * (fminf(expf(lack[i]), 2) - 1) *
+                      CLAMP(fine[i], -3 * strength[i], 3 * strength[i]);
+        stele_grain_add(mend, fine);
+    }
+    return STELE_OK;
+}
