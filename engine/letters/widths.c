@@ -98,6 +98,7 @@ stele_status stele_widths_read(stele_letter_widths *result, const stele_sheet *s
         status = err->status = STELE_ERR_OPTION;
     stele_excerpts_release(&excerpts);
     *result = read.found;
+    result->source = "ocr";
     result->fit = stele_widths_fit(result->widths, result->count);
     return status;
 }
