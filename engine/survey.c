@@ -40,7 +40,7 @@ static stele_status find_face(stele_region **out, const stele_overview *overview
                               const stele_picture *given, float letter_height, stele_error *err)
 {
     stele_box grid = stele_plane_box(&overview->share);
-    if (given) return stele_mask_region(out, given, grid.width, grid.height, 0, err);
+    if (given) return stele_mask_region(out, NULL, given, grid.width, grid.height, 0, err);
     stele_plane face = stele_face_find(overview, letter_height);
     stele_region *all = face.values ? stele_region_box(grid) : NULL;
     *out = stele_frame_select(&(stele_frame){1, grid}, &face, all, 0.5F);
