@@ -20,8 +20,11 @@ static bool is_fit_to_copy(const stele_specimen *s, const stele_course *course,
     if (s->sign && (s->sign->unclear || s->sign->erased || s->sign->ligatured || s->sign->lost))
         return false;
     float in_frame = stele_box_area(stele_box_intersect(s->box, stele_plane_box(&field->grey)));
+    /* The damage may graze a box, which is wider than its letter. */
+    stele_box core = stele_box_grow(s->box, -stele_min(s->box.height / 10, s->box.width / 4));
     return !joined && s->quality >= LEAST_QUALITY && in_frame > 0.95F * stele_box_area(s->box) &&
-           stele_plane_mean_in(&field->damage, s->box) < 0.03F &&
+           stele_plane_mean_in(&field->damage, s->box) < 0.1F &&
+           stele_plane_mean_in(&field->damage, core) < 0.015F &&
            stele_plane_mean_in(&field->intact, s->box) > 0.7F;
 }
 
@@ -57,13 +60,14 @@ static void collect(stele_dictionary *d, const stele_layout *layout, const stele
             if (!is_fit_to_copy(s, c, &fields->items[c->field])) continue;
             float drop = stele_box_y(s->box) - stele_course_middle(c, stele_box_x(s->box));
             float oddity = fabsf(logf(s->box.width / stele_layout_width(layout, c, s->letter)));
-            d->glyphs[d->count++] =
-                (stele_glyph){.letter = stele_letter_twin(s->letter, STELE_SCRIPT_GREEK),
-                              .field = c->field,
-                              .box = s->box,
-                              .line_height = c->height,
-                              .drop = drop / c->height,
-                              .merit = s->quality * (c->field == 0 ? 1 : 0.9F) / (1 + oddity)};
+            float grazed = stele_plane_mean_in(&fields->items[c->field].damage, s->box);
+            d->glyphs[d->count++] = (stele_glyph){
+                .letter = stele_letter_twin(s->letter, STELE_SCRIPT_GREEK),
+                .field = c->field,
+                .box = s->box,
+                .line_height = c->height,
+                .drop = drop / c->height,
+                .merit = s->quality * (c->field == 0 ? 1 : 0.9F) / (1 + oddity + 10 * grazed)};
         }
 }
 

@@ -27,21 +27,44 @@ bool stele_sign_is_anchor(const stele_glyph_task *task, int sign)
             stele_plane_mean_in(&task->fields->items[0].damage, place->box) < 0.5F);
 }
 
+static bool is_above(stele_box box, stele_box other)
+{
+    float height = stele_max(box.height, other.height);
+    return fabsf(stele_box_x(box) - stele_box_x(other)) < 4 * height &&
+           stele_box_y(other) - stele_box_y(box) > 0.3F * height && box.y < other.y &&
+           other.y + other.height - box.y - box.height > 0.3F * height;
+}
+
+/* An edition often prints a letter that was added above the line as if it stood in it. */
+static int drop_additions(stele_specimen *specimens, int count)
+{
+    int kept = stele_min(count, 1);
+    for (int i = 1; i < count; i++) {
+        bool last = i == count - 1;
+        if (last || !is_above(specimens[i].box, specimens[kept - 1].box) ||
+            !is_above(specimens[i].box, specimens[i + 1].box))
+            specimens[kept++] = specimens[i];
+    }
+    return kept;
+}
+
 static void collect_lines(stele_layout *layout, const stele_glyph_task *task)
 {
     for (int l = 0; l < task->reading->line_count; l++) {
         const stele_reading_line *line = &task->reading->lines[l];
         stele_course *course = &layout->courses[layout->course_count++];
-        course->specimens = layout->specimens + layout->specimen_count;
+        stele_specimen *specimens = layout->specimens + layout->specimen_count;
+        course->specimens = specimens;
         if (task->alignment->fits[l] != STELE_FIT_GOOD) continue;
         for (int i = line->first; i < line->first + line->count; i++) {
             const stele_sign *sign = &task->reading->signs[i];
             const stele_place *place = &task->alignment->places[i];
             if (sign->off_line || !stele_sign_is_anchor(task, i)) continue;
-            layout->specimens[layout->specimen_count++] =
+            specimens[course->count++] =
                 (stele_specimen){sign->letter, sign, place->box, place->quality};
-            course->count++;
         }
+        course->count = drop_additions(specimens, course->count);
+        layout->specimen_count += course->count;
     }
 }
 

@@ -4,7 +4,7 @@
 
 #include "engine/glyphs/choice.h"
 
-/* Sets the outcomes of the signs from `first` up to `end`, none of which is an anchor. Either
+/* Sets the outcomes of the signs from `first` up to `end`, none of which is a specimen. Either
  * neighbour, but not both, may be NULL. false when memory ran out. */
 bool stele_run_place(stele_outcome *outcomes, int first, int end, const stele_specimen *left,
                      const stele_specimen *right, const stele_setting *setting);
