@@ -30,6 +30,26 @@ paths:
             image/tiff: {}
         default: {$ref: '#/components/responses/Problem'}
 
+  /v1/align:
+    post:
+      operationId: align
+      summary: Find a reading's letters on a photograph, and wait for their boxes
+      description: >-
+        It never waits behind a restoration. Closing the connection cancels the job. The job is
+        deleted a day after it ends.
+      requestBody: {$ref: '#/components/requestBodies/Alignment'}
+      responses:
+        '200':
+          description: The boxes. Correct them, and send them back as `letters`.
+          headers:
+            Link:
+              description: The job, as `</v1/jobs/ID>; rel="monitor"`. Its report says what fitted.
+              schema: {type: string}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Coco'}
+        default: {$ref: '#/components/responses/Problem'}
+
   /v1/jobs:
     post:
       operationId: createJob
@@ -95,13 +115,15 @@ paths:
     parameters: [{$ref: '#/components/parameters/Id'}]
     get:
       operationId: getResult
-      summary: Fetch the restored picture
+      summary: Fetch the restored picture, or an alignment's boxes
       responses:
         '200':
-          description: The restored picture.
+          description: The job's result.
           content:
             image/png: {}
             image/tiff: {}
+            application/json:
+              schema: {$ref: '#/components/schemas/Coco'}
         '409': {$ref: '#/components/responses/NoResult'}
         default: {$ref: '#/components/responses/Problem'}
 
@@ -198,11 +220,30 @@ components:
             allOf:
               - $ref: '#/components/schemas/FormInputs'
               - $ref: '#/components/schemas/Options'
+              - required: [image, mask]
         application/json:
           schema:
             allOf:
               - $ref: '#/components/schemas/JsonInputs'
               - $ref: '#/components/schemas/Options'
+              - required: [image, mask]
+
+    Alignment:
+      required: true
+      description: As for a restoration, but with a transcription, and with or without a mask.
+      content:
+        multipart/form-data:
+          schema:
+            allOf:
+              - $ref: '#/components/schemas/FormInputs'
+              - $ref: '#/components/schemas/Options'
+              - required: [image, transcription]
+        application/json:
+          schema:
+            allOf:
+              - $ref: '#/components/schemas/JsonInputs'
+              - $ref: '#/components/schemas/Options'
+              - required: [image, transcription]
 
   responses:
     Job:
@@ -223,7 +264,7 @@ components:
             properties:
               status: {const: ok}
     NoResult:
-      description: The job has not finished, has failed, or was dismissed.
+      description: The job has not finished, has failed, was dismissed, or has no such output.
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
@@ -236,29 +277,115 @@ components:
   schemas:
     FormInputs:
       type: object
-      required: [image, mask]
       properties:
         image: {type: string, format: binary, description: The damaged picture.}
         mask: {type: string, format: binary, description: Light where damaged.}
+        face: {type: string, format: binary, description: Light where the written face is.}
         exemplar:
           type: array
           items: {type: string, format: binary}
           description: Intact pictures of like writing. Without one, the rest of `image` serves.
+        transcription:
+          type: string
+          format: binary
+          description: Leiden, Leiden+ or EpiDoc in UTF-8, as a file or a plain field.
+        letters: {type: string, format: binary, description: COCO letter boxes on `image`.}
+        exemplar_letters:
+          type: string
+          format: binary
+          description: COCO letter boxes on the exemplars, matched by file name.
 
     JsonInputs:
       type: object
-      required: [image, mask]
       properties:
         image: {$ref: '#/components/schemas/EncodedFile'}
         mask: {$ref: '#/components/schemas/EncodedFile'}
+        face: {$ref: '#/components/schemas/EncodedFile'}
         exemplar:
           oneOf:
             - $ref: '#/components/schemas/EncodedFile'
             - {type: array, items: {$ref: '#/components/schemas/EncodedFile'}}
+        transcription: {$ref: '#/components/schemas/TextFile'}
+        letters: {$ref: '#/components/schemas/CocoFile'}
+        exemplar_letters: {$ref: '#/components/schemas/CocoFile'}
 
     EncodedFile:
       type: string
       description: 'A file in base64, or a base64 `data:` URI.'
+
+    TextFile:
+      oneOf:
+        - $ref: '#/components/schemas/EncodedFile'
+        - type: object
+          required: [text]
+          additionalProperties: false
+          properties:
+            text: {type: string}
+
+    CocoFile:
+      oneOf:
+        - $ref: '#/components/schemas/TextFile'
+        - $ref: '#/components/schemas/Coco'
+
+    Box:
+      type: array
+      description: x, y, width and height, in the pixels of the picture as displayed.
+      items: {type: number}
+      minItems: 4
+      maxItems: 4
+
+    Coco:
+      type: object
+      required: [images, categories, annotations]
+      properties:
+        images:
+          type: array
+          items:
+            type: object
+            required: [id]
+            properties:
+              id: {type: [integer, string]}
+              file_name: {type: string}
+              width: {type: integer, description: 0 where unknown.}
+              height: {type: integer}
+        categories:
+          type: array
+          items:
+            type: object
+            required: [id, name]
+            properties:
+              id: {type: [integer, string]}
+              name: {type: string, description: A letter.}
+        annotations:
+          type: array
+          items:
+            type: object
+            required: [image_id, category_id, bbox]
+            properties:
+              image_id: {type: [integer, string]}
+              category_id: {type: [integer, string]}
+              bbox: {$ref: '#/components/schemas/Box'}
+              tags:
+                type: object
+                properties:
+                  BaseType: {type: array, items: {type: string}, examples: [[bt1]]}
+              stele: {$ref: '#/components/schemas/Pin'}
+
+    Pin:
+      type: object
+      description: Which letter of the reading a box is, and which glyph to draw there.
+      properties:
+        character: {type: string, description: For the eye only; the category decides.}
+        part: {type: integer, minimum: 1}
+        line: {type: string, description: The edition's own number.}
+        position: {type: integer, minimum: 1, description: Among the line's letters.}
+        status: {type: string, enum: [found, mended, supplied, missing]}
+        source:
+          type: object
+          required: [image, box]
+          properties:
+            image: {type: string, description: The name of the image or of an exemplar.}
+            box: {$ref: '#/components/schemas/Box'}
 
     Options:
       type: object
@@ -396,7 +523,7 @@ components:
                  needs_review, links]
       properties:
         id: {type: string, format: uuid}
-        kind: {type: string, examples: [restore]}
+        kind: {type: string, examples: [restore, align]}
         status: {type: string, enum: [accepted, running, successful, failed, dismissed]}
         progress:
           type: object
@@ -409,14 +536,16 @@ components:
         started: {type: [string, 'null'], format: date-time}
         finished: {type: [string, 'null'], format: date-time}
         expires: {type: [string, 'null'], format: date-time}
-        backbone: {type: string, description: The network; fixed when the job is accepted.}
+        backbone:
+          type: [string, 'null']
+          description: The network, fixed when the job is accepted; null for an alignment.
         needs_review: {type: boolean, description: A person should read the report's warnings.}
         error: {$ref: '#/components/schemas/Problem'}
         links:
           type: object
           description: >-
-            Paths by name: `self`; `cancel` until the job ends; and `result`, `report`, `mask` and
-            `marked` once it has succeeded.
+            Paths by name: `self`; `cancel` until the job ends; and once it has succeeded `result`
+            and `report`, with `mask` and `marked` for a restoration.
           additionalProperties: {type: string}
 
     Problem:

@@ -3,6 +3,7 @@
 #include <glib.h>
 
 #include "api/problem.h"
+#include "engine/request.h"
 
 const char *const stele_job_status_names[] = {"accepted", "running",   "successful",
                                               "failed",   "dismissed", NULL};
@@ -32,11 +33,14 @@ static void add_link(json_t *links, const stele_job *job, const char *name)
 
 static json_t *links_json(const stele_job *job)
 {
-    static const char *const outputs[] = {"result", "report", "mask", "marked", NULL};
     json_t *links = json_pack("{s:s+}", "self", "/v1/jobs/", job->id);
     if (!stele_job_is_finished(job)) add_link(links, job, "cancel");
-    for (int i = 0; job->status == STELE_JOB_SUCCESSFUL && outputs[i]; i++)
-        add_link(links, job, outputs[i]);
+    if (job->status != STELE_JOB_SUCCESSFUL) return links;
+    add_link(links, job, "result");
+    add_link(links, job, "report");
+    if (!g_str_equal(job->kind, stele_kind_names[STELE_KIND_RESTORE])) return links;
+    add_link(links, job, "mask");
+    add_link(links, job, "marked");
     return links;
 }
 
@@ -51,7 +55,7 @@ json_t *stele_job_json(const stele_job *job)
     json_object_set_new(json, "started", time_json(job->started));
     json_object_set_new(json, "finished", time_json(job->finished));
     json_object_set_new(json, "expires", time_json(job->expires));
-    json_object_set_new(json, "backbone", json_string(job->backbone));
+    json_object_set_new(json, "backbone", *job->backbone ? json_string(job->backbone) : json_null());
     json_object_set_new(json, "needs_review", json_boolean(job->needs_review));
     if (job->error.status) json_object_set_new(json, "error", stele_problem_json(&job->error));
     json_object_set_new(json, "links", links_json(job));

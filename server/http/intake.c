@@ -62,8 +62,7 @@ void stele_intake_open(stele_exchange *exchange)
     const stele_body_format *format = format_of(exchange);
     if (!format) {
         stele_reply_refusal(exchange, MHD_HTTP_UNSUPPORTED_MEDIA_TYPE,
-                            "send image and mask as multipart/form-data (curl -F image=@FILE -F "
-                            "mask=@FILE) or as application/json, without a Content-Encoding");
+                            "send the inputs as multipart/form-data (curl -F image=@FILE ...) or as application/json, without a Content-Encoding");
         return;
     }
     exchange->intake = g_new0(stele_intake, 1);
@@ -85,11 +84,12 @@ void stele_intake_feed(stele_exchange *exchange, const char *bytes, size_t size)
 static stele_status choose_means(stele_order *order, const stele_options *options,
                                  const stele_pool *pool, stele_error *err)
 {
+    order->device = stele_option_find("device")->choices[options->device];
+    if (order->kind == STELE_KIND_ALIGN) return STELE_OK; /* It needs no GPU and no network. */
     if (options->device == STELE_DEVICE_CUDA && !stele_pool_has_gpu(pool))
         return stele_fail(err, STELE_ERR_OPTION, "device",
                           "device is cuda, but this service has no working GPU; `stele doctor` "
                           "says why");
-    order->device = stele_option_find("device")->choices[options->device];
     return stele_backbone_choose(&order->backbone, stele_options_backbone(options), err);
 }
 
@@ -98,11 +98,12 @@ static stele_status add_job(const stele_exchange *exchange, stele_job *job, stel
     const stele_intake *intake = exchange->intake;
     const stele_submission *submission = &intake->submission;
     stele_order order = {
+        .kind = exchange->route->kind,
         .options = submission->given,
         .lifetime = exchange->route->job == STELE_AWAITS_JOB ? G_TIME_SPAN_DAY : 0,
     };
     if (intake->format->finish(intake->reader, err) ||
-        stele_submission_check(submission, STELE_KIND_RESTORE, err) ||
+        stele_submission_check(submission, order.kind, err) ||
         choose_means(&order, &submission->options, exchange->service->pool, err))
         return err->status;
 

@@ -97,6 +97,7 @@ static void delete_job(stele_exchange *exchange)
 
 const stele_route stele_routes[] = {
     {"POST", "/v1/restore", .job = STELE_AWAITS_JOB},
+    {"POST", "/v1/align", .job = STELE_AWAITS_JOB, .kind = STELE_KIND_ALIGN},
     {"POST", "/v1/jobs", .job = STELE_QUEUES_JOB},
     {"GET", "/v1/jobs", .answer = list_jobs},
     {"GET", "/v1/jobs/{id}", .answer = get_job},

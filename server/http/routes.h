@@ -11,6 +11,7 @@ struct stele_route {
     /* Makes the reply ready, and does not wait. NULL where the request's body makes a job. */
     void (*answer)(stele_exchange *);
     stele_route_job job;
+    stele_kind kind; /* Of that job. */
 };
 
 /* Ends with a row whose method is NULL. */

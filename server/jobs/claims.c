@@ -8,21 +8,31 @@ static json_t *describe_task(stele_queue *queue, const json_t *job)
         queue->database,
         "SELECT role, name, hash FROM files WHERE job = $1 AND direction = 'in' ORDER BY ordinal",
         "[s]", stele_row_text(job, "id"));
-    return json_pack("{s:o, s:s, s:o}", "options",
+    return json_pack("{s:s, s:o, s:s, s:o}", "kind", stele_row_text(job, "kind"), "options",
                      json_loads(stele_row_text(job, "options"), 0, NULL), "backbone",
                      stele_row_text(job, "backbone"), "files", json_deep_copy(rows));
 }
 
-stele_status stele_queue_claim(stele_queue *queue, stele_claim *claim, json_t **task,
+bool stele_queue_has_waiting(stele_queue *queue, stele_kind kind)
+{
+    stele_error ignored;
+    const json_t *rows = stele_sql(stele_ledger_begin(queue),
+                                   "SELECT id FROM jobs WHERE status = 'accepted' AND kind = $1 LIMIT 1",
+                                   "[s]", stele_kind_names[kind]);
+    bool found = json_array_size(rows);
+    return !stele_ledger_end(queue, &ignored) && found;
+}
+
+stele_status stele_queue_claim(stele_queue *queue, stele_kind kind, stele_claim *claim, json_t **task,
                                stele_error *err)
 {
     stele_database *database = stele_ledger_begin(queue);
     const json_t *rows =
         stele_sql(database,
                   "UPDATE jobs SET status = 'running', started = $1, fence = fence + 1 WHERE id ="
-                  " (SELECT id FROM jobs WHERE status = 'accepted' ORDER BY created, id LIMIT 1)"
-                  " RETURNING id, fence, options, backbone",
-                  "[I]", (json_int_t)g_get_real_time());
+                  " (SELECT id FROM jobs WHERE status = 'accepted' AND kind = $2"
+ " ORDER BY created, id LIMIT 1) RETURNING id, kind, fence, options, backbone",
+                  "[I, s]", (json_int_t)g_get_real_time(), stele_kind_names[kind]);
     const json_t *job = json_array_get(rows, 0);
     g_strlcpy(claim->id, stele_row_text(job, "id"), sizeof claim->id);
     claim->fence = stele_row_integer(job, "fence");

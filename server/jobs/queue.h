@@ -8,6 +8,7 @@
 #define STELE_SERVER_JOBS_QUEUE_H
 
 #include "api/job.h"
+#include "engine/request.h"
 #include "server/jobs/folder.h"
 
 enum { STELE_MAX_CRASHES = 3, STELE_MEDIA_TYPE_SIZE = 64 };
@@ -36,10 +37,11 @@ typedef struct {
 
 typedef struct {
     const json_t *options;
-    const char *device, *backbone;
+    const char *device, *backbone; /* backbone is NULL for a job that needs none. */
     int64_t lifetime; /* Microseconds to keep the job once it has finished; 0 for ever. */
     const stele_job_file *files;
     size_t file_count;
+    stele_kind kind;
 } stele_order;
 
 stele_status stele_queue_add(stele_queue *queue, const stele_order *order, stele_job *job,
@@ -75,9 +77,11 @@ typedef struct {
     int64_t fence;
 } stele_claim;
 
-/* Starts the oldest accepted job. The caller owns *task, which is NULL if there is none:
- * {"options": {NAME: TEXT}, "backbone": NAME, "files": [{"role", "name", "hash"}]}. */
-stele_status stele_queue_claim(stele_queue *queue, stele_claim *claim, json_t **task,
+bool stele_queue_has_waiting(stele_queue *queue, stele_kind kind);
+
+/* Starts the oldest accepted job of a kind. The caller owns *task, which is NULL if there is none:
+ * {"kind", "options": {NAME: TEXT}, "backbone": NAME, "files": [{"role", "name", "hash"}]}. */
+stele_status stele_queue_claim(stele_queue *queue, stele_kind kind, stele_claim *claim, json_t **task,
                                stele_error *err);
 
 bool stele_queue_has_lapsed(stele_queue *queue, const stele_claim *claim);

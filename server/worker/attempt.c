@@ -18,7 +18,7 @@ json_t *stele_attempt_begin(stele_attempt *attempt)
     stele_error err;
     json_t *task = NULL;
     bool is_stuck = record_failure(attempt, &err) ||
-                    stele_queue_claim(attempt->queue, &attempt->claim, &task, &err);
+                    stele_queue_claim(attempt->queue, attempt->kind, &attempt->claim, &task, &err);
     if (is_stuck && !attempt->is_stuck) stele_log("jobs must wait: %s", err.detail);
     attempt->is_stuck = is_stuck;
     if (!task) return NULL;

@@ -7,6 +7,7 @@
 typedef struct {
     stele_queue *queue;
     const stele_folder *folder;
+    stele_kind kind; /* Of the jobs that it claims. */
     stele_claim claim;
     char *staging;          /* NULL between attempts. */
     stele_error unrecorded; /* The last attempt's failure, while the queue cannot be written. */

@@ -13,9 +13,10 @@ enum {
     FIRST_REST_MILLISECONDS = 50,
     MAX_REST_DOUBLINGS = 7,
     MAX_FAILED_STARTS = 3, /* In a row, before a GPU is given up. */
+    LANE_SHARE = 4, /* The lane for short jobs takes one core in this many. */
 };
 
-typedef enum { RESTING, STARTING, IDLE, BUSY, CANCELLING, DISCARDED, RETIRED } phase;
+typedef enum { UNNEEDED, RESTING, STARTING, IDLE, BUSY, CANCELLING, DISCARDED, RETIRED } phase;
 
 /* A place for one worker after another. */
 typedef struct {
@@ -32,7 +33,7 @@ struct stele_pool {
     stele_pool_settings settings;
     atomic_bool has_gpu;
     bool stopping;
-    int count;
+    int count; /* Of the slots that restore. One more follows: the lane for short jobs. */
     slot slots[];
 };
 
@@ -157,10 +158,11 @@ static void start_worker(slot *slot)
 {
     const stele_pool_settings *settings = &slot->pool->settings;
     g_auto(GStrv) environment = stele_worker_environment();
-    if (slot->gpu < 0 && settings->workers > 1) {
+    int sharers = slot->attempt.kind == STELE_KIND_RESTORE ? settings->workers : LANE_SHARE;
+    if (slot->gpu < 0 && sharers > 1) {
         /* OpenMP's threads spin while they wait, so workers must not share cores. */
         g_autofree char *share =
-            g_strdup_printf("%u", MAX(g_get_num_processors() / settings->workers, 1));
+            g_strdup_printf("%u", MAX(g_get_num_processors() / sharers, 1));
         environment = g_environ_setenv(environment, "OMP_NUM_THREADS", share, FALSE);
     }
     enter(slot, STARTING, START_MILLISECONDS);
@@ -175,26 +177,29 @@ static void start_worker(slot *slot)
 stele_pool *stele_pool_start(stele_pool_settings settings)
 {
     int count = settings.workers ? settings.workers : MAX(settings.gpus, 1);
-    stele_pool *pool = g_malloc0(sizeof *pool + count * sizeof *pool->slots);
+    stele_pool *pool = g_malloc0(sizeof *pool + (count + 1) * sizeof *pool->slots);
     pool->settings = settings;
     pool->has_gpu = settings.gpus > 0;
     pool->count = count;
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i <= count; i++) {
+        bool restores = i < count;
         slot *slot = &pool->slots[i];
         slot->pool = pool;
-        slot->gpu = settings.gpus ? i % settings.gpus : -1;
-        slot->attempt = (stele_attempt){.queue = settings.queue, .folder = settings.folder};
+        slot->gpu = restores && settings.gpus ? i % settings.gpus : -1;
+        slot->attempt = (stele_attempt){.queue = settings.queue, .folder = settings.folder, .kind = restores ? STELE_KIND_RESTORE : STELE_KIND_ALIGN};
         slot->timer.data = slot;
         uv_timer_init(settings.loop, &slot->timer);
-        start_worker(slot);
+        if (restores) start_worker(slot);
     }
     return pool;
 }
 
 void stele_pool_review(stele_pool *pool)
 {
-    for (slot *each = pool->slots; each < pool->slots + pool->count; each++) {
-        if (each->phase == IDLE) {
+    for (slot *each = pool->slots; each <= pool->slots + pool->count; each++) {
+        if (each->phase == UNNEEDED) {
+            if (stele_queue_has_waiting(pool->settings.queue, each->attempt.kind)) start_worker(each);
+        } else if (each->phase == IDLE) {
             take_next_job(each);
         } else if (each->phase == BUSY &&
                    stele_queue_has_lapsed(pool->settings.queue, &each->attempt.claim)) {
@@ -222,7 +227,7 @@ bool stele_pool_has_gpu(const stele_pool *pool)
 void stele_pool_stop(stele_pool *pool)
 {
     pool->stopping = true;
-    for (int i = 0; i < pool->count; i++) {
+    for (int i = 0; i <= pool->count; i++) {
         discard_worker(&pool->slots[i]);
         uv_close((uv_handle_t *)&pool->slots[i].timer, NULL);
     }

@@ -6,8 +6,9 @@
 #include "server/jobs/folder.h"
 #include "server/worker/worker.h"
 
-enum { RESULT, MASK, MARKED, REPORT, OUTPUTS };
-static const char *const output_roles[OUTPUTS] = {"result", "mask", "marked", "report"};
+/* An alignment has only those before MASK. */
+enum { RESULT, REPORT, MASK, MARKED, OUTPUTS };
+static const char *const output_roles[OUTPUTS] = {"result", "report", "mask", "marked"};
 
 static const char *text_of(const json_t *object, const char *name)
 {
@@ -23,7 +24,8 @@ static stele_status read_options(stele_options *options, json_t *task, stele_err
     {
         if (stele_options_set(options, name, json_string_value(value), err)) return err->status;
     }
-    return stele_options_set(options, "backbone", text_of(task, "backbone"), err);
+    const char *backbone = text_of(task, "backbone");
+    return *backbone ? stele_options_set(options, "backbone", backbone, err) : STELE_OK;
 }
 
 /* The request borrows from the task, *exemplars and `paths`. */
@@ -49,13 +51,12 @@ static stele_status write_report(const stele_findings *findings, const char *pat
     return stele_fail(err, STELE_ERR_IO, NULL, "cannot write the report: %s", g_strerror(errno));
 }
 
-static stele_status seal_outputs(json_t **done, const stele_findings *findings, char *const *paths,
+static stele_status seal_outputs(json_t **done, const stele_findings *findings, bool restored, char *const *paths,
                                  stele_error *err)
 {
-    const char *media_types[OUTPUTS] = {findings->media_type, "image/png", "image/png",
-                                        "application/json"};
+    const char *media_types[OUTPUTS] = {restored ? findings->media_type : "application/json", "application/json", "image/png", "image/png"};
     json_auto_t *files = json_array();
-    for (int i = 0; i < OUTPUTS; i++) {
+    for (int i = 0; i < (restored ? OUTPUTS : MASK); i++) {
         char hash[STELE_HASH_SIZE];
         if (stele_blob_seal(hash, paths[i], err)) return err->status;
         json_array_append_new(files, json_pack("{s:s, s:s, s:s}", "role", output_roles[i],
@@ -81,9 +82,11 @@ stele_status stele_task_run(json_t **done, stele_engine *engine, json_t *task,
         .picture = paths[RESULT], .mask = paths[MASK], .marked = paths[MARKED]};
 
     stele_findings *findings = NULL;
-    stele_status status = stele_restore(&findings, engine, &request, &outputs, watch, err);
+    bool restores = g_str_equal(text_of(task, "kind"), stele_kind_names[STELE_KIND_RESTORE]);
+    stele_status status = restores ? stele_restore(&findings, engine, &request, &outputs, watch, err)
+                                   : stele_align(&findings, &request, paths[RESULT], watch, err);
     if (!status) status = write_report(findings, paths[REPORT], err);
-    if (!status) status = seal_outputs(done, findings, paths, err);
+    if (!status) status = seal_outputs(done, findings, restores, paths, err);
 
     stele_findings_free(findings);
     for (int i = 0; i < OUTPUTS; i++)

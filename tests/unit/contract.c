@@ -96,6 +96,16 @@ START_TEST(options_match)
 }
 END_TEST
 
+START_TEST(inputs_match)
+{
+    json_t *listed = at(contract, "components/schemas/FormInputs/properties");
+    const stele_input *input = stele_input_table;
+    for (; input->name; input++)
+        ck_assert_msg(at(listed, input->name), "%s is not described", input->name);
+    ck_assert_int_eq(json_object_size(listed), input - stele_input_table);
+}
+END_TEST
+
 START_TEST(routes_match)
 {
     json_t *paths = at(contract, "paths"), *item = NULL;
@@ -163,6 +173,7 @@ TESTS(contract)
 {
     tcase_add_checked_fixture(tests, load_contract, NULL);
     tcase_add_test(tests, options_match);
+    tcase_add_test(tests, inputs_match);
     tcase_add_test(tests, routes_match);
     tcase_add_test(tests, documents_match);
     tcase_add_test(tests, references_resolve);

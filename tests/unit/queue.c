@@ -50,7 +50,7 @@ static stele_job add(char content, int64_t lifetime)
     json_auto_t *options = json_object();
     stele_job_file file = stage("image", content);
     stele_job job;
-    stele_order order = {options, "auto", "vgg16", lifetime, &file, 1};
+    stele_order order = {options, "auto", "vgg16", lifetime, &file, 1, STELE_KIND_RESTORE};
     ASSERT_OK(stele_queue_add(queue, &order, &job, &err));
     return job;
 }
@@ -60,7 +60,7 @@ static stele_claim claim(void)
 {
     stele_claim claimed;
     json_auto_t *task = NULL;
-    ASSERT_OK(stele_queue_claim(queue, &claimed, &task, &err));
+    ASSERT_OK(stele_queue_claim(queue, STELE_KIND_RESTORE, &claimed, &task, &err));
     return claimed;
 }
 
@@ -160,7 +160,7 @@ START_TEST(a_job_whose_files_cannot_be_stored_is_not_added)
     json_auto_t *options = json_object();
     stele_job_file files[] = {stage("image", 'a'), stage("mask", 'a')}; /* One file, moved twice. */
     stele_job job;
-    stele_order order = {options, "auto", "vgg16", 0, files, COUNT(files)};
+    stele_order order = {options, "auto", "vgg16", 0, files, COUNT(files), STELE_KIND_RESTORE};
     ck_assert_int_eq(stele_queue_add(queue, &order, &job, &err), STELE_ERR_IO);
     ck_assert_str_eq(claim().id, "");
     ck_assert_int_eq(count_files(folder.blobs), 0);

@@ -1,0 +1,45 @@
+/* `stele align`: where a reading's letters are, for a person to correct. */
+#include <stdio.h>
+
+#include "engine/restore.h"
+#include "server/cli/commands.h"
+#include "server/cli/console.h"
+#include "server/cli/order.h"
+
+void stele_align_help(void)
+{
+    static const char *const options[] = {"text_part", "lines", "letter_height", "damage", "erasures",
+                                          "glyphs",    "seed",  "dilate",        "strict"};
+    stele_print_usage(STELE_KIND_ALIGN);
+    puts("Finds the reading's letters on the photograph, and writes their boxes as COCO. Correct\n"
+         "the file, and give it to `stele restore` as --letters.\n");
+    stele_print_inputs();
+    puts("  -o, --output FILE\n      The letter boxes, as JSON\n"
+         "  --report FILE\n      How each line fitted and what became of each letter, as JSON");
+    for (size_t i = 0; i < G_N_ELEMENTS(options); i++)
+        stele_print_option(stele_option_find(options[i]));
+    puts("\nThe other options of `stele restore` are accepted too.");
+}
+
+static stele_status carry_out(const stele_cli_order *order, stele_error *err)
+{
+    stele_findings *findings = NULL;
+    stele_console console;
+    stele_watch watch = stele_console_start(&console);
+    stele_status status =
+        stele_align(&findings, &order->request, order->outputs.picture, &watch, err);
+    if (!status) status = stele_order_report(order, findings, err);
+    stele_console_finish(&console);
+    if (!status) stele_print_warnings(findings);
+    stele_findings_free(findings);
+    return status;
+}
+
+stele_status stele_align_command(char **words, stele_error *err)
+{
+    stele_cli_order order;
+    stele_status status = stele_order_read(&order, STELE_KIND_ALIGN, words, err);
+    if (!status) status = carry_out(&order, err);
+    stele_order_release(&order);
+    return status;
+}
