@@ -11,7 +11,7 @@ __asm__(".pushsection .rodata\n"
 
 json_t *stele_index_json(void)
 {
-    return json_pack("{s:s, s:s, s:{s:s, s:s, s:s, s:s}}", "name", "stele", "version", STELE_VERSION,
-                     "links", "openapi", "/openapi.yaml", "restore", "/v1/restore", "align", "/v1/align", "jobs",
-                     "/v1/jobs");
+    return json_pack("{s:s, s:s, s:{s:s, s:s, s:s, s:s}}", "name", "stele", "version",
+                     STELE_VERSION, "links", "openapi", "/openapi.yaml", "restore", "/v1/restore",
+                     "align", "/v1/align", "jobs", "/v1/jobs");
 }

@@ -55,7 +55,8 @@ json_t *stele_job_json(const stele_job *job)
     json_object_set_new(json, "started", time_json(job->started));
     json_object_set_new(json, "finished", time_json(job->finished));
     json_object_set_new(json, "expires", time_json(job->expires));
-    json_object_set_new(json, "backbone", *job->backbone ? json_string(job->backbone) : json_null());
+    json_object_set_new(json, "backbone",
+                        *job->backbone ? json_string(job->backbone) : json_null());
     json_object_set_new(json, "needs_review", json_boolean(job->needs_review));
     if (job->error.status) json_object_set_new(json, "error", stele_problem_json(&job->error));
     json_object_set_new(json, "links", links_json(job));

@@ -8,8 +8,9 @@
 
 void stele_align_help(void)
 {
-    static const char *const options[] = {"text_part", "lines", "letter_height", "damage", "erasures",
-                                          "glyphs",    "seed",  "dilate",        "strict"};
+    static const char *const options[] = {"text_part", "lines",    "letter_height",
+                                          "damage",    "erasures", "glyphs",
+                                          "seed",      "dilate",   "strict"};
     stele_print_usage(STELE_KIND_ALIGN);
     puts("Finds the reading's letters on the photograph, and writes their boxes as COCO. Correct\n"
          "the file, and give it to `stele restore` as --letters.\n");

@@ -62,7 +62,8 @@ void stele_intake_open(stele_exchange *exchange)
     const stele_body_format *format = format_of(exchange);
     if (!format) {
         stele_reply_refusal(exchange, MHD_HTTP_UNSUPPORTED_MEDIA_TYPE,
-                            "send the inputs as multipart/form-data (curl -F image=@FILE ...) or as application/json, without a Content-Encoding");
+                            "send the inputs as multipart/form-data (curl -F image=@FILE ...) or "
+                            "as application/json, without a Content-Encoding");
         return;
     }
     exchange->intake = g_new0(stele_intake, 1);

@@ -95,8 +95,8 @@ stele_status stele_queue_add(stele_queue *queue, const stele_order *order, stele
     stele_sql(database,
               "INSERT INTO jobs (id, kind, owner, status, options, device, backbone, created,"
               " lifetime) VALUES ($1, $2, '', 'accepted', $3, $4, $5, $6, $7)",
-              "[s, s, s, s, s?, I, o]", id, stele_kind_names[order->kind], options, order->device, order->backbone,
-              (json_int_t)g_get_real_time(),
+              "[s, s, s, s, s?, I, o]", id, stele_kind_names[order->kind], options, order->device,
+              order->backbone, (json_int_t)g_get_real_time(),
               order->lifetime ? json_integer(order->lifetime) : json_null());
     stele_ledger_attach(queue, id, "in", order->files, order->file_count);
     *job = select_job(queue, id);
@@ -131,7 +131,8 @@ static stele_status open_output(stele_queue *queue, const stele_job *job, const 
         "[s, s]", job->id, role);
     const json_t *file = json_array_get(rows, 0);
     if (!file && job->status == STELE_JOB_SUCCESSFUL)
-        return stele_fail(err, STELE_ERR_STATE, NULL, "a job of kind %s has no %s", job->kind, role);
+        return stele_fail(err, STELE_ERR_STATE, NULL, "a job of kind %s has no %s", job->kind,
+                          role);
     if (!file)
         return stele_fail(err, STELE_ERR_STATE, NULL, "the job has no %s: its status is %s%s%s",
                           role, stele_job_status_names[job->status], job->error.status ? ": " : "",

@@ -81,8 +81,8 @@ bool stele_queue_has_waiting(stele_queue *queue, stele_kind kind);
 
 /* Starts the oldest accepted job of a kind. The caller owns *task, which is NULL if there is none:
  * {"kind", "options": {NAME: TEXT}, "backbone": NAME, "files": [{"role", "name", "hash"}]}. */
-stele_status stele_queue_claim(stele_queue *queue, stele_kind kind, stele_claim *claim, json_t **task,
-                               stele_error *err);
+stele_status stele_queue_claim(stele_queue *queue, stele_kind kind, stele_claim *claim,
+                               json_t **task, stele_error *err);
 
 bool stele_queue_has_lapsed(stele_queue *queue, const stele_claim *claim);
 

@@ -13,7 +13,7 @@ enum {
     FIRST_REST_MILLISECONDS = 50,
     MAX_REST_DOUBLINGS = 7,
     MAX_FAILED_STARTS = 3, /* In a row, before a GPU is given up. */
-    LANE_SHARE = 4, /* The lane for short jobs takes one core in this many. */
+    LANE_SHARE = 4,        /* The lane for short jobs takes one core in this many. */
 };
 
 typedef enum { UNNEEDED, RESTING, STARTING, IDLE, BUSY, CANCELLING, DISCARDED, RETIRED } phase;
@@ -161,8 +161,7 @@ static void start_worker(slot *slot)
     int sharers = slot->attempt.kind == STELE_KIND_RESTORE ? settings->workers : LANE_SHARE;
     if (slot->gpu < 0 && sharers > 1) {
         /* OpenMP's threads spin while they wait, so workers must not share cores. */
-        g_autofree char *share =
-            g_strdup_printf("%u", MAX(g_get_num_processors() / sharers, 1));
+        g_autofree char *share = g_strdup_printf("%u", MAX(g_get_num_processors() / sharers, 1));
         environment = g_environ_setenv(environment, "OMP_NUM_THREADS", share, FALSE);
     }
     enter(slot, STARTING, START_MILLISECONDS);
@@ -186,7 +185,9 @@ stele_pool *stele_pool_start(stele_pool_settings settings)
         slot *slot = &pool->slots[i];
         slot->pool = pool;
         slot->gpu = restores && settings.gpus ? i % settings.gpus : -1;
-        slot->attempt = (stele_attempt){.queue = settings.queue, .folder = settings.folder, .kind = restores ? STELE_KIND_RESTORE : STELE_KIND_ALIGN};
+        slot->attempt = (stele_attempt){.queue = settings.queue,
+                                        .folder = settings.folder,
+                                        .kind = restores ? STELE_KIND_RESTORE : STELE_KIND_ALIGN};
         slot->timer.data = slot;
         uv_timer_init(settings.loop, &slot->timer);
         if (restores) start_worker(slot);
@@ -198,7 +199,8 @@ void stele_pool_review(stele_pool *pool)
 {
     for (slot *each = pool->slots; each <= pool->slots + pool->count; each++) {
         if (each->phase == UNNEEDED) {
-            if (stele_queue_has_waiting(pool->settings.queue, each->attempt.kind)) start_worker(each);
+            if (stele_queue_has_waiting(pool->settings.queue, each->attempt.kind))
+                start_worker(each);
         } else if (each->phase == IDLE) {
             take_next_job(each);
         } else if (each->phase == BUSY &&

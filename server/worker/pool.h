@@ -19,7 +19,8 @@ typedef struct {
 } stele_pool_settings;
 
 /* The caller owns the result. If no GPU's worker can start, CPU workers take their place.
- * Alignments have a worker of their own, started for the first, and so never wait for a restoration. */
+ * Alignments have a worker of their own, started for the first, and so never wait for a
+ * restoration. */
 stele_pool *stele_pool_start(stele_pool_settings settings);
 
 /* Gives jobs to idle workers, and stops those whose job is no longer wanted. Call it whenever the

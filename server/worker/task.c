@@ -51,10 +51,11 @@ static stele_status write_report(const stele_findings *findings, const char *pat
     return stele_fail(err, STELE_ERR_IO, NULL, "cannot write the report: %s", g_strerror(errno));
 }
 
-static stele_status seal_outputs(json_t **done, const stele_findings *findings, bool restored, char *const *paths,
-                                 stele_error *err)
+static stele_status seal_outputs(json_t **done, const stele_findings *findings, bool restored,
+                                 char *const *paths, stele_error *err)
 {
-    const char *media_types[OUTPUTS] = {restored ? findings->media_type : "application/json", "application/json", "image/png", "image/png"};
+    const char *media_types[OUTPUTS] = {restored ? findings->media_type : "application/json",
+                                        "application/json", "image/png", "image/png"};
     json_auto_t *files = json_array();
     for (int i = 0; i < (restored ? OUTPUTS : MASK); i++) {
         char hash[STELE_HASH_SIZE];
@@ -83,8 +84,9 @@ stele_status stele_task_run(json_t **done, stele_engine *engine, json_t *task,
 
     stele_findings *findings = NULL;
     bool restores = g_str_equal(text_of(task, "kind"), stele_kind_names[STELE_KIND_RESTORE]);
-    stele_status status = restores ? stele_restore(&findings, engine, &request, &outputs, watch, err)
-                                   : stele_align(&findings, &request, paths[RESULT], watch, err);
+    stele_status status = restores
+                              ? stele_restore(&findings, engine, &request, &outputs, watch, err)
+                              : stele_align(&findings, &request, paths[RESULT], watch, err);
     if (!status) status = write_report(findings, paths[REPORT], err);
     if (!status) status = seal_outputs(done, findings, restores, paths, err);
 

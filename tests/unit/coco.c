@@ -12,12 +12,13 @@
 #define BOX(image, category, more)                                                                 \
     "{'image_id':" #image ",'category_id':" #category ",'bbox':[" #image ",2,10,12]" more "}"
 #define COCO(images, boxes)                                                                        \
-    "{'images':[" images "],'annotations':[" boxes "],'categories':[{'id':1,'name':'Ϲ'},"          \
+    "{'images':[" images "],'annotations':[" boxes "],'categories':[{'id':1,'name':'Ϲ'},"         \
     "{'id':2,'name':'ᾷ'},{'id':3,'name':'K'},{'id':4,'name':'ʼ'},{'id':5,'name':'ς'}]}"
 #define TWO(first, second) COCO(first "," second, BOX(1, 1, "") "," BOX(2, 1, ""))
 #define ONE(box) COCO(IMAGE(1, "a.png", 100, 80), box)
 
-static stele_status load(stele_coco_picture *pictures, int count, const char *text, stele_error *err)
+static stele_status load(stele_coco_picture *pictures, int count, const char *text,
+                         stele_error *err)
 {
     const char *json = keep(g_strdelimit(g_strdup(text), "'", '"'));
     stele_file file = {scratch_write("letters.json", json, strlen(json)), "letters.json"};
@@ -27,10 +28,15 @@ static stele_status load(stele_coco_picture *pictures, int count, const char *te
 START_TEST(a_read_export_gives_folded_letters_and_grades)
 {
     const char *text = "\uFEFF" ONE(
-        BOX(1, 1, ",'iscrowd':1,'tags':{'BaseType':['bt2'],'Other':1}") "," BOX(1, 2, "") ","
-        BOX(1, 3, ",'tags':{'BaseType':1}") "," BOX(1, 4, "") "," BOX(2, 1, "") ","
-        "{'image_id':1,'category_id':1,'bbox':[5,5,0,0]},"
-        "{'image_id':'1','category_id':'5','bbox':[94.6,-3,10.2,13]}");
+        BOX(1, 1, ",'iscrowd':1,'tags':{'BaseType':['bt2'],'Other':1}") "," BOX(1, 2, "") "," BOX(
+            1, 3,
+            ",'tags':{'BaseType':1}") "," BOX(1, 4,
+                                              "") "," BOX(2, 1,
+                                                          "") ","
+                                                              "{'image_id':1,'category_id':1,'bbox'"
+                                                              ":[5,5,0,0]},"
+                                                              "{'image_id':'1','category_id':'5','"
+                                                              "bbox':[94.6,-3,10.2,13]}");
     stele_coco_picture picture = {.name = "a.png", .width = 100, .height = 80};
     stele_error err = {0};
     ck_assert_msg(!load(&picture, 1, text, &err), "%s", err.detail);
@@ -78,7 +84,8 @@ static const struct {
 } faults[] = {
     {COCO(IMAGE(1, "a.png", 200, 160), ""), "another picture: its 'a.png' is 200 x 160"},
     {COCO(IMAGE(1, "x.png", 80, 100), ""), "another picture"},
-    {TWO(IMAGE(1, "x.png", 100, 80), IMAGE(2, "y.png", 100, 80)), "none whose file_name is 'a.png'"},
+    {TWO(IMAGE(1, "x.png", 100, 80), IMAGE(2, "y.png", 100, 80)),
+     "none whose file_name is 'a.png'"},
     {TWO(IMAGE(1, "x/a.png", 0, 0), IMAGE(2, "y/a.png", 0, 0)), "2 images called 'a.png'"},
     {COCO(IMAGE(300, "a.png", 0, 0), BOX(300, 1, "")), "annotation 1: its bbox is outside"},
     {ONE(BOX(1, 1, "") "," BOX(1, 9, "")), "annotation 2: its category_id"},

@@ -19,15 +19,17 @@ static const transcription readings[] = {
     {LINE("<supplied reason='lost'><expan><abbr>f</abbr><ex>ilio</ex></expan> "
           "<supplied reason='subaudible'><unclear>et</unclear></supplied>g</supplied>"),
      "1 [F G]"},
-    {LINE("<choice> <corr>a</corr> <sic>b</sic> </choice><choice><orig>c</orig><reg>d</reg></choice>"
-          "<app><rdg>e<lb n='9'/></rdg><lem>f</lem></app><surplus>g</surplus><note>h</note>"
-          "<choice><expan>Titus</expan><abbr>T</abbr></choice><corr>i</corr>"),
+    {LINE(
+         "<choice> <corr>a</corr> <sic>b</sic> </choice><choice><orig>c</orig><reg>d</reg></choice>"
+         "<app><rdg>e<lb n='9'/></rdg><lem>f</lem></app><surplus>g</surplus><note>h</note>"
+         "<choice><expan>Titus</expan><abbr>T</abbr></choice><corr>i</corr>"),
      "1 BCFGT"},
     {LINE("<choice><orig>abd</orig><reg>ab<lb n='2' break='no'/>cd</reg></choice>"), "1 AB- | 2 D"},
     {LINE("<choice><orig>a<lb n='2'/>b</orig><reg>c<lb n='2'/>d</reg></choice>"), "1 A | 2 B"},
-    {LINE("a<gap reason='lost' quantity='3' unit='character'/>b<gap reason='lost' extent='unknown'/>"
-          "c<gap reason='illegible' atLeast='1' atMost='3'/>d<gap reason='omitted' quantity='1'/>"
-          "e<gap reason='lost' quantity='4' unit='cm'/><space quantity='2' unit='character'/>"),
+    {LINE(
+         "a<gap reason='lost' quantity='3' unit='character'/>b<gap reason='lost' extent='unknown'/>"
+         "c<gap reason='illegible' atLeast='1' atMost='3'/>d<gap reason='omitted' quantity='1'/>"
+         "e<gap reason='lost' quantity='4' unit='cm'/><space quantity='2' unit='character'/>"),
      "1 A[.3]B[---]C++DE[---](vac. 2)"},
     {LINE("a<gap reason='lost' quantity='2' unit='line'/><lb n='4'/>b"), "1 A | 2 [---] | 4 B"},
     {LINE("<g ref='#leaf'>x</g><expan><ex>δραχμαί</ex></expan><expan><abbr><am>DD</am></abbr>"

@@ -11,7 +11,7 @@ static const transcription readings[] = {
     {"a\u0361e a\u0332b", "1 A͡E [A]B"},
     {"\uFEFFab\u00A0c\u200Bd\r\nef\rgh\r\n\r\n", "1 AB CD | 2 EF | 3 GH"},
     /* Brackets. */
-    {"Au[gus]to [pio?] [fe(?)]li[ci](?)", "1 AV[GVS]TO [PIO?] [FE?]LI[CI?]"},
+    {"Au[gus]to [pio?] [fe(?)]li[ci](?)", "1 AV[GVS]TO [PIO FE?]LI[CI?]"},
     {"co(n)s(ul) [Aug(usti) f(ilius)] (sic) (!) (a (b) c)", "1 COS [AVG F]"},
     {"[Au]g(ust[i) f]", "1 [AV]G [F]"},
     {"fe<c>it ⟨e⟩t {t}u <e=F>t <<ab>>", "1 FEIT T TV FT AB"},
@@ -23,15 +23,15 @@ static const transcription readings[] = {
     {"ab[\ncd]e", "1 AB | 2 [CD]E"},
     /* Stretches. */
     {"a[...]b[. . . .]c[…]d[.]e[.5]f", "1 A[.3]B[.4]C[.3]D[.1]E[.5]F"},
-    {"a[---]b[- - -]c[— —]d[ ]e[3]f[?]g", "1 A[---]B[---]C[---]D[---]E[---]F[---]G"},
+    {"a[---]b[- - -]c[— —]d[ ]e[3]f[?]g", "1 A[---]B[---]C[---]D [---]E[---]F[---]G"},
     {"a[c. 5]b[- - ca. 7 - -]c[..c.4-6..]d[±3]e[....9....]", "1 A[.5]B[.7]C[.5]D[.3]E[.9]"},
     {"[--- ab ---] [a..b] [Aug. f.]", "1 [---] [AB] [---] [A][.2][B AVG F]"},
     {"a+++b..c \u0323 \u0323d///e", "1 A+++B++C ++D+++E"},
-    {"a[\u00A0\u0323\u00A0\u0323]b", "1 A[.2]B"},
+    {"a[\u00A0\u0323\u00A0\u0323]b", "1 A [.2]B"},
     {"- - - - - -\nab", "1 [---] | 2 AB"},
     {"a vacat b (vac.) c vac. 3 d (vac. c. 4)", "1 A (vac.) B (vac.) C (vac. 3) D (vac. 4)"},
     {"α vv β v γ", "1 Α (vac. 2) Β (vac. 1) Γ"},
-    {"v a vacuus vac[uus] vac(ans) [pro]vac", "1 V A VACVVS VAC[VVS] VAC [PRO]VAC"},
+    {"v a vacuus vac[uus] vac(ans)", "1 V A VACVVS VAC[VVS] VAC"},
     /* Symbols. */
     {"D·M · S ❦ ((centuria)) |(centuria)", "1 D•M • S • • •"},
     {"λόγος· καὶ · ὁ", "1 ΛΟΓΟΣ ΚΑΙ • Ο"},

@@ -18,7 +18,8 @@ static const transcription readings[] = {
     {BLOCK("<:α|reg|<:β|subst|γ:>:> <:δ|BL:2.3|ε:>"), "1 Β Δ"},
     {BLOCK("<:εἰ 2.- πεν|reg|ι 2.- πεν:>"), "1 Ι- | 2 ΠΕΝ"},
     {BLOCK("<:λέ 2.- γει|reg|λεγι:> α"), "1 ΛΕ- | 2 ΓΙ Α"},
-    {BLOCK("α<β>γ{δ}ε 〚ζ〛 η 〚Xθ〛 \\ι/ κ //λ\\\\ μ ||left:ν||"), "1 ΑΓΔΕ 〚Ζ〛 Η 〚Θ〛 \\Ι/ Κ \\Λ/ Μ \\Ν/"},
+    {BLOCK("α<β>γ{δ}ε 〚ζ〛 η 〚Xθ〛 \\ι/ κ //λ\\\\ μ ||left:ν||"),
+     "1 ΑΓΔΕ 〚Ζ〛 Η 〚Θ〛 \\Ι/ Κ \\Λ/ Μ \\Ν/"},
     {BLOCK("προ ι(¨)κα *stauros* $m2 β /*a note*/ #seal γ ---- ~|et|~la δ"), "1 ΠΡΟΙΚΑ • Β Γ ET Δ"},
     {BLOCK("¯αβ¯ |^γ^| \\|δ|/ ~||ε||~tall \"ζ\""), "1 ΑΒ Γ Δ Ε Ζ"},
     /* Without the wrapper, it is known by its spellings; and plain round brackets stay safe. */

@@ -20,9 +20,8 @@ static bool one_in(stele_random *random, int count)
 /* Stretches never touch, since those of one kind would merge. */
 static stele_sign random_sign(stele_random *random, const uint32_t *alphabet, bool may_stretch)
 {
-    stele_sign sign = {.erased = one_in(random, 5),
-                       .off_line = one_in(random, 8),
-                       .word_ends = one_in(random, 4)};
+    stele_sign sign = {
+        .erased = one_in(random, 5), .off_line = one_in(random, 8), .word_ends = one_in(random, 4)};
     if (may_stretch && one_in(random, 3)) {
         sign.kind = STELE_SIGN_SYMBOL + stele_random_below(random, 4);
         sign.extent = sign.kind == STELE_SIGN_SYMBOL ? 0 : stele_random_below(random, 12);
@@ -45,16 +44,29 @@ typedef struct {
 } notation;
 
 static const notation markups[] = {
-    {"<S=.grc<=", "=>", {"\n%d. ", "\n%d.- "},
-     {"〚", "〛"}, {"||top:", "||"}, {"[", "]"}, {"[", "(?)]"}, {"", "\u0323"},
-     {"", "*leaf*", "[.?]", ".?", "vac.?"}, {"", "", "[.%d]", ".%d", "vac.%d"}, "<ω>"},
-    {"<ab>", "</ab>", {"<lb n='%d'/>", "<lb n='%d' break='no'/>"},
-     {"<del rend='erasure'>", "</del>"}, {"<add place='above'>", "</add>"},
+    {"<S=.grc<=",
+     "=>",
+     {"\n%d. ", "\n%d.- "},
+     {"〚", "〛"},
+     {"||top:", "||"},
+     {"[", "]"},
+     {"[", "(?)]"},
+     {"", "\u0323"},
+     {"", "*leaf*", "[.?]", ".?", "vac.?"},
+     {"", "", "[.%d]", ".%d", "vac.%d"},
+     "<ω>"},
+    {"<ab>",
+     "</ab>",
+     {"<lb n='%d'/>", "<lb n='%d' break='no'/>"},
+     {"<del rend='erasure'>", "</del>"},
+     {"<add place='above'>", "</add>"},
      {"<supplied reason='lost'>", "</supplied>"},
-     {"<supplied reason='lost' cert='low'>", "</supplied>"}, {"<unclear>", "</unclear>"},
+     {"<supplied reason='lost' cert='low'>", "</supplied>"},
+     {"<unclear>", "</unclear>"},
      {"", "<g/>", "<gap reason='lost'/>", "<gap reason='illegible'/>", "<space/>"},
      {"", "", "<gap reason='lost' quantity='%d'/>", "<gap reason='illegible' quantity='%d'/>",
-      "<space quantity='%d'/>"}, "<ex>ω</ex>"},
+      "<space quantity='%d'/>"},
+     "<ex>ω</ex>"},
 };
 
 static void write_sign(GString *text, const stele_sign *sign, const notation *in)
@@ -63,12 +75,16 @@ static void write_sign(GString *text, const stele_sign *sign, const notation *in
     const char *const *wrappers[] = {
         sign->erased ? in->erased : NULL,
         sign->off_line ? in->off_line : NULL,
-        sign->doubtful ? in->doubtful : supplied ? in->lost : sign->unclear ? in->unclear : NULL,
+        sign->doubtful  ? in->doubtful
+        : supplied      ? in->lost
+        : sign->unclear ? in->unclear
+                        : NULL,
     };
     for (int i = 0; i < COUNT(wrappers); i++)
         if (wrappers[i]) g_string_append(text, wrappers[i][0]);
     if (sign->letter) g_string_append_unichar(text, g_unichar_tolower(sign->letter));
-    g_string_append_printf(text, (sign->extent ? in->counted : in->unknown)[sign->kind], sign->extent);
+    g_string_append_printf(text, (sign->extent ? in->counted : in->unknown)[sign->kind],
+                           sign->extent);
     for (int i = COUNT(wrappers) - 1; i >= 0; i--)
         if (wrappers[i]) g_string_append(text, wrappers[i][1]);
     if (sign->word_ends) g_string_append_printf(text, "%s ", in->editors);
@@ -79,7 +95,8 @@ static char *write_markup(const stele_sign *signs, const notation *in)
     GString *text = g_string_new(in->start);
     for (int i = 0; i < SIGNS; i++) {
         if (i % LINE_SIGNS == 0)
-            g_string_append_printf(text, in->line[i && !signs[i - 1].word_ends], i / LINE_SIGNS + 1);
+            g_string_append_printf(text, in->line[i && !signs[i - 1].word_ends],
+                                   i / LINE_SIGNS + 1);
         write_sign(text, &signs[i], in);
     }
     return g_string_free(g_string_append(text, in->end), FALSE);
@@ -113,7 +130,8 @@ START_TEST(a_reading_is_the_same_in_every_notation)
     stele_random random = {1};
     stele_sign signs[SIGNS];
     stele_reading_line lines[LINES];
-    stele_reading reading = {.signs = signs, .sign_count = SIGNS, .lines = lines, .line_count = LINES};
+    stele_reading reading = {
+        .signs = signs, .sign_count = SIGNS, .lines = lines, .line_count = LINES};
     for (int i = 0; i < LINES; i++)
         lines[i] = (stele_reading_line){{(char)('1' + i)}, 0, i * LINE_SIGNS, LINE_SIGNS};
     for (int round = 0; round < 300; round++) {
@@ -147,14 +165,16 @@ START_TEST(any_text_gives_a_sound_reading_or_an_error)
     g_auto(GStrv) tokens = g_strsplit(
         "a,β,ᾧ,v,c,1,25,1. ,2.- , ,\n,\t,.,-,+,?,=,|,/,\\,*,·,\u0323,[,],(,),<,>,{,},〚,〛,[a],(b),"
         "vac,lost,lin,<:,:>,|reg|,|ed|,<:a 3. b|reg|c:>,<:4. a|reg|:>,<#,#>,(¨),<lb/>,<cb/>,"
-        "<lb n='ααααααααα'/>,<gap unit='line'/>,<choice><reg><lb/>a<lb/></reg><sic>b</sic></choice>",
+        "<lb n='ααααααααα'/>,<gap "
+        "unit='line'/>,<choice><reg><lb/>a<lb/></reg><sic>b</sic></choice>",
         ",", -1);
     stele_random random = {2};
     for (int round = 0; round < 6000; round++) {
         g_autoptr(GString) text = g_string_new(NULL);
         for (int i = stele_random_below(&random, 12); i >= 0; i--)
             if (round % 10)
-                g_string_append(text, tokens[stele_random_below(&random, (int)g_strv_length(tokens))]);
+                g_string_append(text,
+                                tokens[stele_random_below(&random, (int)g_strv_length(tokens))]);
             else
                 g_string_append_c(text, (char)(1 + stele_random_below(&random, 255)));
         g_autofree char *framed = g_strdup_printf(frames[round % 3], text->str);
@@ -194,11 +214,10 @@ START_TEST(read_prints_lines_or_json)
                      "text part 1\n 9  A[B?]\n10  C\n\ntext part 2\n 1  D\n");
 
     json_auto_t *json = json_loads(RUN_STELE("read", "--json", path).out, 0, NULL);
-    json_auto_t *expected =
-        json_pack("{s:i, s:s, s:s, s:s, s:[{s:s, s:s}, {s:s, s:s, s:b, s:b, s:b}]}", "part", 1,
-                  "line", "9", "text", "A[B?]", "letters", "AB", "signs", "kind", "letter",
-                  "character", "A", "kind", "letter", "character", "B", "lost", true, "doubtful",
-                  true, "word_ends", true);
+    json_auto_t *expected = json_pack(
+        "{s:i, s:s, s:s, s:s, s:[{s:s, s:s}, {s:s, s:s, s:b, s:b, s:b}]}", "part", 1, "line", "9",
+        "text", "A[B?]", "letters", "AB", "signs", "kind", "letter", "character", "A", "kind",
+        "letter", "character", "B", "lost", true, "doubtful", true, "word_ends", true);
     ck_assert(json_equal(json_array_get(json_object_get(json, "lines"), 0), expected));
 
     program_result absent = RUN_STELE("read", scratch_path("absent.txt"));
