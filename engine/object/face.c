@@ -19,6 +19,7 @@ static const float largest_blot = 0.5F, least_infill = 4;
 static const float least_writing = 0.25F, least_marks = 0.72F;
 /* Marks that stand in no line count this much, for writing that runs in columns. */
 static const float loose_marks = 0.01F;
+static const float least_warmth = 0.15F; /* Of papyrus, leather or wood: red less blue. */
 
 typedef struct {
     float cells;
@@ -218,6 +219,8 @@ static stele_plane enlarge(const search *s, const stele_overview *overview, floa
     stele_plane face = stele_plane_resize(&s->face, overview->share.width, overview->share.height);
     for (size_t i = 0; face.values && i < stele_plane_area(&face); i++)
         face.values[i] = face.values[i] > 0.5F;
+    /* On grey stone the lit side of a cut is as white as any hole. */
+    if (s->main.colour.red - s->main.colour.blue < least_warmth) return face;
     stele_plane green = face_colour(s, 1, 2);
     for (size_t i = 0; green.values && i < stele_plane_area(&green); i++)
         green.values[i] = stele_ground_value(green.values[i]);

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-/* A hole is at least this pale in every channel, and this much paler than the surface. */
-static const float least_pallor = 0.68F, least_contrast = 0.3F;
+/* A hole is at least this pale, and this much paler than the surface. */
+static const float least_pallor = 0.8F, least_contrast = 0.3F;
 /* In letter heights. A cut's lit side can be as pale, but is thinner. */
 static const float least_width = 1.0F / 40;
 
@@ -11,15 +11,13 @@ static const float least_width = 1.0F / 40;
  * the dark ones, since they are then the writing, as in a rubbing. */
 static bool find_pale(stele_plane *pale, const stele_plane *face, const stele_overview *overview)
 {
-    const stele_plane *colour = overview->colour;
     double lighter = 0, darker = 0;
     for (size_t i = 0; i < stele_plane_area(pale); i++) {
         float share = overview->share.values[i], surface = pale->values[i];
         pale->values[i] = 0;
         if (share == 0) continue;
-        float least = MIN(MIN(colour[0].values[i], colour[1].values[i]), colour[2].values[i]) / share;
-        float step = colour[1].values[i] / share - surface;
-        pale->values[i] = least > least_pallor && step > least_contrast;
+        float green = overview->colour[1].values[i] / share, step = green - surface;
+        pale->values[i] = green > least_pallor && step > least_contrast;
         lighter += face->values[i] * pale->values[i] * step;
         darker += face->values[i] * MAX(-step - least_contrast / 6, 0);
     }
