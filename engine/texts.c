@@ -1,4 +1,5 @@
-/* The reading and the letter boxes. They are read before any pixel, so that a slip fails at once. */
+/* The reading and the letter boxes. They are read before any pixel, so that a slip fails at once.
+ */
 #include <string.h>
 
 #include "engine/work.h"
@@ -80,6 +81,7 @@ static stele_status read_boxes(stele_work *work, stele_error *err)
     stele_status status = STELE_OK;
     if (request->letters.path)
         status = stele_coco_load(work->boxes, 1, &request->letters, "letters", err);
+    if (!status) status = stele_coco_check_sources(work->boxes, exemplars + 1, err);
     if (status || !request->exemplar_letters.path) return status;
     if (exemplars == 0)
         return stele_fail(err, STELE_ERR_INPUT, "exemplar_letters",

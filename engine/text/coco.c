@@ -152,6 +152,18 @@ static void unify_script(stele_coco_picture *picture)
         picture->letters[i].letter = stele_letter_twin(picture->letters[i].letter, script);
 }
 
+/* The file may call the picture something else than this request does. */
+static void rename_sources(stele_coco_picture *picture, const json_t *image)
+{
+    const char *old = json_string_value(json_object_get(image, "file_name"));
+    for (int i = 0; old && i < picture->count; i++) {
+        char **source = &picture->letters[i].pin.source;
+        if (g_strcmp0(*source, old) != 0) continue;
+        g_free(*source);
+        *source = g_strdup(picture->name);
+    }
+}
+
 static stele_status read_letters(stele_coco_picture *picture, const catalogue *file,
                                  const json_t *image, stele_error *err)
 {
@@ -170,6 +182,7 @@ static stele_status read_letters(stele_coco_picture *picture, const catalogue *f
     picture->count = (int)letters->len;
     picture->letters = (stele_coco_letter *)g_array_free(letters, false);
     unify_script(picture);
+    rename_sources(picture, image);
     return status;
 }
 
@@ -220,26 +233,4 @@ void stele_coco_release(stele_coco_picture *picture)
         g_free(picture->letters[i].pin.source);
     g_clear_pointer(&picture->letters, g_free);
     picture->count = 0;
-}
-
-/* The sign of a line's letter, counting from 1, or -1. */
-static int find_position(const stele_reading *reading, const stele_reading_line *line, int position)
-{
-    for (int i = line->first; i < line->first + line->count; i++)
-        if (reading->signs[i].kind == STELE_SIGN_LETTER && --position == 0) return i;
-    return -1;
-}
-
-int stele_coco_find_sign(const stele_coco_letter *letter, const stele_reading *reading)
-{
-    const stele_coco_pin *pin = &letter->pin;
-    for (int i = 0; pin->position && i < reading->line_count; i++) {
-        const stele_reading_line *line = &reading->lines[i];
-        if (line->part != pin->part || strcmp(line->number, pin->line) != 0) continue;
-        int sign = find_position(reading, line, pin->position);
-        if (sign < 0) continue;
-        uint32_t wanted = reading->signs[sign].letter;
-        if (stele_letter_twin(letter->letter, stele_letter_script(wanted)) == wanted) return sign;
-    }
-    return -1;
 }

@@ -48,6 +48,10 @@ stele_status stele_coco_save(const stele_coco_picture *picture, const char *path
 /* Sets a pin's part, line and position, from indices into the reading's lines and signs. */
 void stele_coco_name_sign(stele_coco_pin *pin, const stele_reading *reading, int line, int sign);
 
+/* pictures are the image and then the exemplars. Fails if a glyph is pinned to none of them. */
+stele_status stele_coco_check_sources(const stele_coco_picture *pictures, int count,
+                                      stele_error *err);
+
 /* Which of the reading's signs a box pins, or -1 where it names none or one of another letter. */
 int stele_coco_find_sign(const stele_coco_letter *letter, const stele_reading *reading);
 

@@ -9,16 +9,6 @@
 
 enum { IMAGE_ID = 1 };
 
-void stele_coco_name_sign(stele_coco_pin *pin, const stele_reading *reading, int line, int sign)
-{
-    const stele_reading_line *in = &reading->lines[line];
-    pin->part = in->part;
-    g_strlcpy(pin->line, in->number, sizeof pin->line);
-    pin->position = 0;
-    for (int i = in->first; i <= sign; i++)
-        pin->position += reading->signs[i].kind == STELE_SIGN_LETTER;
-}
-
 static json_t *box_json(stele_box box)
 {
     return json_pack("[i, i, i, i]", box.x, box.y, box.width, box.height);

@@ -44,31 +44,35 @@ void stele_reading_number_lines(stele_reading *reading)
     }
 }
 
-/* Mends a word typed on two keyboards, if its letters can all be read in one script. */
-static void unify_word(stele_sign *signs, int count)
+/* The script of most of the letters; STELE_SCRIPT_OTHER if neither has more. */
+static stele_script main_script(const stele_sign *signs, int count)
 {
-    int own[STELE_SCRIPT_GREEK + 1] = {0};
-    bool as_greek = true, as_latin = true;
+    int lead = 0;
     for (int i = 0; i < count; i++) {
-        uint32_t letter = signs[i].letter;
-        own[stele_letter_script(letter)]++;
-        as_greek &= stele_letter_script(stele_letter_twin(letter, STELE_SCRIPT_GREEK)) !=
-                    STELE_SCRIPT_LATIN;
-        as_latin &= stele_letter_script(stele_letter_twin(letter, STELE_SCRIPT_LATIN)) !=
-                    STELE_SCRIPT_GREEK;
+        stele_script script = stele_letter_script(signs[i].letter);
+        lead += (script == STELE_SCRIPT_GREEK) - (script == STELE_SCRIPT_LATIN);
     }
-    if (as_greek && as_latin) as_greek = own[STELE_SCRIPT_GREEK] >= own[STELE_SCRIPT_LATIN];
-    if (!own[STELE_SCRIPT_GREEK] || !own[STELE_SCRIPT_LATIN] || !(as_greek || as_latin)) return;
+    return lead > 0 ? STELE_SCRIPT_GREEK : lead < 0 ? STELE_SCRIPT_LATIN : STELE_SCRIPT_OTHER;
+}
+
+/* Mends a word typed on two keyboards. One that is mostly foreign is meant so, as ΧΡO is. */
+static void unify_word(stele_sign *signs, int count, stele_script script)
+{
+    if (main_script(signs, count) != script) return;
+    for (int i = 0; i < count; i++) {
+        uint32_t twin = stele_letter_twin(signs[i].letter, script);
+        if (twin && stele_letter_script(twin) != script) return;
+    }
     for (int i = 0; i < count; i++)
-        signs[i].letter =
-            stele_letter_twin(signs[i].letter, as_greek ? STELE_SCRIPT_GREEK : STELE_SCRIPT_LATIN);
+        signs[i].letter = stele_letter_twin(signs[i].letter, script);
 }
 
 void stele_reading_unify_words(stele_reading *reading)
 {
+    stele_script script = main_script(reading->signs, reading->sign_count);
     for (int first = 0, i = 0; i < reading->sign_count; i++) {
         if (reading->signs[i].kind == STELE_SIGN_LETTER && !reading->signs[i].word_ends) continue;
-        unify_word(reading->signs + first, i + 1 - first);
+        unify_word(reading->signs + first, i + 1 - first, script);
         first = i + 1;
     }
 }

@@ -7,7 +7,7 @@
 /* Gives a number to each line that has none, by counting from those that have. */
 void stele_reading_number_lines(stele_reading *reading);
 
-/* Puts a word that mixes Greek and Latin look-alikes into one script. */
+/* Turns stray look-alikes in a word into letters of the reading's own script. */
 void stele_reading_unify_words(stele_reading *reading);
 
 #endif

@@ -143,10 +143,36 @@ START_TEST(a_saved_box_pins_its_letter_and_glyph)
 }
 END_TEST
 
+static const struct {
+    const char *source, *cause;
+} sources[] = {
+    {"{'image':'old.png','box':[90,0,10,10]}", ""},
+    {"{'image':'b.png','box':[50,70,10,10]}", ""},
+    {"{'image':'b.png','box':[51,70,10,10]}", "not inside"},
+    {"{'image':'c.png','box':[0,0,10,10]}", "neither the image nor an exemplar"},
+};
+
+START_TEST(a_pinned_glyph_must_be_on_a_given_picture)
+{
+    stele_coco_picture pictures[] = {{.name = "a.png", .width = 100, .height = 80},
+                                     {.name = "b.png", .width = 60, .height = 80}};
+    const char *text = keep(
+        g_strdup_printf(COCO(IMAGE(1, "old.png", 100, 80), BOX(1, 1, ",'stele':{'source':%s}")),
+                        sources[_i].source));
+    stele_error err = {0};
+    ck_assert(!load(pictures, 1, text, &err));
+    ck_assert_int_eq(stele_coco_check_sources(pictures, COUNT(pictures), &err),
+                     *sources[_i].cause ? STELE_ERR_INPUT : STELE_OK);
+    ck_assert_msg(strstr(err.detail, sources[_i].cause), "%s", err.detail);
+    stele_coco_release(pictures);
+}
+END_TEST
+
 TESTS(coco)
 {
     tcase_add_test(tests, a_read_export_gives_folded_letters_and_grades);
     tcase_add_loop_test(tests, pictures_are_matched_by_name_and_else_by_size, 0, COUNT(matches));
     tcase_add_loop_test(tests, unfit_boxes_are_refused_with_the_cause, 0, COUNT(faults));
     tcase_add_test(tests, a_saved_box_pins_its_letter_and_glyph);
+    tcase_add_loop_test(tests, a_pinned_glyph_must_be_on_a_given_picture, 0, COUNT(sources));
 }
