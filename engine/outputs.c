@@ -96,5 +96,7 @@ stele_status stele_work_write_letters(stele_work *work, const char *path, stele_
             picture.count += stele_box_area(letters[picture.count].box) > 0;
         }
     }
-    return stele_coco_save(&picture, path, err);
+    work->findings->media_type = "application/json";
+    if (stele_coco_save(&picture, path, err)) return err->status;
+    return stele_hash_file(work->findings->result_sha256, path, "output", err);
 }

@@ -51,13 +51,13 @@ static stele_status write_report(const stele_findings *findings, const char *pat
     return stele_fail(err, STELE_ERR_IO, NULL, "cannot write the report: %s", g_strerror(errno));
 }
 
-static stele_status seal_outputs(json_t **done, const stele_findings *findings, bool restored,
+static stele_status seal_outputs(json_t **done, const stele_findings *findings, int count,
                                  char *const *paths, stele_error *err)
 {
-    const char *media_types[OUTPUTS] = {restored ? findings->media_type : "application/json",
-                                        "application/json", "image/png", "image/png"};
+    const char *media_types[OUTPUTS] = {findings->media_type, "application/json", "image/png",
+                                        "image/png"};
     json_auto_t *files = json_array();
-    for (int i = 0; i < (restored ? OUTPUTS : MASK); i++) {
+    for (int i = 0; i < count; i++) {
         char hash[STELE_HASH_SIZE];
         if (stele_blob_seal(hash, paths[i], err)) return err->status;
         json_array_append_new(files, json_pack("{s:s, s:s, s:s}", "role", output_roles[i],
@@ -88,7 +88,7 @@ stele_status stele_task_run(json_t **done, stele_engine *engine, json_t *task,
                               ? stele_restore(&findings, engine, &request, &outputs, watch, err)
                               : stele_align(&findings, &request, paths[RESULT], watch, err);
     if (!status) status = write_report(findings, paths[REPORT], err);
-    if (!status) status = seal_outputs(done, findings, restores, paths, err);
+    if (!status) status = seal_outputs(done, findings, restores ? OUTPUTS : MASK, paths, err);
 
     stele_findings_free(findings);
     for (int i = 0; i < OUTPUTS; i++)

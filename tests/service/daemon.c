@@ -145,3 +145,17 @@ reply restore_stone(void)
     ck_assert_msg(restored.status == 200, "%s", restored.body);
     return restored;
 }
+
+const char *job_of(reply restored)
+{
+    const char *link = header_of(restored, "Link");
+    ck_assert(g_str_has_prefix(link, "</v1/jobs/"));
+    return format("%.*s", (int)strcspn(link + 1, ">"), link + 1);
+}
+
+const char *base64_of(const char *name)
+{
+    size_t size = 0;
+    const char *bytes = read_file(scratch_path(name), &size);
+    return keep(g_base64_encode((const unsigned char *)bytes, size));
+}

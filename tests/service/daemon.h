@@ -48,6 +48,12 @@ json_t *await_status(const char *job, const char *status);
 
 reply output_of(const char *job, const char *name);
 
+/* The path of the job that a waiting request made. */
+const char *job_of(reply restored);
+
+/* Of a file in the scratch folder. */
+const char *base64_of(const char *name);
+
 /* Runs a quick job, which must succeed. */
 reply restore_stone(void);
 

@@ -4,23 +4,9 @@
 #include "tests/service/daemon.h"
 #include "tests/support/pictures.h"
 
-static const char *job_of(reply restored)
-{
-    const char *link = header_of(restored, "Link");
-    ck_assert(g_str_has_prefix(link, "</v1/jobs/"));
-    return format("%.*s", (int)strcspn(link + 1, ">"), link + 1);
-}
-
 static raster picture_in(reply reply, const char *name)
 {
     return raster_load(scratch_write(name, reply.body, reply.size));
-}
-
-static const char *base64_of(const char *name)
-{
-    size_t size = 0;
-    const char *bytes = read_file(scratch_path(name), &size);
-    return keep(g_base64_encode((const unsigned char *)bytes, size));
 }
 
 START_TEST(only_masked_pixels_change)
