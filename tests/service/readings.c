@@ -42,6 +42,8 @@ static void write_scene(void)
     raster mask = raster_mask(plane.width, plane.height, hole);
     raster_save(&image, "text.png");
     raster_save(&mask, "hole.png");
+    raster face = raster_mask(plane.width, plane.height, stele_plane_box(&plane));
+    raster_save(&face, "face.png");
     scratch_write("reading.txt", READING, strlen(READING));
     save_boxes(&plane);
     stele_plane_release(&plane);
@@ -142,7 +144,7 @@ END_TEST
 START_TEST(every_input_reaches_the_worker)
 {
     reply aligned =
-        POST("/v1/align", .form = LIST(SCENE, "transcription=@reading.txt", "face=@text.png",
+        POST("/v1/align", .form = LIST(SCENE, "transcription=@reading.txt", "face=@face.png",
                                        "exemplar=@text.png", "letters=@boxes.json",
                                        "exemplar_letters=@boxes.json"));
     json_t *provenance = report_at(output_of(job_of(aligned), "report").json, "provenance");
