@@ -258,8 +258,9 @@ static void read_node(walk *w, const xmlNode *node)
 
 void stele_elements_read(stele_draft *draft, const xmlNode *edition)
 {
-    const xmlNode *line_break = edition;
-    while (line_break && !stele_xml_is(line_break, "lb"))
-        line_break = stele_xml_next(line_break, edition, true);
-    read_node(&(walk){.draft = draft, .verses_are_lines = !line_break, .column_at = -1}, edition);
+    bool has_breaks = false;
+    for (const xmlNode *node = edition->children; node && !has_breaks;
+         node = stele_xml_next(node, edition, true))
+        has_breaks = stele_xml_is(node, "lb");
+    read_node(&(walk){.draft = draft, .verses_are_lines = !has_breaks, .column_at = -1}, edition);
 }

@@ -2,6 +2,7 @@
 #include <signal.h>
 #include <string.h>
 
+#include "engine/image/boxes.h"
 #include "engine/text/coco.h"
 #include "tests/service/daemon.h"
 #include "tests/support/lettering.h"
@@ -90,7 +91,7 @@ START_TEST(file_field_json_and_flag_mean_the_same)
     reply aligned = align_scene();
     const char *coco = read_file(scratch_path("boxes.json"), NULL);
     ck_assert(same_body(
-        aligned, POST("/v1/align", .form = LIST(SCENE, "transcription=" READING,
+        aligned, POST("/v1/align", .form = LIST(SCENE, format("transcription=%s", READING),
                                                 format("letters=%s", coco), "exemplar_letters="))));
 
     ck_assert_int_eq(RUN_STELE("align", scratch_path("text.png"), "--mask",
