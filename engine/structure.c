@@ -51,7 +51,7 @@ stele_status stele_work_lay_surface(stele_work *work, stele_error *err)
     const stele_options *options = work->options;
     stele_blank_source source =
         options->surface == STELE_SURFACE_STRIP ? STELE_BLANK_STRIP : STELE_BLANK_PATCHES;
-    return stele_surface_lay(&work->fill, &work->fields, source, (uint64_t)options->seed,
+    return stele_surface_lay(&work->fill, &work->fields, &work->survey.lighting, source, (uint64_t)options->seed,
                              work->watch, err);
 }
 

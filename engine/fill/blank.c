@@ -9,13 +9,14 @@
 /* Lengths are in letter heights. */
 static const float cells_in_letter = 40;
 static const float thinnest_stroke = 1.0F / 40, mark_reach = 1.0F / 32, tone_reach = 1.0F / 4;
-static const float grain_reach = 1.0F / 2, surround = 1;
+static const float surround = 1;
 /* At least this share of the face round the damage is taken to be blank, and a mark is whatever
  * stands out from the tone this many times as far as the top of that share does. */
 static const float quiet_share = 0.25F, mark_contrast = 2.2F;
 /* Less than this is lost in 8 bits. */
 static const float faintest = 0.5F / 255;
-static const float most_stretch = 4;
+static const float least_share = 0.05F; /* Of clear cells, below which a close mean is weak. */
+static const float most_stretch = 2.5F;
 
 /* The mean of each cell's pixels. */
 static stele_plane reduce(const stele_plane *plane, int cell)
@@ -46,21 +47,31 @@ static stele_plane exceeding(stele_plane plane, float limit)
 
 /* What tells marks from blank surface. */
 typedef struct {
-    stele_plane grey, intact;
+    stele_plane grey, redness; /* Red paint may be no darker than its stone. */
+    stele_plane intact;
     stele_plane near; /* Above 0 round the damage. */
     float letter_height;
 } survey;
 
-/* The mean square of the stroke-sized departures from `tone` round each cell. */
-static stele_plane mark_energy(const survey *s, const stele_plane *tone)
+/* The square of each cell's stroke-sized departure from the mean of the trusted cells round it. */
+static stele_plane departure(const survey *s, const stele_plane *channel, const stele_plane *trust)
 {
-    if (!tone->values) return *tone;
-    stele_plane energy = stele_plane_copy(&s->grey);
+    stele_plane out = stele_mean_where(channel, trust, tone_reach * s->letter_height);
+    for (size_t i = 0; out.values && i < stele_plane_area(&out); i++)
+        out.values[i] = (channel->values[i] - out.values[i]) * s->intact.values[i];
+    stele_plane_replace(&out, stele_plane_blur(&out, thinnest_stroke * s->letter_height));
+    for (size_t i = 0; out.values && i < stele_plane_area(&out); i++)
+        out.values[i] *= out.values[i];
+    return out;
+}
+
+static stele_plane mark_energy(const survey *s, const stele_plane *trust)
+{
+    stele_plane energy = departure(s, &s->grey, trust), red = departure(s, &s->redness, trust);
+    if (!red.values) stele_plane_release(&energy);
     for (size_t i = 0; energy.values && i < stele_plane_area(&energy); i++)
-        energy.values[i] = (energy.values[i] - tone->values[i]) * s->intact.values[i];
-    stele_plane_replace(&energy, stele_plane_blur(&energy, thinnest_stroke * s->letter_height));
-    for (size_t i = 0; energy.values && i < stele_plane_area(&energy); i++)
-        energy.values[i] *= energy.values[i];
+        energy.values[i] += 2 * red.values[i];
+    stele_plane_release(&red);
     stele_plane_replace(&energy, stele_plane_blur(&energy, mark_reach * s->letter_height));
     return energy;
 }
@@ -90,9 +101,7 @@ static stele_plane unmarked(const survey *s)
     enum { ROUNDS = 3 };
     stele_plane weight = stele_plane_copy(&s->intact);
     for (int round = 1; weight.values && round <= ROUNDS; round++) {
-        stele_plane tone = stele_mean_where(&s->grey, &weight, tone_reach * s->letter_height);
-        stele_plane_replace(&weight, mark_energy(s, &tone));
-        stele_plane_release(&tone);
+        stele_plane_replace(&weight, mark_energy(s, &weight));
         float limit = weight.values ? mark_limit(s, &weight) : 0;
         for (size_t i = 0; weight.values && i < stele_plane_area(&weight); i++) {
             float excess = weight.values[i] / limit;
@@ -103,10 +112,22 @@ static stele_plane unmarked(const survey *s)
     return weight;
 }
 
+static stele_plane redness(const stele_blank *blank)
+{
+    stele_plane red = reduce(&blank->field->detail[0], blank->cell);
+    stele_plane green = reduce(&blank->field->detail[1], blank->cell);
+    if (!green.values) stele_plane_release(&red);
+    for (size_t i = 0; red.values && i < stele_plane_area(&red); i++)
+        red.values[i] -= green.values[i];
+    stele_plane_release(&green);
+    return red;
+}
+
 static bool find_clear(stele_blank *blank)
 {
     float height = blank->letter_height;
     survey s = {.grey = reduce(&blank->field->grey, blank->cell),
+                .redness = redness(blank),
                 .intact = exceeding(reduce(&blank->field->intact, blank->cell), 0.999F),
                 .near = exceeding(stele_plane_blur(&blank->damage, surround * height), 0.01F),
                 .letter_height = height};
@@ -126,23 +147,64 @@ static bool find_clear(stele_blank *blank)
         stele_plane_release(&kept);
     }
     blank->relief = s.grey;
+    stele_plane_release(&s.redness);
     stele_plane_release(&s.intact);
     stele_plane_release(&s.near);
     return ok;
 }
 
-static bool find_tone(stele_blank *blank)
+/* Adds `times` one channel of the lighting to a plane of cells. */
+static void add_light(stele_plane *cells, const stele_blank *blank, const stele_lighting *lighting,
+                      int channel, float times)
+{
+    const stele_plane *grid = &lighting->colour[channel];
+    stele_frame frame = blank->field->frame;
+    double across = grid->width / (frame.scale * lighting->width);
+    double down = grid->height / (frame.scale * lighting->height);
+    for (int y = 0; cells->values && y < cells->height; y++) {
+        float row = (float)((frame.box.y + (y + 0.5) * blank->cell) * down - 0.5);
+        for (int x = 0; x < cells->width; x++) {
+            float column = (float)((frame.box.x + (x + 0.5) * blank->cell) * across - 0.5);
+            stele_plane_row(cells, y)[x] += times * stele_plane_sample(grid, column, row);
+        }
+    }
+}
+
+/* A wide mean of the clear cells, which follows a close one where enough of them are near. So a few
+ * odd cells at a broken edge do not colour all that lies past it. */
+static stele_plane clear_mean(const stele_blank *blank, const stele_plane *plane,
+                              const stele_plane *share)
+{
+    stele_plane mean = stele_mean_where(plane, &blank->clear, surround * blank->letter_height);
+    stele_plane rest = stele_plane_copy(&mean);
+    for (size_t i = 0; rest.values && i < stele_plane_area(&rest); i++)
+        rest.values[i] = (plane->values[i] - mean.values[i]) * blank->clear.values[i];
+    stele_plane_replace(&rest, stele_plane_blur(&rest, tone_reach * blank->letter_height));
+    if (!rest.values || !share->values) stele_plane_release(&mean);
+    for (size_t i = 0; mean.values && i < stele_plane_area(&mean); i++)
+        mean.values[i] += rest.values[i] / (share->values[i] + least_share);
+    stele_plane_release(&rest);
+    return mean;
+}
+
+/* The lighting is darkened by ink, and carries that on into a hole. So the mean is taken of the
+ * colours themselves. */
+static bool find_tone(stele_blank *blank, const stele_lighting *lighting)
 {
     stele_plane *tone = blank->tone;
-    for (int c = 0; c < 3; c++) {
+    stele_plane share = stele_plane_blur(&blank->clear, tone_reach * blank->letter_height);
+    bool ok = true;
+    for (int c = 0; ok && c < 3; c++) {
         tone[c] = reduce(&blank->field->detail[c], blank->cell);
-        stele_plane_replace(
-            &tone[c], stele_mean_where(&tone[c], &blank->clear, tone_reach * blank->letter_height));
-        if (!tone[c].values) return false;
-        for (size_t i = 0; i < stele_plane_area(&tone[c]); i++)
+        if (lighting) add_light(&tone[c], blank, lighting, c, 1);
+        stele_plane_replace(&tone[c], clear_mean(blank, &tone[c], &share));
+        if (lighting) add_light(&tone[c], blank, lighting, c, -1);
+        ok = tone[c].values;
+        for (size_t i = 0; ok && i < stele_plane_area(&tone[c]); i++)
             blank->relief.values[i] -= tone[c].values[i] / 3;
     }
-    return true;
+    stele_plane_release(&share);
+    return ok;
 }
 
 static bool find_grain(stele_blank *blank)
@@ -160,7 +222,7 @@ static bool find_grain(stele_blank *blank)
         }
     }
     stele_plane_replace(grain,
-                        stele_mean_where(grain, &blank->clear, grain_reach * blank->letter_height));
+                        stele_mean_where(grain, &blank->clear, surround * blank->letter_height));
     for (size_t i = 0; grain->values && i < stele_plane_area(grain); i++)
         grain->values[i] = logf(grain->values[i] + faintest);
     return grain->values;
@@ -184,7 +246,8 @@ static bool find_stretch(stele_blank *blank)
     return true;
 }
 
-bool stele_blank_find(stele_blank *out, const stele_field *field, float letter_height)
+bool stele_blank_find(stele_blank *out, const stele_field *field, const stele_lighting *lighting,
+                      float letter_height)
 {
     int cell = stele_max((int)lroundf(letter_height / cells_in_letter), 1);
     *out = (stele_blank){.field = field,
@@ -192,7 +255,7 @@ bool stele_blank_find(stele_blank *out, const stele_field *field, float letter_h
                          .letter_height = letter_height / (float)cell,
                          .damage = exceeding(reduce(&field->damage, cell), 0)};
     if (!find_clear(out)) return false;
-    return !out->clear_count || (find_tone(out) && find_grain(out) && find_stretch(out));
+    return !out->clear_count || (find_tone(out, lighting) && find_grain(out) && find_stretch(out));
 }
 
 void stele_blank_release(stele_blank *blank)

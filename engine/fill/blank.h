@@ -22,8 +22,10 @@ typedef struct {
     float stretch;
 } stele_blank;
 
-/* letter_height is in the field's pixels. false when memory ran out. Always release *out. */
-bool stele_blank_find(stele_blank *out, const stele_field *field, float letter_height);
+/* `lighting` is what was taken from the field; without it the tone holds only on the clear cells.
+ * letter_height is in the field's pixels. false when memory ran out. Always release *out. */
+bool stele_blank_find(stele_blank *out, const stele_field *field, const stele_lighting *lighting,
+                      float letter_height);
 
 /* Accepts all zero, and leaves it so. */
 void stele_blank_release(stele_blank *blank);

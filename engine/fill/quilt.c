@@ -175,7 +175,7 @@ stele_status stele_quilt_of_patches(stele_quilt *out, const stele_blank *target,
                                     const stele_blank *source, uint64_t seed,
                                     const stele_watch *watch, stele_error *err)
 {
-    float side = patch_side * source->letter_height, longer = sqrtf(source->stretch);
+    float side = patch_side * source->letter_height, longer = source->stretch;
     *out = (stele_quilt){.width = stele_max((int)(side * longer), LEAST_SIDE),
                          .height = stele_max((int)(side / longer), LEAST_SIDE),
                          .feather = feather,

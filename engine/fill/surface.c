@@ -84,7 +84,7 @@ static stele_status find_spare(stele_blank *spare, const stele_blank *own,
     const stele_blank *best = own;
     for (int i = 1; !status && i < fields->count && !has_enough(best); i++) {
         stele_blank next;
-        status = stele_blank_find(&next, &fields->items[i], own->field->letter_height)
+        status = stele_blank_find(&next, &fields->items[i], NULL, own->field->letter_height)
                      ? stele_watch_tell(watch, (stele_progress){"filling", 0, 0}, err)
                      : stele_fail_memory(err);
         if (next.clear_count > best->clear_count) {
@@ -99,14 +99,15 @@ static stele_status find_spare(stele_blank *spare, const stele_blank *own,
 }
 
 stele_status stele_surface_lay(stele_fill *fill, const stele_fields *fields,
-                               stele_blank_source kind, uint64_t seed, const stele_watch *watch,
-                               stele_error *err)
+                               const stele_lighting *lighting, stele_blank_source kind,
+                               uint64_t seed, const stele_watch *watch, stele_error *err)
 {
     stele_blank own, spare = {0};
     stele_quilt quilt = {0};
-    stele_status status = stele_blank_find(&own, fields->items, fields->items->letter_height)
-                              ? find_spare(&spare, &own, fields, watch, err)
-                              : stele_fail_memory(err);
+    stele_status status =
+        stele_blank_find(&own, fields->items, lighting, fields->items->letter_height)
+            ? find_spare(&spare, &own, fields, watch, err)
+            : stele_fail_memory(err);
     const stele_blank *source = spare.clear_count ? &spare : &own;
     /* With nothing to copy, the bare lighting is the surface. */
     if (status || !source->clear_count) goto done;

@@ -12,9 +12,9 @@ typedef enum {
     STELE_BLANK_STRIP,   /* One strip, tiled, as in the Bodmer paper. */
 } stele_blank_source;
 
-/* Sets fill->surface and fill->detail under all the damage. */
+/* Sets fill->surface and fill->detail under all the damage. `lighting` is the picture's. */
 stele_status stele_surface_lay(stele_fill *fill, const stele_fields *fields,
-                               stele_blank_source kind, uint64_t seed, const stele_watch *watch,
-                               stele_error *err);
+                               const stele_lighting *lighting, stele_blank_source kind,
+                               uint64_t seed, const stele_watch *watch, stele_error *err);
 
 #endif

@@ -195,6 +195,14 @@ static bool spread(search *s)
     return ok;
 }
 
+/* The face spread through the damage, and so over any sliver of backdrop at its rim. */
+static void trim(search *s)
+{
+    for (int i = 0; i < (int)stele_plane_area(&s->face); i++)
+        if (s->ground.seen.values[i] == 0 && contrast_at(s, i) > stain_contrast)
+            s->face.values[i] = 0;
+}
+
 static bool close_gaps(search *s)
 {
     if (!measure_face(s)) return false;
@@ -205,11 +213,13 @@ static bool close_gaps(search *s)
     bool ok = divide(&d, s, rest);
     for (int i = 1; ok && i < d.parts.count; i++) {
         tally *part = &d.tallies[i];
-        part->is_face = !part->at_frame &&
-                        (square_letters(s, part) < largest_blot || part->contrast < stain_contrast);
+        bool surrounded = !part->at_frame && part->by_face > part->by_damage;
+        part->is_face = surrounded && square_letters(s, part) < largest_blot;
+        part->is_face |= !part->at_frame && part->contrast < stain_contrast;
     }
     if (ok) admit(s, &d);
     division_release(&d);
+    trim(s);
     return ok;
 }
 
