@@ -10,12 +10,11 @@
 enum { TILE = 256, ROUNDS = 3, MOST_CELLS = 1 << 20 };
 
 static const float finest_sigma = 1; /* Pixels. */
-/* Strength is a geometric mean, which the edges of strokes hardly move. Rounding to eight bits
- * leaves about this much in a surface that has none. */
+/* Rounding to eight bits leaves about this much in a surface that has no grain. */
 static const float least_strength = 0.3F / 255;
 /* In letter heights. A line of writing is rougher than the space beside it, so strength is carried
  * along the rows. */
-static const float cell_width = 0.6F, cell_height = 0.09F;
+static const float cell_width = 1.0F, cell_height = 0.07F;
 /* In cells. A wide mean leaves the grain its own variety. */
 static const float expecting_sigma = 1, matching_sigma = 2;
 
@@ -54,7 +53,8 @@ stele_status stele_grain_extract(float *fine, const stele_mend *mend, const stel
     for (int y = 0; !status && y < all.height; y += TILE) {
         status = stele_watch_tell(mend->watch, (stele_progress){"graining", y, all.height}, err);
         for (int x = 0; !status && x < all.width; x += TILE) {
-            stele_box tile = stele_box_intersect((stele_box){all.x + x, all.y + y, TILE, TILE}, all);
+            stele_box tile =
+                stele_box_intersect((stele_box){all.x + x, all.y + y, TILE, TILE}, all);
             stele_walk walk = stele_walk_start(region, tile), probe = walk;
             if (stele_walk_next(&probe)) status = extract_tile(fine, &canvas, walk, sigma, err);
         }
@@ -73,9 +73,9 @@ void stele_grain_add(const stele_mend *mend, const float *change)
     }
 }
 
-/* Sets out, [damage->area], to the local mean of values, [region->area]. They may be one array. */
-static bool spread(float *out, const stele_mend *mend, const float *values,
-                   const stele_region *region, float sigma)
+/* Sets out, [at->area], to the local mean of values, [region->area]. They may be one array. */
+static bool spread(float *out, const stele_region *at, const float *values,
+                   const stele_region *region, const stele_mend *mend, float sigma)
 {
     float width = (float)mend->picture->width, height = (float)mend->picture->height;
     float unit = fmaxf(fmaxf(mend->letter_height, 2 / cell_height),
@@ -93,8 +93,8 @@ static bool spread(float *out, const stele_mend *mend, const float *values,
     }
     stele_plane mean = stele_mean_grid(&sums, &shares, sigma);
     bool ok = mean.values;
-    for (size_t i = 0; ok && i < mend->damage->run_count; i++) {
-        stele_run run = mend->damage->runs[i];
+    for (size_t i = 0; ok && i < at->run_count; i++) {
+        stele_run run = at->runs[i];
         for (int x = run.x0; x < run.x1; x++)
             *out++ = stele_plane_sample(&mean, ((float)x + 0.5F) * across - 0.5F,
                                         ((float)run.y + 0.5F) * down - 0.5F);
@@ -105,15 +105,32 @@ static bool spread(float *out, const stele_mend *mend, const float *values,
     return ok;
 }
 
+static float level_of(float fine)
+{
+    return logf(fabsf(fine) + least_strength);
+}
+
+/* The mean of these over some levels is a step from `guess` to their median, which the edges of
+ * strokes do not move as they would a mean. The factor suits Gaussian grain. */
+static float toward_median(float level, float guess)
+{
+    return 1.1F * CLAMP(3 * (level - guess), -1, 1);
+}
+
 stele_status stele_grain_expect(float *strength, const stele_mend *mend, const stele_region *intact,
                                 stele_error *err)
 {
-    g_autofree float *fine = g_new0(float, intact->area);
-    stele_status status = stele_grain_extract(fine, mend, intact, finest_sigma, err);
+    g_autofree float *level = g_new0(float, intact->area);
+    g_autofree float *guess = g_new0(float, intact->area);
+    stele_status status = stele_grain_extract(level, mend, intact, finest_sigma, err);
     if (status) return status;
     for (size_t i = 0; i < intact->area; i++)
-        fine[i] = logf(fabsf(fine[i]) + least_strength);
-    if (!spread(strength, mend, fine, intact, expecting_sigma)) return stele_fail_memory(err);
+        level[i] = level_of(level[i]);
+    if (!spread(guess, intact, level, intact, mend, expecting_sigma)) return stele_fail_memory(err);
+    for (size_t i = 0; i < intact->area; i++)
+        level[i] = guess[i] + toward_median(level[i], guess[i]);
+    if (!spread(strength, mend->damage, level, intact, mend, expecting_sigma))
+        return stele_fail_memory(err);
     for (size_t i = 0; i < mend->damage->area; i++)
         strength[i] = expf(strength[i]);
     return STELE_OK;
@@ -121,20 +138,21 @@ stele_status stele_grain_expect(float *strength, const stele_mend *mend, const s
 
 stele_status stele_grain_match(const stele_mend *mend, const float *strength, stele_error *err)
 {
-    size_t area = mend->damage->area;
-    g_autofree float *fine = g_new0(float, area);
-    g_autofree float *lack = g_new0(float, area);
+    const stele_region *damage = mend->damage;
+    g_autofree float *fine = g_new0(float, damage->area);
+    g_autofree float *excess = g_new0(float, damage->area);
     for (int round = 0; round < ROUNDS; round++) {
-        stele_status status = stele_grain_extract(fine, mend, mend->damage, finest_sigma, err);
+        stele_status status = stele_grain_extract(fine, mend, damage, finest_sigma, err);
         if (status) return status;
-        for (size_t i = 0; i < area; i++)
-            lack[i] = logf(strength[i] / (fabsf(fine[i]) + least_strength));
-        if (!spread(lack, mend, lack, mend->damage, matching_sigma)) return stele_fail_memory(err);
+        for (size_t i = 0; i < damage->area; i++)
+            excess[i] = toward_median(level_of(fine[i]), logf(strength[i]));
+        if (!spread(excess, damage, excess, damage, mend, matching_sigma))
+            return stele_fail_memory(err);
         /* Taking out the mean again undoes a part of each change, so it overshoots. Edges are far
          * stronger than grain, and would ring if they were scaled with it. */
-        for (size_t i = 0; i < area; i++)
-            fine[i] = 1.3F * (fminf(expf(lack[i]), 2) - 1) *
-                      CLAMP(fine[i], -3 * strength[i], 3 * strength[i]);
+        for (size_t i = 0; i < damage->area; i++)
+            fine[i] =
+                1.3F * (expf(-excess[i]) - 1) * CLAMP(fine[i], -3 * strength[i], 3 * strength[i]);
         stele_grain_add(mend, fine);
     }
     return STELE_OK;
