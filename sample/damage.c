@@ -8,12 +8,16 @@
 enum { SEED = 9000 };
 
 /* In the stone's pixels. */
-static const struct {
+typedef struct {
     point middle, radius;
-} patches[] = {
+} oval;
+
+static const oval patches[] = {
     {{1215, 365}, {190, 98}},
     {{520, 835}, {165, 100}},
 };
+
+static const oval flake = {{812, 1020}, {160, 88}};
 
 static const stroke scratches[] = {
     {THIN, BARE, 4, {{250, 230}, {400, 345}, {590, 520}, {700, 650}}},
@@ -55,6 +59,21 @@ static float scratch_pixel(stone *slab, size_t index, point at, float groove)
     return share;
 }
 
+/* A flake has split off deeper than the letters were cut, so nothing of them is left. */
+static float flake_pixel(stone *slab, size_t index, point at)
+{
+    float across = fabsf(at.x - flake.middle.x) / flake.radius.x;
+    float down = fabsf(at.y - flake.middle.y) / flake.radius.y;
+    if (fmaxf(across, down) > 1.5f) return 0;
+    float away = cbrtf(powf(across, 3) + powf(down, 3)) + 0.08f * noise(at, 48, 4, SEED + 3);
+    float share = ramp(away, 1, 0.92f);
+    float floor = -5 - 7 * ramp(away, 1, 0.3f) + 2.4f * noise(at, 60, 5, SEED + 4);
+    slab->relief.values[index] += share * (slab->cuts.values[index] + floor);
+    slab->tone.values[index] += share * (0.7f - slab->tone.values[index]);
+    slab->rust.values[index] *= 1 - 0.5f * share;
+    return share;
+}
+
 stele_plane stone_damage(stone *slab)
 {
     int width = slab->relief.width, height = slab->relief.height;
@@ -67,6 +86,7 @@ stele_plane stone_damage(stone *slab)
             point at = {(float)x, (float)y};
             float scratched = scratch_pixel(slab, index, at, harm.values[index]);
             harm.values[index] = scratched + weather_pixel(slab, index, at);
+            harm.values[index] += flake_pixel(slab, index, at);
         }
 
     /* A little wider than the harm, as a person would paint it. */

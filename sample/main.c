@@ -15,7 +15,7 @@ static const stone_design epitaph = {
     .lines =
         (const char *const[]){"Dis Manibus", "Iuliae Marc\u0323e\u0323l\u0323l\u0323ae",
                               "vixit annis XXVII", "C(aius) Valerius Severus",
-                              "con\u0323i\u0323u\u0323gi carissimae", "bene merenti fecit", NULL},
+                              "con\u0323i\u0323u\u0323gi carissimae", "bene m[ere]nti fecit", NULL},
     .seed = 1,
 };
 

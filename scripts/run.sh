@@ -17,6 +17,7 @@ print_request() {
     printf 'curl --fail-with-body%s' "${http_proxy:+ --noproxy '*'}"
     part image image.png
     part mask mask.png
+    part transcription transcription.txt
     part exemplar exemplar-1.png
     part exemplar exemplar-2.png
     printf ' -o restored.png %q\n\n' "http://$address/v1/restore"
