@@ -229,7 +229,8 @@ static bool take_stretch(parser *p)
         (!lost && !draft->style.erased && !stele_among(*at, "." STELE_DASHES)))
         return false;
     /* A full stop, even if a gap follows it. */
-    if (at[0] == '.' && after_word && at[1] != '.' && !(lost && stele_letter_fold(at[1])))
+    if (at[0] == '.' && after_word && !stele_among(at[1], "." FIGURES) &&
+        !(lost && stele_letter_fold(at[1])))
         return false;
     if (!stele_stretch_take(&stretch, &at)) return false;
     if (!lost && stretch.dashes == 1 && !stretch.dots && !draft->style.erased) return false;
@@ -238,16 +239,10 @@ static bool take_stretch(parser *p)
     return true;
 }
 
-/* ((centuria)) names a symbol. */
 static bool take_symbol(parser *p)
 {
-    stele_cursor at = p->at;
-    if (!stele_cursor_take(&at, "((")) return false;
-    while (*at && !stele_among(*at, "()\n"))
-        at++;
-    if (!stele_cursor_take(&at, "))")) return false;
+    if (!stele_symbol_take(&p->at)) return false;
     stele_draft_add(p->draft, STELE_SIGN_SYMBOL, 0);
-    p->at = at;
     return true;
 }
 

@@ -47,15 +47,19 @@ typedef struct {
     bool expanding; /* Between an abbreviation's outer round brackets. */
 } parser;
 
+static bool holds(const char *text, const char *pattern)
+{
+    return g_regex_match_simple(pattern, text, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+}
+
 bool stele_leiden_plus_detect(const char *text)
 {
-    /* Its own markup; or numbered lines with its way of writing gaps, hyphens or expansions. */
-    return g_regex_match_simple("<[SD]=\\.|<=\\s*+\\d|<#[^#\\n]*+#>|\\|(reg|corr|subst|alt|ed)\\|",
-                                text, G_REGEX_RAW, 0) ||
-           (g_regex_match_simple("\\A\\s*+\\d\\S*\\.-? ", text, G_REGEX_RAW, 0) &&
-            g_regex_match_simple("\\[\\.(\\?|\\d++)]|\\n\\s?\\d++\\.- |\\(\\||lost\\.\\S{1,8}lin|"
-                                 "\\s\\([^()\\s]++\\([^()?]++\\)[^()\\s]*+\\)",
-                                 text, G_REGEX_RAW, 0));
+    if (holds(text, "<[SD]=\\.|<=\\s*+\\d|<#[^#\\n]*+#>|\\|(reg|corr|subst|alt|ed)\\|"))
+        return true;
+    /* Failing its markup: every line numbered, and its own gaps, hyphens or expansions. */
+    return !holds(text, "^\\h*+(?!\\d\\S*\\.-?\\s)\\S") &&
+           holds(text, "\\[\\.\\?]|^\\h*+\\d++\\.- |\\(\\||lost\\.\\S{1,8}lin|"
+                       "\\s\\([^()\\s]++\\([^()?]++\\)[^()\\s]*+\\)");
 }
 
 static void fail_at(parser *p, stele_cursor at, const char *spelling, const char *fault)

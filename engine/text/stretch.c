@@ -11,7 +11,7 @@ static bool in_word(uint32_t piece)
     return stele_letter_fold(piece) || g_unichar_ismark(piece);
 }
 
-/* `c. 5`, `ca.5-7` or `±5`; 0 if there is none. */
+/* `c. 5`, `ca.5-7` or `±5`; -1 for `ca.?`, and 0 if there is none. */
 static int take_estimate(stele_cursor *at)
 {
     stele_cursor next = *at;
@@ -20,7 +20,7 @@ static int take_estimate(stele_cursor *at)
           stele_cursor_take(&next, "c") || stele_cursor_take(&next, "±")))
         return 0;
     stele_cursor_skip(&next, ". ");
-    int count = stele_cursor_take(&next, "?") ? -1 : stele_cursor_count(&next);
+    int count = next[-1] == '.' && stele_cursor_take(&next, "?") ? -1 : stele_cursor_count(&next);
     if (count) *at = next;
     return count;
 }
@@ -79,6 +79,27 @@ bool stele_vacat_take(int *extent, stele_cursor *at, bool in_greek)
         next = after;
     }
     if (enclosed && !stele_cursor_take(&next, ")")) return false;
+    *at = next;
+    return true;
+}
+
+bool stele_symbol_take(stele_cursor *at)
+{
+    stele_cursor next = *at;
+    bool alone = !next[-1] || stele_among(next[-1], " \n");
+    if (stele_cursor_take(&next, "((")) {
+        while (*next && !stele_among(*next, "()\n"))
+            next++;
+        if (!stele_cursor_take(&next, "))")) return false;
+    } else {
+        if (!alone || !stele_cursor_take(&next, "(") ||
+            stele_letter_script(stele_letter_fold(*next)) != STELE_SCRIPT_GREEK)
+            return false;
+        while (in_word(*next))
+            next++;
+        if (!stele_cursor_take(&next, ")") || !(!*next || stele_among(*next, " \n],.")))
+            return false;
+    }
     *at = next;
     return true;
 }

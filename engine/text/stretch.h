@@ -18,4 +18,7 @@ bool stele_stretch_take(stele_stretch *out, stele_cursor *at);
 /* Passes `vacat`, `vac. 3` or `(vac.)`; among Greek words also `v` and `vv`. */
 bool stele_vacat_take(int *extent, stele_cursor *at, bool in_greek);
 
+/* Passes the name of a symbol: `((centuria))`, or a whole Greek word such as `(ἔτους)`. */
+bool stele_symbol_take(stele_cursor *at);
+
 #endif

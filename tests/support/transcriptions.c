@@ -2,6 +2,7 @@
 
 #include <glib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "api/reading.h"
 #include "tests/support/scratch.h"
@@ -9,6 +10,7 @@
 
 stele_status transcription_load(stele_reading *out, const char *text, stele_error *err)
 {
+    unlink(scratch_path("transcription")); /* Overwriting makes some file systems sync. */
     stele_file file = {scratch_write("transcription", text, strlen(text)), "transcription"};
     return stele_reading_load(out, &file, err);
 }

@@ -29,6 +29,7 @@ static const transcription readings[] = {
     {"[--- ab ---] [a..b] [Aug. f.]", "1 [---] [AB] [---] [A][.2][B AVG F]"},
     {"a+++b..c \u0323 \u0323d///e", "1 A+++B++C ++D+++E"},
     {"a[\u00A0\u0323\u00A0\u0323]b", "1 A [.2]B"},
+    {"a[b c?] [- ca.? -]", "1 A[B C?] [---]"},
     {"- - - - - -\nab", "1 [---] | 2 AB"},
     {"a vacat b (vac.) c vac. 3 d (vac. c. 4)", "1 A (vac.) B (vac.) C (vac. 3) D (vac. 4)"},
     {"α vv β v γ", "1 Α (vac. 2) Β (vac. 1) Γ"},
@@ -36,6 +37,7 @@ static const transcription readings[] = {
     /* Symbols. */
     {"D·M · S ❦ ((centuria)) |(centuria)", "1 D•M • S • • •"},
     {"λόγος· καὶ · ὁ", "1 ΛΟΓΟΣ ΚΑΙ • Ο"},
+    {"(ἔτους) β (ἐ)γώ (sic)", "1 • Β ΓΩ"},
     /* Lines. */
     {"ab\ncd\n5 ef\ngh\n10. ij\n(12)\tkl", "3 AB | 4 CD | 5 EF | 6 GH | 10 II | 12 KL"},
     {"11.39 ab\ncd\n5a ef\n6 a b", "11.39 AB | 11.40 CD | 5a EF | 6 A B"},

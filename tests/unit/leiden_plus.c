@@ -24,7 +24,8 @@ static const transcription readings[] = {
     {BLOCK("¯αβ¯ |^γ^| \\|δ|/ ~||ε||~tall \"ζ\""), "1 ΑΒ Γ Δ Ε Ζ"},
     /* Without the wrapper, it is known by its spellings; and plain round brackets stay safe. */
     {"1. α[.2] (β(γ))\n2.- δ", "1 Α[.2] Β- | 2 Δ"},
-    {"1. Aug(usti) [.5]", "1 AVG [.5]"},
+    {"1. Aug(usti) [.?]", "1 AVG [---]"},
+    {"1. a [.5] b.2\nc (d(e))", "1 A [.5] B++ | 2 C"},
 };
 
 static const transcription faults[] = {
