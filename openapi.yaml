@@ -137,7 +137,7 @@ paths:
           description: The report, as docs/report.md describes it.
           content:
             application/json:
-              schema: {type: object}
+              schema: {$ref: '#/components/schemas/Report'}
         '409': {$ref: '#/components/responses/NoResult'}
         default: {$ref: '#/components/responses/Problem'}
 
@@ -376,15 +376,15 @@ components:
       description: Which letter of the reading a box is, and which glyph to draw there.
       properties:
         character: {type: string, description: For the eye only; the category decides.}
-        part: {type: integer, minimum: 1}
+        text_part: {type: integer, minimum: 1}
         line: {type: string, description: The edition's own number.}
         position: {type: integer, minimum: 1, description: Among the line's letters.}
         status: {type: string, enum: [found, mended, supplied, missing]}
         source:
           type: object
-          required: [image, box]
+          required: [name, box]
           properties:
-            image: {type: string, description: The name of the image or of an exemplar.}
+            name: {type: string, description: The image's or an exemplar's.}
             box: {$ref: '#/components/schemas/Box'}
 
     Options:
@@ -547,6 +547,65 @@ components:
             Paths by name: `self`; `cancel` until the job ends; and once it has succeeded `result`
             and `report`, with `mask` and `marked` for a restoration.
           additionalProperties: {type: string}
+
+    Report:
+      type: object
+      description: The members that say what was decided. docs/report.md has the rest.
+      required: [version, method, needs_review, warnings, regions, lines, letters]
+      properties:
+        version: {type: integer}
+        method: {type: string}
+        needs_review: {type: boolean}
+        warnings:
+          type: array
+          items:
+            type: object
+            properties:
+              code: {type: string}
+              detail: {type: string}
+              needs_review: {type: boolean}
+        face: {type: [object, 'null'], description: "The written face, and its lines of writing."}
+        regions:
+          type: array
+          items:
+            type: object
+            properties:
+              box: {$ref: '#/components/schemas/Box'}
+              treatment: {type: string, examples: [strokes, letters, surface, texture]}
+              damage: {type: string, enum: [lost, worn]}
+              writing_lost: {type: boolean}
+        lines:
+          type: array
+          description: The reading's.
+          items:
+            type: object
+            properties:
+              line: {type: string, description: The edition's own number.}
+              text_part: {type: integer}
+              fit: {type: string, enum: [good, poor, absent]}
+        letters:
+          type: array
+          description: Every letter of the reading.
+          items:
+            type: object
+            properties:
+              character: {type: string}
+              line: {type: string}
+              text_part: {type: integer}
+              box: {oneOf: [{$ref: '#/components/schemas/Box'}, {type: 'null'}]}
+              status: {type: string, enum: [found, mended, supplied, missing]}
+              bracketed: {type: boolean}
+              doubtful: {type: boolean}
+              reason:
+                type: string
+                enum: [outside_frame, outside_mask, no_room, no_glyph, erased, no_fit]
+              source:
+                type: object
+                properties:
+                  input: {type: string, enum: [image, exemplar]}
+                  name: {type: string}
+                  box: {$ref: '#/components/schemas/Box'}
+        marked: {type: array, items: {type: object}, description: The key to the marked view.}
 
     Problem:
       type: object

@@ -106,7 +106,7 @@ static json_t *line_json(const stele_reading *reading, int index)
         if (reading->signs[i].letter) g_string_append_unichar(letters, reading->signs[i].letter);
         json_array_append_new(signs, sign_json(&reading->signs[i]));
     }
-    return json_pack("{s:i, s:s, s:s, s:s, s:o}", "part", line->part + 1, "line", line->number,
+    return json_pack("{s:i, s:s, s:s, s:s, s:o}", "text_part", line->part + 1, "line", line->number,
                      "text", text, "letters", letters->str, "signs", signs);
 }
 

@@ -84,7 +84,7 @@ static bool read_pin(stele_coco_pin *pin, const json_t *annotation)
     if (!extra) return true;
     const char *line = "", *status = "", *name = NULL;
     int part = 1;
-    if (json_unpack(extra, "{s?i, s?s, s?i, s?s, s?o}", "part", &part, "line", &line, "position",
+    if (json_unpack(extra, "{s?i, s?s, s?i, s?s, s?o}", "text_part", &part, "line", &line, "position",
                     &pin->position, "status", &status, "source", &source) ||
         part < 1 || pin->position < 0)
         return false;
@@ -93,7 +93,7 @@ static bool read_pin(stele_coco_pin *pin, const json_t *annotation)
     g_strlcpy(pin->status, status, sizeof pin->status);
     g_strlcpy(pin->line, line, sizeof pin->line);
     if (!source || json_is_null(source)) return true;
-    if (json_unpack(source, "{s:s, s:o}", "image", &name, "box", &box) ||
+    if (json_unpack(source, "{s:s, s:o}", "name", &name, "box", &box) ||
         !read_box(&pin->source_box, box))
         return false;
     pin->source = g_strdup(name);

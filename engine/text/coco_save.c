@@ -20,10 +20,10 @@ static json_t *pin_json(const stele_coco_letter *letter)
     if (!pin->position) return NULL;
     json_t *source = NULL;
     if (pin->source)
-        source = json_pack("{s:s, s:o}", "image", pin->source, "box", box_json(pin->source_box));
+        source = json_pack("{s:s, s:o}", "name", pin->source, "box", box_json(pin->source_box));
     char text[STELE_LETTER_SIZE];
     return json_pack("{s:s, s:i, s:s, s:i, s:s, s:o*}", "character",
-                     stele_letter_text(text, letter->letter), "part", pin->part + 1, "line",
+                     stele_letter_text(text, letter->letter), "text_part", pin->part + 1, "line",
                      pin->line, "position", pin->position, "status", pin->status, "source", source);
 }
 

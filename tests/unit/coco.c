@@ -92,7 +92,7 @@ static const struct {
     {ONE("{'image_id':1,'category_id':1,'bbox':[1,2,3]}"), "its bbox is not"},
     {ONE("{'image_id':1,'category_id':1,'bbox':[1,2,1e30,4]}"), "its bbox is not"},
     {ONE("{'category_id':1,'bbox':[1,2,3,4]}"), "image_id"},
-    {ONE(BOX(1, 1, ",'stele':{'source':{'image':'a.png'}}")), "'stele' member"},
+    {ONE(BOX(1, 1, ",'stele':{'source':{'name':'a.png'}}")), "'stele' member"},
     {"{'images':\n[}", "line 2: this is not JSON"},
     {"[]", "not COCO"},
 };
@@ -146,10 +146,10 @@ END_TEST
 static const struct {
     const char *source, *cause;
 } sources[] = {
-    {"{'image':'old.png','box':[90,0,10,10]}", ""},
-    {"{'image':'b.png','box':[50,70,10,10]}", ""},
-    {"{'image':'b.png','box':[51,70,10,10]}", "not inside"},
-    {"{'image':'c.png','box':[0,0,10,10]}", "neither the image nor an exemplar"},
+    {"{'name':'old.png','box':[90,0,10,10]}", ""},
+    {"{'name':'b.png','box':[50,70,10,10]}", ""},
+    {"{'name':'b.png','box':[51,70,10,10]}", "not inside"},
+    {"{'name':'c.png','box':[0,0,10,10]}", "neither the image nor an exemplar"},
 };
 
 START_TEST(a_pinned_glyph_must_be_on_a_given_picture)
