@@ -84,8 +84,8 @@ static bool read_pin(stele_coco_pin *pin, const json_t *annotation)
     if (!extra) return true;
     const char *line = "", *status = "", *name = NULL;
     int part = 1;
-    if (json_unpack(extra, "{s?i, s?s, s?i, s?s, s?o}", "text_part", &part, "line", &line, "position",
-                    &pin->position, "status", &status, "source", &source) ||
+    if (json_unpack(extra, "{s?i, s?s, s?i, s?s, s?o}", "text_part", &part, "line", &line,
+                    "position", &pin->position, "status", &status, "source", &source) ||
         part < 1 || pin->position < 0)
         return false;
     pin->part = part - 1;

@@ -215,8 +215,8 @@ START_TEST(read_prints_lines_or_json)
 
     json_auto_t *json = json_loads(RUN_STELE("read", "--json", path).out, 0, NULL);
     json_auto_t *expected = json_pack(
-        "{s:i, s:s, s:s, s:s, s:[{s:s, s:s}, {s:s, s:s, s:b, s:b, s:b}]}", "text_part", 1, "line", "9",
-        "text", "A[B?]", "letters", "AB", "signs", "kind", "letter", "character", "A", "kind",
+        "{s:i, s:s, s:s, s:s, s:[{s:s, s:s}, {s:s, s:s, s:b, s:b, s:b}]}", "text_part", 1, "line",
+        "9", "text", "A[B?]", "letters", "AB", "signs", "kind", "letter", "character", "A", "kind",
         "letter", "character", "B", "lost", true, "doubtful", true, "word_ends", true);
     ck_assert(json_equal(json_array_get(json_object_get(json, "lines"), 0), expected));
 
