@@ -4,6 +4,7 @@
 
 #include "engine/image/boxes.h"
 #include "engine/image/mask.h"
+#include "engine/image/patches.h"
 #include "engine/letters/height.h"
 #include "engine/object/face.h"
 #include "engine/object/frame.h"
@@ -75,8 +76,8 @@ stele_status stele_survey_take(stele_survey *out, const stele_picture *picture,
                           .cell = (float)overview.factor};
     /* A given face helps to measure the letters; else their height helps to find it. */
     if (!status)
-        status = hints.face ? keep_to_face(out, &overview, hints, err)
-                            : take_sheet(out, &overview, err);
+        status =
+            hints.face ? keep_to_face(out, &overview, hints, err) : take_sheet(out, &overview, err);
     if (!status) status = find_height(out, hints, err);
     if (!status && !hints.face) status = keep_to_face(out, &overview, hints, err);
     if (!status)
@@ -91,6 +92,35 @@ stele_sheet stele_survey_sheet(const stele_survey *survey, float scale)
                          .damage = &survey->missing,
                          .letter_height = survey->letter_height / survey->cell,
                          .scale = scale * survey->cell};
+}
+
+/* What is within `reach` of the parts of a region that are over twice `depth` across. Frees it. */
+static stele_region *near_body(stele_region *region, int depth, int reach, stele_box picture)
+{
+    stele_region_replace(&region, stele_patches_core(region, depth, picture.width, picture.height));
+    stele_region_replace(&region,
+                         stele_region_dilate(region, depth + reach, picture.width, picture.height));
+    return region;
+}
+
+stele_region *stele_survey_astray(const stele_survey *survey, const stele_region *damage)
+{
+    stele_box picture = {0, 0, survey->lighting.width, survey->lighting.height};
+    int thin = (int)ceilf(survey->letter_height / 4); /* Half the width of what is. */
+    stele_region *off = stele_region_box(picture);
+    stele_region_replace(&off, stele_region_subtract(off, survey->face));
+    off = near_body(off, thin / 2, 2 * thin, picture);
+    stele_region *on =
+        near_body(stele_region_subtract(survey->face, damage), thin / 2, thin / 2, picture);
+    stele_region *wide = near_body(stele_region_copy(damage), thin, 3 * thin, picture);
+
+    stele_region *astray = stele_region_intersect(damage, off);
+    stele_region_replace(&astray, stele_region_subtract(astray, on));
+    stele_region_replace(&astray, stele_region_subtract(astray, wide));
+    stele_region_free(wide);
+    stele_region_free(on);
+    stele_region_free(off);
+    return astray;
 }
 
 void stele_survey_drop_sheet(stele_survey *survey)

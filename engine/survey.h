@@ -1,4 +1,5 @@
-/* What one look over a whole picture tells: its face, its letters' height, its lighting, and if it is grey.
+/* What one look over a whole picture tells: its face, its letters' height, its lighting, and if it
+ * is grey.
  */
 #ifndef STELE_ENGINE_SURVEY_H
 #define STELE_ENGINE_SURVEY_H
@@ -19,7 +20,7 @@ typedef struct {
 
 typedef struct {
     const stele_region *damage; /* What to ignore, or NULL. It must leave a pixel. */
-    const stele_picture *face; /* A decoded mask of the face, or NULL to find it. */
+    const stele_picture *face;  /* A decoded mask of the face, or NULL to find it. */
     float known_height;         /* Above 0 where there is no need to measure. */
     float likely_height;        /* Above 0 where this beats a doubtful measurement. */
 } stele_survey_hints;
@@ -37,6 +38,10 @@ static inline float stele_survey_sigma(const stele_survey *survey)
 
 /* Borrows the survey. `scale` is one of its picture's pixels in those of the damaged picture. */
 stele_sheet stele_survey_sheet(const stele_survey *survey, float scale);
+
+/* The thin damage that has strayed off the face, as a scratch on the print does. Wide damage is
+ * taken for lost face wherever it is. As for any region, the caller owns the result. */
+stele_region *stele_survey_astray(const stele_survey *survey, const stele_region *damage);
 
 /* Frees the reduced copies, which take most of its memory. */
 void stele_survey_drop_sheet(stele_survey *survey);

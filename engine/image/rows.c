@@ -36,3 +36,10 @@ bool stele_walk_next(stele_walk *walk)
     }
     return false;
 }
+
+stele_run stele_run_within(const stele_region *region, stele_run run)
+{
+    stele_run whole = region->runs[stele_region_seek(region, run.x0, run.y)];
+    run.first = whole.first + (size_t)(run.x0 - whole.x0);
+    return run;
+}

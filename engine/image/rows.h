@@ -32,4 +32,7 @@ typedef struct {
 stele_walk stele_walk_start(const stele_region *region, stele_box box);
 bool stele_walk_next(stele_walk *walk);
 
+/* A run that lies inside the region, with `first` as the region numbers its positions. */
+stele_run stele_run_within(const stele_region *region, stele_run run);
+
 #endif

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "engine/image/mask.h"
+#include "engine/image/rows.h"
 #include "engine/random.h"
 #include "engine/texture/grain.h"
 #include "engine/texture/targets.h"
@@ -12,26 +13,37 @@ static const float finest_kept = 1 / 25.0F, seeded = 1 / 50.0F, edges_passed = 1
 static const float least_sigma = 1; /* Pixels. */
 
 /* Mended strokes are averages, which have lost their grain. They get the blank surface's. */
-static bool seed_from_surface(stele_fill *fill, float sigma)
+static bool seed_from_surface(stele_fill *fill, const stele_field *field,
+                              const stele_region *except)
 {
-    for (int c = 0; c < 3; c++) {
-        stele_plane mean = stele_plane_blur(&fill->surface[c], sigma);
-        if (!mean.values) return false;
-        for (size_t i = 0; i < stele_plane_area(&mean); i++)
-            fill->detail[c].values[i] += fill->strokes.values[i] * (1 - fill->letters.values[i]) *
-                                         (fill->surface[c].values[i] - mean.values[i]);
+    stele_plane lack = stele_plane_copy(&fill->strokes);
+    bool ok = lack.values;
+    if (ok) stele_frame_paint(&lack, &field->frame, except, 0);
+    for (int c = 0; ok && c < 3; c++) {
+        const stele_plane *surface = &fill->surface[c];
+        stele_plane mean =
+            stele_plane_blur(surface, fmaxf(seeded * field->letter_height, least_sigma));
+        ok = mean.values;
+        for (size_t i = 0; ok && i < stele_plane_area(&mean); i++)
+            fill->detail[c].values[i] += lack.values[i] * (1 - fill->letters.values[i]) *
+                                         (surface->values[i] - mean.values[i]);
         stele_plane_release(&mean);
     }
-    return true;
+    stele_plane_release(&lack);
+    return ok;
 }
 
-/* A field that was reduced has nothing as fine as the picture's pixels. */
-static void seed_from_noise(const stele_mend *mend, const float *strength, int seed)
+/* For a part of the damage that blank surface has no grain for. */
+static void seed_from_noise(const stele_mend *mend, const stele_region *part, const float *strength,
+                            int seed)
 {
     stele_random random = {(uint64_t)seed};
-    g_autofree float *noise = g_new(float, mend->damage->area);
-    for (size_t i = 0; i < mend->damage->area; i++)
-        noise[i] = 4 * strength[i] * (stele_random_uniform(&random) - 0.5F);
+    g_autofree float *noise = g_new0(float, mend->damage->area);
+    for (size_t i = 0; i < part->run_count; i++) {
+        stele_run run = stele_run_within(mend->damage, part->runs[i]);
+        for (size_t at = run.first; at < run.first + (size_t)(run.x1 - run.x0); at++)
+            noise[at] = 4 * strength[at] * (stele_random_uniform(&random) - 0.5F);
+    }
     stele_grain_add(mend, noise);
 }
 
@@ -67,27 +79,49 @@ static stele_status refine(stele_work *work, const stele_mend *mend, const float
     return STELE_OK;
 }
 
-stele_status stele_work_finish(stele_work *work, stele_error *err)
+/* A mask over everything leaves nothing to go by, and the strength is then left at 0. */
+static stele_status expect_on_face(float *strength, const stele_work *work, const stele_mend *mend,
+                                   stele_error *err)
 {
-    const stele_field *field = work->fields.items;
-    bool reduced = field->frame.scale < 1;
-    if (!seed_from_surface(&work->fill, fmaxf(seeded * field->letter_height, least_sigma)))
-        return stele_fail_memory(err);
-    stele_status status = stele_work_light(work, err);
-    if (status) return status;
+    stele_region *ring = stele_targets_ring(work, STELE_MOST_DAMAGED_PIXELS);
+    stele_status status = stele_grain_expect(strength, mend, mend->damage, ring, err);
+    stele_region_free(ring);
+    return status;
+}
 
+static stele_status expect_off_face(float *strength, const stele_work *work, const stele_mend *mend,
+                                    const stele_region *astray, stele_error *err)
+{
+    stele_region *around = stele_region_dilate(astray, (int)(mend->letter_height / 2),
+                                               work->picture->width, work->picture->height);
+    stele_region_replace(&around, stele_region_subtract(around, work->survey.face));
+    stele_region_replace(&around, stele_region_subtract(around, work->damage));
+    stele_status status = stele_grain_expect(strength, mend, astray, around, err);
+    stele_region_free(around);
+    return status;
+}
+
+static stele_status add_grain(stele_work *work, const stele_region *astray, stele_error *err)
+{
     stele_mend mend = {work->picture, work->damage, work->pixels, work->survey.letter_height,
                        work->watch};
-    stele_region *ring = stele_targets_ring(work, STELE_MOST_DAMAGED_PIXELS);
-    if (!ring) return stele_fail_memory(err);
-    /* A mask over everything leaves only the exemplars to go by. */
-    bool matched = ring->area > 0;
     g_autofree float *strength = g_new0(float, work->damage->area);
-    if (matched) status = stele_grain_expect(strength, &mend, ring, err);
-    stele_region_free(ring);
+    stele_status status = expect_on_face(strength, work, &mend, err);
+    if (!status) status = expect_off_face(strength, work, &mend, astray, err);
+    if (status) return status;
+    /* A field that was reduced has nothing as fine as the picture's pixels. */
+    bool reduced = work->fields.items->frame.scale < 1;
+    seed_from_noise(&mend, reduced ? work->damage : astray, strength, work->options->seed);
+    status = refine(work, &mend, strength, err);
+    return status ? status : stele_grain_match(&mend, strength, err);
+}
 
-    if (!status && reduced) seed_from_noise(&mend, strength, work->options->seed);
-    if (!status) status = refine(work, &mend, strength, err);
-    if (!status && matched) status = stele_grain_match(&mend, strength, err);
+stele_status stele_work_finish(stele_work *work, stele_error *err)
+{
+    stele_region *astray = stele_survey_astray(&work->survey, work->damage);
+    bool seeded_all = astray && seed_from_surface(&work->fill, work->fields.items, astray);
+    stele_status status = seeded_all ? stele_work_light(work, err) : stele_fail_memory(err);
+    if (!status) status = add_grain(work, astray, err);
+    stele_region_free(astray);
     return status;
 }

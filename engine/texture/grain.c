@@ -1,5 +1,6 @@
 #include "engine/texture/grain.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "engine/image/boxes.h"
@@ -117,9 +118,11 @@ static float toward_median(float level, float guess)
     return 1.1F * CLAMP(3 * (level - guess), -1, 1);
 }
 
-stele_status stele_grain_expect(float *strength, const stele_mend *mend, const stele_region *intact,
-                                stele_error *err)
+stele_status stele_grain_expect(float *strength, const stele_mend *mend, const stele_region *part,
+                                const stele_region *intact, stele_error *err)
 {
+    if (!intact) return stele_fail_memory(err);
+    if (intact->area == 0) return STELE_OK;
     g_autofree float *level = g_new0(float, intact->area);
     g_autofree float *guess = g_new0(float, intact->area);
     stele_status status = stele_grain_extract(level, mend, intact, finest_sigma, err);
@@ -129,10 +132,15 @@ stele_status stele_grain_expect(float *strength, const stele_mend *mend, const s
     if (!spread(guess, intact, level, intact, mend, expecting_sigma)) return stele_fail_memory(err);
     for (size_t i = 0; i < intact->area; i++)
         level[i] = guess[i] + toward_median(level[i], guess[i]);
-    if (!spread(strength, mend->damage, level, intact, mend, expecting_sigma))
+    g_autofree float *expected = g_new0(float, part->area);
+    if (!spread(expected, part, level, intact, mend, expecting_sigma))
         return stele_fail_memory(err);
-    for (size_t i = 0; i < mend->damage->area; i++)
-        strength[i] = expf(strength[i]);
+    for (size_t i = 0; i < part->run_count; i++) {
+        stele_run run = part->runs[i];
+        float *out = strength + stele_run_within(mend->damage, run).first;
+        for (int x = 0; x < run.x1 - run.x0; x++)
+            out[x] = expf(expected[run.first + (size_t)x]);
+    }
     return STELE_OK;
 }
 
@@ -145,7 +153,7 @@ stele_status stele_grain_match(const stele_mend *mend, const float *strength, st
         stele_status status = stele_grain_extract(fine, mend, damage, finest_sigma, err);
         if (status) return status;
         for (size_t i = 0; i < damage->area; i++)
-            excess[i] = toward_median(level_of(fine[i]), logf(strength[i]));
+            excess[i] = toward_median(level_of(fine[i]), logf(strength[i] + FLT_MIN));
         if (!spread(excess, damage, excess, damage, mend, matching_sigma))
             return stele_fail_memory(err);
         /* Taking out the mean again undoes a part of each change, so it overshoots. Edges are far

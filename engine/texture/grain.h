@@ -21,12 +21,13 @@ stele_status stele_grain_extract(float *fine, const stele_mend *mend, const stel
 /* Adds change, [damage->area], to the pixels' lightness, and leaves their hue. */
 void stele_grain_add(const stele_mend *mend, const float *change);
 
-/* Sets strength, [damage->area], to the typical size of the finest detail in the nearest parts of
- * `intact`, which is not empty. */
-stele_status stele_grain_expect(float *strength, const stele_mend *mend, const stele_region *intact,
-                                stele_error *err);
+/* Sets strength, [damage->area], over a part of the damage: to the median size of the finest detail
+ * in the nearest of `intact`. Does nothing if that is empty; NULL means that memory ran out. */
+stele_status stele_grain_expect(float *strength, const stele_mend *mend, const stele_region *part,
+                                const stele_region *intact, stele_error *err);
 
-/* Raises or lowers the pixels' finest detail until it has that strength. */
+/* Raises or lowers the pixels' finest detail until it has that strength, wherever that is above 0.
+ */
 stele_status stele_grain_match(const stele_mend *mend, const float *strength, stele_error *err);
 
 #endif
