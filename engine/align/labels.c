@@ -5,7 +5,6 @@
 
 #include "engine/align/sequence.h"
 #include "engine/image/boxes.h"
-#include "engine/text/alphabet.h"
 
 /* A row spans any columns of writing, each of which takes a round of matching. */
 enum { MOST_ROUNDS = 4 };
@@ -19,12 +18,6 @@ typedef struct {
     stele_rows rows;
     int *line_of; /* For each row, or -1. */
 } matching;
-
-bool stele_letters_alike(uint32_t a, uint32_t b)
-{
-    return a == b ||
-           stele_letter_twin(a, STELE_SCRIPT_GREEK) == stele_letter_twin(b, STELE_SCRIPT_GREEK);
-}
 
 static stele_agreement agree(int *sign_of, const matching *m, int row, int line)
 {
@@ -148,6 +141,36 @@ static void pin_row(matching *m, int row)
                            : (stele_row){boxes->labels + last + 1, after};
 }
 
+static bool is_pinned(const stele_alignment *alignment, const stele_reading *reading, stele_box box)
+{
+    const stele_reading_line *last = &reading->lines[reading->line_count - 1];
+    for (int i = reading->lines[0].first; i < last->first + last->count; i++)
+        if (stele_box_equal(alignment->places[i].box, box)) return true;
+    return false;
+}
+
+/* A letter added above the line is out of its row, or out of order in it, but near its fellows. */
+static void pin_additions(stele_alignment *alignment, const stele_reading *reading,
+                          const stele_labels *labels)
+{
+    for (const stele_reading_line *l = reading->lines; l < reading->lines + reading->line_count;
+         l++)
+        for (int i = l->first + 1; i < l->first + l->count - 1; i++) {
+            stele_place *place = &alignment->places[i];
+            const stele_place *near = place[-1].sight ? &place[-1] : &place[1];
+            for (int k = 0; near->sight && !place->sight && k < labels->count; k++) {
+                const stele_label *label = &labels->items[k];
+                float dx = stele_box_x(label->box) - stele_box_x(near->box);
+                float rise = stele_box_y(near->box) - stele_box_y(label->box);
+                if (label->field == 0 &&
+                    stele_letters_alike(label->letter, reading->signs[i].letter) &&
+                    fabsf(dx) < 1.5F * near->box.height && rise > 0.15F * near->box.height &&
+                    rise < near->box.height && !is_pinned(alignment, reading, label->box))
+                    *place = (stele_place){STELE_SIGHT_PINNED, label->box, 0};
+            }
+        }
+}
+
 /* A box that names its sign overrules the rows. Names from another reading agree with this one
  * only now and then, so those count only in lines that fit anyway. */
 static void pin_by_name(stele_alignment *alignment, const stele_reading *reading,
@@ -193,6 +216,7 @@ stele_status stele_labels_align(stele_alignment *alignment, const stele_reading 
                 alignment->fits[m.line_of[row]] = STELE_FIT_POOR;
         }
     }
+    pin_additions(alignment, reading, labels);
     pin_by_name(alignment, reading, labels);
     g_free(m.line_of);
     stele_rows_release(&m.rows);

@@ -104,13 +104,16 @@ stele_agreement stele_sequence_match(int *sign_of, stele_row row, const stele_si
     measure(&s);
     g_autoptr(GArray) pairs = g_array_new(false, false, sizeof(pair));
     g_autofree int *first_of = g_new(int, row.count);
+    g_autofree uint32_t *shapes = g_new(uint32_t, sign_count);
+    for (int j = 0; j < sign_count; j++)
+        shapes[j] =
+            signs[j].kind == STELE_SIGN_LETTER ? stele_letter_shape(signs[j].letter) : UINT32_MAX;
     for (int i = 0; i < row.count; i++) {
         if (sign_of) sign_of[i] = -1;
         first_of[i] = (int)pairs->len;
+        uint32_t shape = stele_letter_shape(row.labels[i].letter);
         for (int j = 0; j < sign_count; j++) {
-            if (signs[j].kind != STELE_SIGN_LETTER ||
-                !stele_letters_alike(signs[j].letter, row.labels[i].letter))
-                continue;
+            if (shapes[j] != shape) continue;
             pair latest = {i, j, -1, signs[j].lost ? 0.85F : 1};
             extend(&latest, (const pair *)pairs->data, first_of, &s);
             g_array_append_val(pairs, latest);

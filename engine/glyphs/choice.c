@@ -45,7 +45,6 @@ static int by_cost(const void *a, const void *b)
  * nearby, where the light is the same. */
 static void rank(candidate *ranked, const stele_vacancy *v, const stele_course *course)
 {
-    float middle = stele_course_middle(course, v->x);
     for (int i = 0; i < v->glyphs.count; i++) {
         const stele_glyph *g = &v->glyphs.glyphs[i];
         float scale = course->height / g->line_height;
@@ -53,7 +52,7 @@ static void rank(candidate *ranked, const stele_vacancy *v, const stele_course *
         /* A narrow letter's box is mostly margin, which says little of its shape. */
         misfit *= fminf(v->width / (0.6F * course->height), 1);
         float stretch = copysignf(fminf(fmaxf(fabsf(misfit) - 0.05F, 0), 0.25F), misfit);
-        float distance = hypotf(stele_box_x(g->box) - v->x, stele_box_y(g->box) - middle);
+        float distance = hypotf(stele_box_x(g->box) - v->x, stele_box_y(g->box) - v->y);
         ranked[i] =
             (candidate){g, expf(stretch),
                         -4 * g->merit + 3 * fabsf(logf(scale)) + 4 * fabsf(misfit) +
@@ -65,9 +64,8 @@ static void rank(candidate *ranked, const stele_vacancy *v, const stele_course *
 static bool read_site(stele_site *site, const stele_vacancy *v, const stele_setting *s, float reach)
 {
     float height = s->course->height;
-    float y = isnan(v->y) ? stele_course_middle(s->course, v->x) : v->y;
-    stele_box box = stele_box_around(v->x, y, 1.3F * v->width + 2 * reach + 0.6F * height,
-                                     2 * height + 2 * reach * fabsf(s->course->slope));
+    stele_box box = stele_box_around(v->x, v->y, 1.3F * v->width + 2 * reach + 0.6F * height,
+                                     2.4F * height + 2 * reach * fabsf(s->course->slope));
     return stele_site_read(site, &s->task->fields->items[0], s->fill, box, height, v->left,
                            v->right);
 }
@@ -80,17 +78,24 @@ bool stele_choice_survey(stele_slot *slot, const stele_span *span, const stele_v
     rank(ranked, vacancy, course);
     stele_site site;
     bool ok = read_site(&site, vacancy, setting, span->reach * span->step);
-    float middle = stele_course_middle(course, slot->x);
+    /* A line may wander, the further it is from the letters that show where it is. */
+    float alone = fminf(slot->x - span->left, span->right - slot->x);
+    float wander = fminf(0.05F * course->height + 0.07F * alone, 0.25F * course->height);
+    int rises = (int)(wander / span->step);
+    for (int s = 0; s <= 2 * span->reach; s++)
+        slot->costs[s] = INFINITY;
     for (int i = 0; ok && i < stele_min(vacancy->glyphs.count, SURVEYED); i++) {
         stele_stamp stamp;
         ok = stele_stamp_make(&stamp, ranked[i].glyph, course->height, ranked[i].stretch);
         for (int s = 0; ok && s <= 2 * span->reach; s++) {
-            float dx = (s - span->reach) * span->step, gain = -INFINITY;
-            float y = middle + course->slope * dx + stamp.drop;
-            for (int dy = -2; dy <= 2; dy += 2)
-                gain =
-                    fmaxf(gain, stele_site_gain(&site, &stamp, slot->x + dx, y + dy * span->step));
-            slot->costs[s] = i == 0 ? -TRACES * gain : fminf(slot->costs[s], -TRACES * gain);
+            float dx = (s - span->reach) * span->step;
+            float y = vacancy->y + course->slope * dx + stamp.drop;
+            for (int rise = -rises; rise <= rises; rise++) {
+                float sag = 2 * rise * span->step;
+                float cost = sag * sag / (wander * wander) -
+                             TRACES * stele_site_gain(&site, &stamp, slot->x + dx, y + sag);
+                if (cost < slot->costs[s]) slot->costs[s] = cost, slot->sags[s] = sag;
+            }
         }
         stele_stamp_release(&stamp);
     }
@@ -144,7 +149,7 @@ static bool try_candidate(stele_choice *best, float *least, candidate c, const s
     stele_stamp stamp;
     bool ok = stele_stamp_make(&stamp, c.glyph, course->height, c.stretch);
     if (ok) {
-        trial t = {v->x, isnan(v->y) ? stele_course_middle(course, v->x) + stamp.drop : v->y, 0};
+        trial t = {v->x, v->boxed ? v->y : v->y + stamp.drop, 0};
         t = slide(site, &stamp, t, v->play, course->height / STELE_SHAPE_HEIGHT);
         if (!best->glyph || t.cost + c.cost < *least) {
             *least = t.cost + c.cost;
@@ -194,7 +199,8 @@ bool stele_choice_make(stele_choice *out, const stele_vacancy *vacancy,
         ok = try_candidate(out, &least, other, &site, vacancy, setting->course);
     }
     const stele_testimony *t = &out->testimony;
-    if (ok && out->glyph && t->known > AMPLE && t->covered > AMPLE && t->likeness < 0.7F)
+    if (ok && out->glyph && t->known > AMPLE && (!vacancy->boxed || t->covered > AMPLE) &&
+        t->likeness < 0.6F)
         ok = find_rival(out, &site, vacancy, setting);
     stele_site_release(&site);
     return ok;

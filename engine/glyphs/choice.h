@@ -18,7 +18,8 @@ typedef struct {
 typedef struct {
     stele_dictionary glyphs; /* At least one. */
     float x, width;
-    float y;           /* The middle of its box, or NAN to stand it on the line. */
+    float y; /* The middle of its box if `boxed`, else of the line there. */
+    bool boxed;
     float left, right; /* As for a site. */
     float play;        /* How far traces may move it. */
 } stele_vacancy;

@@ -2,8 +2,10 @@
 
 #include <glib.h>
 #include <math.h>
+#include <stdlib.h>
 
 #include "engine/image/boxes.h"
+#include "engine/image/parts.h"
 #include "engine/quantile.h"
 
 enum { HEIGHT = 40 }; /* Of the box, at the scale at which strokes are told apart. */
@@ -18,7 +20,6 @@ typedef struct {
 
 /* Marks that touch. */
 typedef struct {
-    int first, count; /* In the list of pixels. */
     int left, right, top, bottom;
     float inside, outside; /* Strength, in the letter's box and beyond it. */
 } blot;
@@ -35,63 +36,39 @@ static float quantile_in(const stele_plane *plane, stele_box box, const stele_pl
     return stele_quantile(values, count, share, 0);
 }
 
-static stele_plane find_quiet(const stele_plane *grey)
-{
-    stele_plane edges = stele_plane_copy(grey);
-    for (int y = 0; edges.values && y < grey->height; y++) {
-        const float *above = stele_plane_row(grey, stele_max(y - 1, 0));
-        const float *below = stele_plane_row(grey, stele_min(y + 1, grey->height - 1));
-        const float *row = stele_plane_row(grey, y);
-        for (int x = 0; x < grey->width; x++)
-            stele_plane_row(&edges, y)[x] =
-                fabsf(below[x] - above[x]) +
-                fabsf(row[stele_min(x + 1, grey->width - 1)] - row[stele_max(x - 1, 0)]);
-    }
-    stele_plane_replace(&edges, stele_plane_blur(&edges, 0.04F * HEIGHT));
-    if (!edges.values) return edges;
-    float calm = quantile_in(&edges, stele_plane_box(&edges), NULL, 0.35F);
-    for (size_t i = 0; i < stele_plane_area(&edges); i++)
-        edges.values[i] = edges.values[i] <= calm;
-    return edges;
-}
-
-/* Takes the surface's tone out of s->grey, and measures how far each place is from it. */
+/* Takes the surface's tone out of s->grey, and measures how far each place is from it. Strokes
+ * pull the median of a window their way, so it is taken again over what is then quiet. */
 static bool measure_strength(study *s)
 {
+    enum { ROUNDS = 3 };
     stele_box all = stele_plane_box(&s->grey);
-    float tone = quantile_in(&s->grey, all, &s->quiet, 0.5F);
-    s->strength = stele_plane_new(all.width, all.height);
-    for (size_t i = 0; s->strength.values && i < stele_plane_area(&s->grey); i++) {
-        s->grey.values[i] -= tone;
-        s->strength.values[i] = fabsf(s->grey.values[i]);
+    size_t area = stele_plane_area(&s->grey);
+    s->quiet = stele_plane_new(all.width, all.height);
+    if (!s->grey.values || !s->quiet.values) return false;
+    for (int round = 0; round < ROUNDS; round++) {
+        float tone = quantile_in(&s->grey, all, round ? &s->quiet : NULL, 0.5F);
+        for (size_t i = 0; i < area; i++) {
+            s->grey.values[i] -= tone;
+            s->quiet.values[i] = fabsf(s->grey.values[i]);
+        }
+        stele_plane_replace(&s->strength, stele_plane_blur(&s->quiet, 0.025F * HEIGHT));
+        if (!s->strength.values) return false;
+        s->noise = quantile_in(&s->strength, all, NULL, 0.4F);
+        for (size_t i = 0; i < area; i++)
+            s->quiet.values[i] = s->strength.values[i] <= s->noise;
     }
-    stele_plane_replace(&s->strength, stele_plane_blur(&s->strength, 0.025F * HEIGHT));
-    if (!s->strength.values) return false;
-    s->noise = quantile_in(&s->strength, all, &s->quiet, 0.6F);
     s->peak = fmaxf(quantile_in(&s->strength, s->box, NULL, 0.93F), 1.5F * s->noise + 1e-4F);
     return true;
 }
 
-/* Moves the marks that touch pixel `start` from `marked` to the end of `pixels`. */
-static blot flood(int *pixels, int first, bool *marked, int start, const study *s)
+static void add_pixel(blot *b, int x, int y, const study *s)
 {
-    int width = s->grey.width, height = s->grey.height;
-    blot b = {first, 1, width, 0, height, 0, 0, 0};
-    pixels[first] = start;
-    marked[start] = false;
-    for (int i = first; i < first + b.count; i++) {
-        int x = pixels[i] % width, y = pixels[i] / width;
-        b.left = stele_min(b.left, x), b.right = stele_max(b.right, x + 1);
-        b.top = stele_min(b.top, y), b.bottom = stele_max(b.bottom, y + 1);
-        bool inside = stele_box_intersect(s->box, (stele_box){x, y, 1, 1}).width > 0;
-        *(inside ? &b.inside : &b.outside) += s->strength.values[pixels[i]];
-        for (int v = stele_max(y - 1, 0); v < stele_min(y + 2, height); v++)
-            for (int u = stele_max(x - 1, 0); u < stele_min(x + 2, width); u++) {
-                if (marked[v * width + u]) pixels[first + b.count++] = v * width + u;
-                marked[v * width + u] = false;
-            }
-    }
-    return b;
+    if (b->inside + b->outside == 0) *b = (blot){.left = x, .top = y};
+    b->left = stele_min(b->left, x);
+    b->right = stele_max(b->right, x + 1);
+    b->bottom = y + 1;
+    bool inside = stele_box_intersect(s->box, (stele_box){x, y, 1, 1}).width > 0;
+    *(inside ? &b->inside : &b->outside) += stele_plane_row(&s->strength, y)[x];
 }
 
 /* A neighbour's stroke lies mostly outside the box; an interpunct is small, and to one side at
@@ -109,29 +86,26 @@ static bool is_stray(const blot *b, stele_box box, float all_inside)
 /* Positive near marks that are not the letter's, and negative near those that are. */
 static stele_plane find_strays(float *share, const study *s)
 {
-    int area = (int)stele_plane_area(&s->grey), listed = 0;
-    stele_plane owner = stele_plane_new(s->grey.width, s->grey.height);
-    if (!owner.values) return owner;
-    g_autofree bool *marked = g_new(bool, area);
-    g_autofree int *pixels = g_new(int, area);
-    g_autoptr(GArray) blots = g_array_new(false, false, sizeof(blot));
+    stele_plane owner = stele_plane_copy(&s->strength);
+    int area = (int)stele_plane_area(&owner);
+    for (int i = 0; owner.values && i < area; i++)
+        owner.values[i] = owner.values[i] > s->noise + 0.3F * (s->peak - s->noise);
+    stele_parts parts;
+    if (!stele_parts_find(&parts, &owner)) {
+        stele_plane_release(&owner);
+        return owner;
+    }
+    g_autofree blot *blots = g_new0(blot, parts.count);
     for (int i = 0; i < area; i++)
-        marked[i] = s->strength.values[i] > s->noise + 0.35F * (s->peak - s->noise);
+        if (parts.of[i]) add_pixel(&blots[parts.of[i]], i % owner.width, i / owner.width, s);
     float inside = 1e-9F;
-    for (int i = 0; i < area; i++) {
-        if (!marked[i]) continue;
-        blot b = flood(pixels, listed, marked, i, s);
-        listed += b.count;
-        inside += b.inside;
-        g_array_append_val(blots, b);
-    }
-    for (guint i = 0; i < blots->len; i++) {
-        const blot *b = &g_array_index(blots, blot, i);
-        bool stray = is_stray(b, s->box, inside);
-        if (stray) *share += b->inside / inside;
-        for (int p = b->first; p < b->first + b->count; p++)
-            owner.values[pixels[p]] = stray ? 1 : -1;
-    }
+    for (int i = 1; i < parts.count; i++)
+        inside += blots[i].inside;
+    for (int i = 1; i < parts.count; i++)
+        if (is_stray(&blots[i], s->box, inside)) *share += blots[i].inside / inside;
+    for (int i = 0; i < area; i++)
+        if (parts.of[i]) owner.values[i] = is_stray(&blots[parts.of[i]], s->box, inside) ? 1 : -1;
+    free(parts.of);
     stele_plane_replace(&owner, stele_plane_blur(&owner, 0.04F * HEIGHT));
     return owner;
 }
@@ -164,9 +138,26 @@ static bool weigh(stele_cutout *out, const study *s)
             if (relief > 0) light += relief * relief;
         }
     out->light = light / energy;
+    out->depth = s->peak;
     stele_plane_release(&strays);
     stele_plane_release(&weight);
     return ok;
+}
+
+static void measure_skew(stele_cutout *out)
+{
+    float total = 1e-12F;
+    for (int y = 1; y < out->relief.height - 1; y++)
+        for (int x = 1; x < out->relief.width - 1; x++) {
+            const float *at = stele_plane_row(&out->relief, y) + x;
+            float dx = at[1] - at[-1], dy = at[out->relief.width] - at[-out->relief.width];
+            float square = dx * dx + dy * dy;
+            out->skew[0] += dx * square;
+            out->skew[1] += dy * square;
+            total += square * sqrtf(square);
+        }
+    out->skew[0] /= total;
+    out->skew[1] /= total;
 }
 
 static void measure_tone(stele_cutout *out, const stele_field *field, const study *s)
@@ -193,9 +184,9 @@ bool stele_cutout_make(stele_cutout *out, const stele_field *field, stele_box bo
                .box = stele_box_around(small.width / 2.0F, small.height / 2.0F, box.width * scale,
                                        HEIGHT)};
     stele_plane_replace(&s.grey, stele_plane_resize(&s.grey, small.width, small.height));
-    s.quiet = find_quiet(&s.grey);
-    bool ok = s.quiet.values && measure_strength(&s) && weigh(out, &s);
+    bool ok = measure_strength(&s) && weigh(out, &s);
     if (ok) measure_tone(out, field, &s);
+    if (ok) measure_skew(out);
     stele_plane_release(&s.grey);
     stele_plane_release(&s.quiet);
     stele_plane_release(&s.strength);

@@ -10,8 +10,12 @@ typedef struct {
     stele_plane weight; /* 1 on the letter's strokes, falling to 0 on the surface round them. */
     stele_plane relief; /* Grey less the surface's, times the weight. */
     float tone[3];      /* The surface's detail. */
+    float depth;        /* How far its strokes are from that. */
     float light;        /* The share of the relief's energy that is lighter than the surface. */
-    float stray;        /* The share of the strokes in the box that were not the letter's. */
+    /* Across and down, how much steeper its edges are towards light than towards dark: 0 for ink,
+     * whose strokes have two sides alike. */
+    float skew[2];
+    float stray; /* The share of the strokes in the box that were not the letter's. */
 } stele_cutout;
 
 /* false when memory ran out. Always release *out. */

@@ -8,7 +8,6 @@
 #include "engine/glyphs/shape.h"
 #include "engine/image/boxes.h"
 #include "engine/quantile.h"
-#include "engine/text/alphabet.h"
 
 static const float LEAST_QUALITY = 0.6F;
 
@@ -22,7 +21,8 @@ static bool is_fit_to_copy(const stele_specimen *s, const stele_course *course,
     float in_frame = stele_box_area(stele_box_intersect(s->box, stele_plane_box(&field->grey)));
     /* The damage may graze a box, which is wider than its letter. */
     stele_box core = stele_box_grow(s->box, -stele_min(s->box.height / 10, s->box.width / 4));
-    return !joined && s->quality >= LEAST_QUALITY && in_frame > 0.95F * stele_box_area(s->box) &&
+    return !joined && stele_course_admits(course, s->box) && s->quality >= LEAST_QUALITY &&
+           in_frame > 0.95F * stele_box_area(s->box) &&
            stele_plane_mean_in(&field->damage, s->box) < 0.1F &&
            stele_plane_mean_in(&field->damage, core) < 0.015F &&
            stele_plane_mean_in(&field->intact, s->box) > 0.7F;
@@ -61,13 +61,13 @@ static void collect(stele_dictionary *d, const stele_layout *layout, const stele
             float drop = stele_box_y(s->box) - stele_course_middle(c, stele_box_x(s->box));
             float oddity = fabsf(logf(s->box.width / stele_layout_width(layout, c, s->letter)));
             float grazed = stele_plane_mean_in(&fields->items[c->field].damage, s->box);
-            d->glyphs[d->count++] = (stele_glyph){
-                .letter = stele_letter_twin(s->letter, STELE_SCRIPT_GREEK),
-                .field = c->field,
-                .box = s->box,
-                .line_height = c->height,
-                .drop = drop / c->height,
-                .merit = s->quality * (c->field == 0 ? 1 : 0.9F) / (1 + oddity + 10 * grazed)};
+            d->glyphs[d->count++] = (stele_glyph){.letter = stele_letter_shape(s->letter),
+                                                  .field = c->field,
+                                                  .box = s->box,
+                                                  .line_height = c->height,
+                                                  .drop = drop / c->height,
+                                                  .merit = s->quality * (c->field == 0 ? 1 : 0.9F) /
+                                                           (1 + oddity + 10 * grazed)};
         }
 }
 
@@ -101,6 +101,8 @@ static void compare_fellows(float *typical, stele_dictionary fellows)
     float strength = stele_median(strengths, fellows.count, 1);
     for (int i = 0; i < fellows.count; i++) {
         typical[i] = stele_quantile(likeness[i], fellows.count - 1, 0.7F, NAN);
+        /* A faint one is worn or faded. */
+        fellows.glyphs[i].merit *= fminf(fellows.glyphs[i].strength / strength, 1);
         fellows.glyphs[i].strength = strength;
     }
 }
@@ -177,7 +179,7 @@ void stele_dictionary_release(stele_dictionary *dictionary)
 
 stele_dictionary stele_dictionary_find(const stele_dictionary *dictionary, uint32_t letter)
 {
-    letter = stele_letter_twin(letter, STELE_SCRIPT_GREEK);
+    letter = stele_letter_shape(letter);
     stele_dictionary found = {0};
     for (int i = dictionary->count - 1; i >= 0; i--)
         if (dictionary->glyphs[i].letter == letter)

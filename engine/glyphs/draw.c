@@ -6,9 +6,6 @@
 #include "engine/image/boxes.h"
 #include "engine/quantile.h"
 
-/* A carved stroke has a lit side. With less light than this, it is ink or paint. */
-static const float LEAST_LIGHT = 0.06F;
-
 /* The glyphs on blank surface, before they are merged with the mended strokes. */
 typedef struct {
     const stele_fields *fields;
@@ -17,6 +14,7 @@ typedef struct {
     stele_plane say;    /* Their share of the result. */
     stele_plane mended; /* fill->strokes as it was. */
     bool ink;
+    float depth; /* Of the picture's own strokes; 0 if it has no sound letter. */
 } sheet;
 
 static bool is_drawn(const stele_outcome *outcome)
@@ -64,6 +62,10 @@ static void lay(sheet *s, const stele_outcome *o, const stele_cutout *cutout)
     stele_box to = o->drawn_box, from = o->source_box, window = cutout->window;
     stele_box reach = stele_box_intersect(stele_box_grow(to, stele_ceil_div(to.height, 6)),
                                           stele_plane_box(&picture->grey));
+    /* Ink is as dark on a paler patch, and an exemplar may be in harder or softer light. */
+    float contrast = s->depth > 0 && (s->ink || o->source_field > 0)
+                         ? fminf(fmaxf(s->depth / cutout->depth, s->ink ? 1 : 0.5F), 1.5F)
+                         : 1;
     float ground[3], feather = 0.1F * to.height;
     measure_ground(ground, s, reach);
     stele_plane *record =
@@ -81,8 +83,9 @@ static void lay(sheet *s, const stele_outcome *o, const stele_cutout *cutout)
             weight *= 1 - stele_plane_sample(&source->damage, u - 0.5F, v - 0.5F);
             float colour[3];
             for (int c = 0; c < 3; c++)
-                colour[c] = stele_plane_sample(&source->detail[c], u - 0.5F, v - 0.5F) -
-                            cutout->tone[c] + ground[c];
+                colour[c] = ground[c] +
+                            contrast * (stele_plane_sample(&source->detail[c], u - 0.5F, v - 0.5F) -
+                                        cutout->tone[c]);
             lay_pixel(s, at, colour, weight);
 
             int depth = stele_min(stele_min(x - to.x, to.x + to.width - 1 - x),
@@ -94,24 +97,52 @@ static void lay(sheet *s, const stele_outcome *o, const stele_cutout *cutout)
         }
 }
 
-static stele_status lay_all(sheet *s, const stele_outcome *outcomes, int count, stele_error *err)
+/* Tells ink from carving, and measures the strokes' depth, on some of the picture's sound letters
+ * or, if it has none, on the glyphs. */
+static bool study_writing(sheet *s, const stele_outcome *outcomes, int count)
 {
-    g_autofree stele_cutout *cutouts = g_new0(stele_cutout, count);
-    g_autofree float *lights = g_new(float, count);
-    int drawn = 0;
-    bool whole = true;
-    for (int i = 0; whole && i < count; i++) {
+    enum { SAMPLE = 15 };
+    g_autofree int *sample = g_new(int, count);
+    int listed = 0;
+    for (int i = 0; i < count; i++)
+        if (outcomes[i].status == STELE_LETTER_FOUND && outcomes[i].quality >= 0.5F)
+            sample[listed++] = i;
+    bool own = listed > 0, ok = true;
+    for (int i = 0; !own && i < count; i++)
+        if (is_drawn(&outcomes[i])) sample[listed++] = i;
+    float lights[SAMPLE], depths[SAMPLE], skew[2] = {0};
+    int taken = stele_min(listed, SAMPLE);
+    for (int i = 0; i < taken; i++) {
+        const stele_outcome *o = &outcomes[sample[(size_t)i * listed / taken]];
+        stele_cutout cutout;
+        ok &= stele_cutout_make(&cutout, &s->fields->items[o->source_field],
+                                own ? o->box : o->source_box);
+        lights[i] = cutout.light, depths[i] = cutout.depth;
+        skew[0] += cutout.skew[0] / taken, skew[1] += cutout.skew[1] / taken;
+        stele_cutout_release(&cutout);
+    }
+    /* A carved stroke has a lit side and a shaded one, the same way round in every letter. */
+    s->ink = hypotf(skew[0], skew[1]) < 0.1F && stele_median(lights, taken, 1) < 0.15F;
+    s->depth = own ? stele_median(depths, taken, 0) : 0;
+    return ok;
+}
+
+static stele_status lay_all(sheet *s, const stele_outcome *outcomes, const stele_glyph_task *task,
+                            stele_error *err)
+{
+    int count = task->reading->sign_count;
+    stele_status status = study_writing(s, outcomes, count) ? STELE_OK : stele_fail_memory(err);
+    for (int i = 0; !status && i < count; i++) {
         const stele_outcome *o = &outcomes[i];
         if (!is_drawn(o)) continue;
-        whole = stele_cutout_make(&cutouts[i], &s->fields->items[o->source_field], o->source_box);
-        lights[drawn++] = cutouts[i].light;
+        stele_cutout cutout;
+        bool made = stele_cutout_make(&cutout, &s->fields->items[o->source_field], o->source_box);
+        if (made) lay(s, o, &cutout);
+        stele_cutout_release(&cutout);
+        status = made ? stele_watch_tell(task->watch, (stele_progress){"lettering", i, count}, err)
+                      : stele_fail_memory(err);
     }
-    s->ink = stele_median(lights, drawn, 1) < LEAST_LIGHT;
-    for (int i = 0; i < count; i++) {
-        if (whole && is_drawn(&outcomes[i])) lay(s, &outcomes[i], &cutouts[i]);
-        stele_cutout_release(&cutouts[i]);
-    }
-    return whole ? STELE_OK : stele_fail_memory(err);
+    return status;
 }
 
 stele_status stele_glyphs_draw(stele_fill *fill, const stele_outcome *outcomes,
@@ -126,8 +157,7 @@ stele_status stele_glyphs_draw(stele_fill *fill, const stele_outcome *outcomes,
         s.detail[c] = stele_plane_copy(&fill->surface[c]);
         whole = s.detail[c].values;
     }
-    stele_status status =
-        whole ? lay_all(&s, outcomes, task->reading->sign_count, err) : stele_fail_memory(err);
+    stele_status status = whole ? lay_all(&s, outcomes, task, err) : stele_fail_memory(err);
     for (int c = 0; c < 3; c++) {
         float *detail = fill->detail[c].values;
         for (size_t i = 0; whole && !status && i < stele_plane_area(&s.say); i++)

@@ -31,8 +31,8 @@ static bool is_above(stele_box box, stele_box other)
 {
     float height = stele_max(box.height, other.height);
     return fabsf(stele_box_x(box) - stele_box_x(other)) < 4 * height &&
-           stele_box_y(other) - stele_box_y(box) > 0.3F * height && box.y < other.y &&
-           other.y + other.height - box.y - box.height > 0.3F * height;
+           stele_box_y(other) - stele_box_y(box) > 0.2F * height && box.y < other.y &&
+           other.y + other.height - box.y - box.height > 0.25F * height;
 }
 
 /* An edition often prints a letter that was added above the line as if it stood in it. */
@@ -259,17 +259,29 @@ float stele_layout_width(const stele_layout *layout, const stele_course *course,
     return (norm ? norm->width : guess) * course->height * course->stretch;
 }
 
-float stele_course_middle(const stele_course *course, float x)
+bool stele_course_admits(const stele_course *course, stele_box box)
 {
-    /* Tails and tall letters stray from the line, so each letter's say is limited. */
-    float most = 0.12F * course->height, sum = 0, total = 1;
+    return box.height > 0.3F * course->height && box.height < 2.5F * course->height;
+}
+
+/* The nearer letters' mean distance below the straight line. Tails and tall letters stray from it,
+ * so each counts as no further than `most` from `guess`. */
+static float sag_at(const stele_course *course, float x, float guess, float most)
+{
+    float sum = 0, total = 0.3F;
     for (int i = 0; i < course->count; i++) {
         stele_box box = course->specimens[i].box;
-        float distance = (stele_box_x(box) - x) / (2.5F * course->height);
-        float stray = stele_box_y(box) - course->level - course->slope * stele_box_x(box);
-        float weight = expf(-distance * distance / 2);
-        sum += weight * fminf(fmaxf(stray, -most), most);
+        float distance = (stele_box_x(box) - x) / (2 * course->height);
+        float sag = stele_box_y(box) - course->level - course->slope * stele_box_x(box);
+        float weight = 1 / (1 + distance * distance * distance * distance);
+        sum += weight * fminf(fmaxf(sag, guess - most), guess + most);
         total += weight;
     }
-    return course->level + course->slope * x + sum / total;
+    return sum / total;
+}
+
+float stele_course_middle(const stele_course *course, float x)
+{
+    float rough = sag_at(course, x, 0, 0.4F * course->height);
+    return course->level + course->slope * x + sag_at(course, x, rough, 0.08F * course->height);
 }

@@ -52,6 +52,9 @@ void stele_layout_release(stele_layout *layout);
 /* The width that a letter would have in that line. */
 float stele_layout_width(const stele_layout *layout, const stele_course *course, uint32_t letter);
 
+/* Whether a box is of a size that one of its letters might have. */
+bool stele_course_admits(const stele_course *course, stele_box box);
+
 /* The y of a line's middle, which follows its nearer letters. */
 float stele_course_middle(const stele_course *course, float x);
 

@@ -31,14 +31,15 @@ static bool place_anchor(stele_outcome *outcome, int sign, const stele_setting *
     stele_choice choice = {0};
     stele_glyph pinned = {0};
     bool ok = true;
-    if (stele_verdict_is_damaged(box, s->task)) {
-        stele_vacancy v = {stele_choice_glyphs(sign, s),
-                           stele_box_x(box),
-                           box.width,
-                           stele_box_y(box),
-                           box.x,
-                           box.x + box.width,
-                           0.15F * s->course->height};
+    if (stele_verdict_is_damaged(box, s->task) && stele_course_admits(s->course, box)) {
+        stele_vacancy v = {.glyphs = stele_choice_glyphs(sign, s),
+                           .x = stele_box_x(box),
+                           .width = box.width,
+                           .y = stele_box_y(box),
+                           .boxed = true,
+                           .left = box.x,
+                           .right = box.x + box.width,
+                           .play = 0.15F * s->course->height};
         pinned = pinned_glyph(sign, s);
         if (pinned.box.width > 0) {
             ok = stele_glyph_cut(&pinned, s->task->fields);
@@ -52,16 +53,30 @@ static bool place_anchor(stele_outcome *outcome, int sign, const stele_setting *
     return ok;
 }
 
+/* A line that was not found is out of the picture, unless that shows lines before and after it. */
+static void refuse_all(stele_outcome *outcomes, const stele_glyph_task *task)
+{
+    const stele_reading *reading = task->reading;
+    const stele_line_fit *fits = task->alignment->fits;
+    int top = 0, bottom = reading->line_count;
+    while (top < bottom && fits[top] == STELE_FIT_ABSENT)
+        top++;
+    while (bottom > top && fits[bottom - 1] == STELE_FIT_ABSENT)
+        bottom--;
+    for (int l = 0; l < reading->line_count; l++) {
+        stele_letter_reason reason =
+            l >= top && l < bottom ? STELE_REASON_NO_FIT : STELE_REASON_OUTSIDE_FRAME;
+        for (int i = reading->lines[l].first; i < reading->lines[l].first + reading->lines[l].count;
+             i++)
+            outcomes[i] = stele_verdict_missing(&reading->signs[i], reason, task);
+    }
+}
+
 static bool place_line(stele_outcome *outcomes, int number, const stele_setting *s)
 {
     const stele_reading *reading = s->task->reading;
     const stele_course *course = s->course;
     int first = reading->lines[number].first, end = first + reading->lines[number].count;
-    stele_letter_reason reason = s->task->alignment->fits[number] == STELE_FIT_ABSENT
-                                     ? STELE_REASON_OUTSIDE_FRAME
-                                     : STELE_REASON_NO_FIT;
-    for (int i = first; i < end; i++)
-        outcomes[i] = stele_verdict_missing(&reading->signs[i], reason, s->task);
     if (course->count == 0) return true;
 
     bool ok = true;
@@ -84,6 +99,7 @@ stele_status stele_glyphs_place(stele_outcome *outcomes, const stele_glyph_task 
     stele_layout layout = stele_layout_measure(task);
     stele_dictionary dictionary;
     stele_status status = stele_dictionary_build(&dictionary, &layout, task, err);
+    refuse_all(outcomes, task);
     int lines = task->reading->line_count;
     for (int first = 0; !status && first < lines; first += BATCH) {
         int end = stele_min(first + BATCH, lines);

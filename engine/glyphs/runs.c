@@ -70,13 +70,13 @@ static stele_vacancy vacancy_of(const stele_slot *slot, const stele_span *span,
 {
     const stele_sign *sign = &s->task->reading->signs[slot->sign];
     stele_vacancy v = {.x = slot->x,
-                       .y = NAN,
+                       .y = stele_course_middle(s->course, slot->x) + slot->sag,
                        .width = slot->width,
                        .left = span->left,
                        .right = span->right,
                        .play = 0.1F * s->course->height};
-    if (sign->kind == STELE_SIGN_LETTER && slot->x > 0 &&
-        slot->x < s->task->fields->items[0].grey.width)
+    if (sign->kind == STELE_SIGN_LETTER && slot->x > -slot->width &&
+        slot->x < s->task->fields->items[0].grey.width + slot->width)
         v.glyphs = stele_choice_glyphs(slot->sign, s);
     return v;
 }
@@ -118,8 +118,7 @@ static bool place_span(stele_outcome *outcomes, stele_span *span, const stele_se
         const stele_sign *sign = &s->task->reading->signs[slot->sign];
         if (sign->kind != STELE_SIGN_LETTER) continue;
         stele_vacancy v = vacancy_of(slot, span, s);
-        stele_choice choice = {.box = stele_box_around(v.x, stele_course_middle(s->course, v.x),
-                                                       v.width, s->course->height)};
+        stele_choice choice = {.box = stele_box_around(v.x, v.y, v.width, s->course->height)};
         if (v.glyphs.count > 0) ok = stele_choice_make(&choice, &v, s);
         outcomes[slot->sign] = stele_verdict_unseen(sign, &choice, slack, s->task);
         disputed |= outcomes[slot->sign].reason == STELE_REASON_NO_FIT;

@@ -3,20 +3,12 @@
 #include <math.h>
 
 #include "engine/image/boxes.h"
+#include "engine/image/mean.h"
 #include "kernels/vectorised.h"
 
 static stele_plane blur_known(const stele_plane *grey, const stele_plane *known, float sigma)
 {
-    if (!known) return stele_plane_blur(grey, sigma);
-    stele_plane sum = stele_plane_copy(grey), total = stele_plane_blur(known, sigma);
-    if (!total.values) stele_plane_release(&sum);
-    for (size_t i = 0; sum.values && i < stele_plane_area(&sum); i++)
-        sum.values[i] *= known->values[i];
-    stele_plane_replace(&sum, stele_plane_blur(&sum, sigma));
-    for (size_t i = 0; sum.values && i < stele_plane_area(&sum); i++)
-        sum.values[i] /= total.values[i] + 1e-4F;
-    stele_plane_release(&total);
-    return sum;
+    return known ? stele_mean_nearby(grey, known, sigma, 1e-4F) : stele_plane_blur(grey, sigma);
 }
 
 stele_plane stele_shape_filter(const stele_plane *grey, const stele_plane *known)

@@ -67,9 +67,7 @@ bool stele_stamp_make(stele_stamp *out, const stele_glyph *glyph, float line_hei
                          .drop = glyph->drop * line_height,
                          .marks = stele_plane_resize(&glyph->marks, width, glyph->marks.height)};
     stele_shape_normalise(&out->marks);
-    out->energy = stele_plane_copy(&out->marks);
-    for (size_t i = 0; out->energy.values && i < stele_plane_area(&out->energy); i++)
-        out->energy.values[i] *= out->energy.values[i];
+    out->energy = stele_plane_product(&out->marks, &out->marks);
     return out->energy.values;
 }
 
@@ -104,7 +102,8 @@ float stele_site_gain(const stele_site *site, const stele_stamp *stamp, float x,
     /* A broken edge can be far stronger than any stroke, and must not count for more. */
     shared = 1.5F * known * tanhf(shared / (1.5F * known * stamp->glyph->strength));
     /* Two cuttings of one letter agree only in part. */
-    float gain = 2 * shared - 0.6F * known;
+    /* Grain and a neighbour's serif can each match a sliver of any glyph. */
+    float gain = (2 * shared - 0.6F * known) * known / (known + 0.2F);
     /* A letter that is plainly not there must not jostle the others to get under the damage. */
     return fmaxf(gain, -0.35F);
 }
@@ -125,11 +124,12 @@ stele_testimony stele_site_examine(const stele_site *site, const stele_stamp *st
             t.covered += site->damage.values[i] * stroke * stroke;
             t.bare += bare * stroke * stroke;
             t.support += bare * stroke * mark;
+            /* The stamp's margin is its neighbours' place. */
+            int margin = STELE_SHAPE_HEIGHT / 8;
+            if (u - at.x < margin || at.x + at.width - u <= margin) continue;
             t.known += trust * stroke * stroke;
             shared += trust * stroke * mark;
-            /* The stamp's margin is its neighbours' place. */
-            int margin = STELE_SHAPE_HEIGHT / 6;
-            if (u - at.x >= margin && at.x + at.width - u > margin) around += trust * mark * mark;
+            around += trust * mark * mark;
         }
     t.support /= t.bare * stamp->glyph->strength + 1e-6F;
     t.likeness = shared / (sqrtf(t.known * around) + 1e-6F);

@@ -101,6 +101,8 @@ void stele_spacing_settle(stele_span *span)
         ends[s] += gap_cost(&span->after, span->right - edge(span, last, s, 1));
         if (ends[s] < ends[best]) best = s;
     }
-    for (int i = last; i >= 0; best = before[i-- * steps + best])
+    for (int i = last; i >= 0; best = before[i-- * steps + best]) {
         span->slots[i].x = edge(span, i, best, 0);
+        span->slots[i].sag = span->slots[i].sags[best];
+    }
 }

@@ -17,8 +17,10 @@ typedef struct {
     int sign;
     stele_gap before;
     float width;
-    float x;                       /* Its middle. */
-    float costs[STELE_MOST_STEPS]; /* Of being moved by each number of steps, from leftmost. */
+    float x;   /* Its middle. */
+    float sag; /* How far below the line its traces put it. */
+    /* For each number of steps that it might move, from the leftmost: */
+    float costs[STELE_MOST_STEPS], sags[STELE_MOST_STEPS];
 } stele_slot;
 
 typedef struct {

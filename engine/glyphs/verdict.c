@@ -23,17 +23,27 @@ static bool stays_erased(const stele_sign *sign, const stele_glyph_task *task)
     return sign->erased && !task->restore_erasures;
 }
 
+/* The best of many trials is somewhat like anything, the more so the less there is to check. */
+static float certainty(const stele_testimony *t)
+{
+    return t->likeness * sqrtf(t->known);
+}
+
 static bool is_confirmed(const stele_testimony *t)
 {
-    return t->known > 0.25F && t->likeness > 0.4F;
+    return certainty(t) > 0.42F;
+}
+
+static bool has_rival(const stele_choice *choice)
+{
+    return choice->rival > fmaxf(choice->testimony.likeness + 0.25F, 0.55F);
 }
 
 /* By blank surface where its strokes should be, or by the traces of another letter. */
 static bool is_contradicted(const stele_choice *choice)
 {
     const stele_testimony *t = &choice->testimony;
-    return (t->bare > 0.3F && t->support < 0.15F) ||
-           choice->rival > fmaxf(t->likeness + 0.25F, 0.55F);
+    return (t->bare > 0.3F && t->support < 0.15F) || has_rival(choice);
 }
 
 stele_outcome stele_verdict_missing(const stele_sign *sign, stele_letter_reason reason,
@@ -51,13 +61,14 @@ static stele_outcome missing_at(stele_box box, const stele_sign *sign, stele_let
     return outcome;
 }
 
-static stele_outcome drawn(stele_box box, const stele_sign *sign, const stele_choice *choice)
+static stele_outcome drawn(stele_box box, const stele_sign *sign, const stele_choice *choice,
+                           bool supplied)
 {
     const stele_testimony *t = &choice->testimony;
-    bool supplied = t->covered > MOSTLY ? sign->lost || !is_confirmed(t) : sign->lost;
-    /* Strokes that were mended from what survives are the better guess where much does. */
-    float say = 0.25F + 0.4F * stele_ramp(t->covered, 0.2F, 0.8F) +
-                0.35F * stele_ramp(1 - t->known, 0.5F, 0.8F);
+    /* Mended strokes are the better guess where much of the letter survives, and no guess at all
+     * where nothing of it shows. */
+    float say = 0.25F + 0.28F * stele_ramp(t->covered, 0.2F, 0.8F);
+    if (supplied) say += (1 - say) * (1 - stele_ramp(certainty(t), 0.12F, 0.32F));
     return (stele_outcome){.status = supplied ? STELE_LETTER_SUPPLIED : STELE_LETTER_MENDED,
                            .doubtful = sign->doubtful,
                            .box = box,
@@ -73,19 +84,24 @@ stele_outcome stele_verdict_unseen(const stele_sign *sign, const stele_choice *c
     stele_box box = choice->box, frame = stele_plane_box(&task->fields->items[0].grey);
     const stele_testimony *t = &choice->testimony;
     float in_frame = stele_box_area(stele_box_intersect(box, frame)) / stele_box_area(box);
-    if (in_frame < 0.5F) return stele_verdict_missing(sign, STELE_REASON_OUTSIDE_FRAME, task);
+    if (in_frame < 0.3F) return stele_verdict_missing(sign, STELE_REASON_OUTSIDE_FRAME, task);
     float covered = damaged_share(box, task);
-    if (choice->glyph) covered = fminf(t->covered / in_frame, covered + 0.1F);
+    if (choice->glyph) covered = fminf(fmaxf(t->covered / in_frame, covered), covered + 0.1F);
     /* The editor saw nothing of a bracketed letter, so a likeness there is chance. */
     bool shows = is_confirmed(t) && !sign->lost;
     if (shows && !stele_verdict_is_damaged(box, task))
         return (stele_outcome){.status = STELE_LETTER_FOUND, .box = box};
-    if (!shows && covered < 0.5F) return missing_at(box, sign, STELE_REASON_OUTSIDE_MASK, task);
+    if (!shows && covered < 0.5F)
+        return missing_at(box, sign,
+                          has_rival(choice) && !sign->lost ? STELE_REASON_NO_FIT
+                                                           : STELE_REASON_OUTSIDE_MASK,
+                          task);
     if (!choice->glyph || stays_erased(sign, task))
         return missing_at(box, sign, STELE_REASON_NO_GLYPH, task);
     if (is_contradicted(choice) || (slack > 2 && !is_confirmed(t)))
         return missing_at(box, sign, STELE_REASON_NO_FIT, task);
-    stele_outcome outcome = drawn(box, sign, choice);
+    bool supplied = sign->lost || (covered > MOSTLY ? certainty(t) < 0.5F : !shows);
+    stele_outcome outcome = drawn(box, sign, choice, supplied);
     outcome.doubtful |= slack > 1 && !is_confirmed(t);
     return outcome;
 }
@@ -100,8 +116,11 @@ stele_outcome stele_verdict_anchored(const stele_sign *sign, const stele_place *
     if (stays_erased(sign, task) || (lost && !choice->glyph))
         return missing_at(box, sign, STELE_REASON_NO_GLYPH, task);
     const stele_testimony *t = &choice->testimony;
-    if (choice->glyph && (lost ? !is_contradicted(choice) : is_confirmed(t)))
-        return drawn(box, sign, choice);
+    /* Whoever graded a box saw something in it, unless nothing at all is left. */
+    bool shows =
+        !lost || is_confirmed(t) || (place->quality > 0 && damaged_share(box, task) < 0.95F);
+    if (choice->glyph && (lost ? !is_contradicted(choice) : t->likeness > 0.4F))
+        return drawn(box, sign, choice, lost && (sign->lost || !shows));
     if (lost) return missing_at(box, sign, STELE_REASON_NO_FIT, task);
     return (stele_outcome){.status = STELE_LETTER_MENDED, .box = box};
 }
