@@ -1,0 +1,136 @@
+#include "engine/align/order.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "kernels/integers.h"
+
+enum {
+    SCOUTS = 3,       /* The ribbons on which every line of a long reading is tried. */
+    MOST_SKIPPED = 4, /* Verses or ribbons between two that are chosen. */
+};
+/* In the units of a path's score. */
+static const float CHANCE = 0.25F; /* The share of a ribbon's writing that any verse can gain. */
+static const float SKIPPED_VERSE = 2, SKIPPED_HEIGHT = 1, WIDEST_LEADING = 2, WRITTEN = 8,
+                   PRESENCE = 0.5F;
+
+static float writing_on(const stele_ribbon *ribbon)
+{
+    return stele_ribbon_sum(&ribbon->writing, 0, ribbon->columns);
+}
+
+/* Fills scores[i] for the verses from `first` on. */
+static stele_status try_verses(float *scores, const stele_order_task *task, int ribbon, int first,
+                               int count, stele_error *err)
+{
+    enum { BATCH = 256 };
+    stele_status status = STELE_OK;
+    for (int start = 0; !status && start < count; start += BATCH) {
+        bool ok = true;
+#pragma omp parallel for reduction(&& : ok)
+        for (int i = start; i < stele_min(start + BATCH, count); i++) {
+            scores[i] = stele_path_find(NULL, &task->ribbons[ribbon], task->verses[first + i]);
+            ok = ok && !isnan(scores[i]);
+        }
+        status = ok ? stele_watch_tell(task->watch, (stele_progress){"aligning", 0, 0}, err)
+                    : stele_fail_memory(err);
+    }
+    return status;
+}
+
+/* The ribbon with the most writing, of those with less than `limit`. */
+static int most_written(const stele_order_task *task, float limit)
+{
+    int best = -1;
+    for (int i = 0; i < task->ribbon_count; i++) {
+        float writing = writing_on(&task->ribbons[i]);
+        if (writing < limit && (best < 0 || writing > writing_on(&task->ribbons[best]))) best = i;
+    }
+    return best;
+}
+
+/* Finds the `count` verses in a row among which the clearest ribbons all fit best. */
+static stele_status scout(int *first, int count, const stele_order_task *task, stele_error *err)
+{
+    stele_plane scores = stele_plane_new(task->verse_count, 2);
+    if (!scores.values) return stele_fail_memory(err);
+    float *own = stele_plane_row(&scores, 0), *totals = stele_plane_row(&scores, 1);
+    int reach = count / 4, best = 0;
+    stele_status status = STELE_OK;
+    for (int n = 0, ribbon = most_written(task, INFINITY); !status && n < SCOUTS && ribbon >= 0;
+         n++) {
+        status = try_verses(own, task, ribbon, 0, task->verse_count, err);
+        for (int i = 0; !status && i < task->verse_count; i++) {
+            float most = 0;
+            for (int j = stele_max(i - reach, 0); j <= stele_min(i + reach, task->verse_count - 1);
+                 j++)
+                most = fmaxf(most, own[j]);
+            totals[i] += most;
+        }
+        ribbon = most_written(task, writing_on(&task->ribbons[ribbon]));
+    }
+    for (int i = 0; i < task->verse_count; i++)
+        if (totals[i] > totals[best]) best = i;
+    int last = best;
+    while (last + 1 < task->verse_count && totals[last + 1] == totals[best])
+        last++;
+    *first = stele_max(stele_min((best + last - count) / 2, task->verse_count - count), 0);
+    stele_plane_release(&scores);
+    return status;
+}
+
+/* The best chain of choices that ends with one verse on one ribbon. */
+typedef struct {
+    float total;
+    int before; /* The one that it extends, or -1. */
+} chain;
+
+static float worth_of(float score, const stele_ribbon *ribbon)
+{
+    float writing = writing_on(ribbon),
+          worth = score - CHANCE * fminf(writing, 2 * fmaxf(score, 0)) - 1;
+    worth *= powf(ribbon->track.height / STELE_PAGE_LETTER_HEIGHT, 1) / ribbon->zoom;
+    return writing > WRITTEN ? fmaxf(worth, PRESENCE) : worth;
+}
+
+static chain best_chain(const chain *chains, const stele_order_task *task, int count, int ribbon,
+                        int verse)
+{
+    chain best = {0, -1};
+    const stele_track *track = &task->ribbons[ribbon].track;
+    for (int above = ribbon - 1; above >= 0; above--) {
+        float apart = stele_tracks_apart(&task->ribbons[above].track, track);
+        if (apart <= STELE_TRACKS_CLOSEST) continue;
+        for (int skipped = 0; skipped <= MOST_SKIPPED && skipped < verse; skipped++) {
+            int index = above * count + verse - 1 - skipped;
+            float spare = fmaxf(apart - WIDEST_LEADING * (1 + skipped), 0);
+            float total = chains[index].total - SKIPPED_HEIGHT * spare - SKIPPED_VERSE * skipped;
+            if (total > best.total) best = (chain){total, index};
+        }
+    }
+    return best;
+}
+
+stele_status stele_order_choose(int *chosen, const stele_order_task *task, stele_error *err)
+{
+    int count = stele_min(task->verse_count, 4 * task->ribbon_count), first = 0, best = 0;
+    chain *chains = calloc((size_t)count * task->ribbon_count, sizeof *chains);
+    float *scores = malloc(count * sizeof *scores);
+    stele_status status = chains && scores ? STELE_OK : stele_fail_memory(err);
+    if (!status && count < task->verse_count) status = scout(&first, count, task, err);
+    for (int ribbon = 0; !status && ribbon < task->ribbon_count; ribbon++) {
+        chosen[ribbon] = -1;
+        status = try_verses(scores, task, ribbon, first, count, err);
+        for (int verse = 0; !status && verse < count; verse++) {
+            int index = ribbon * count + verse;
+            chains[index] = best_chain(chains, task, count, ribbon, verse);
+            chains[index].total += worth_of(scores[verse], &task->ribbons[ribbon]);
+            if (chains[index].total > chains[best].total) best = index;
+        }
+    }
+    for (int index = best; !status && index >= 0; index = chains[index].before)
+        chosen[index / count] = first + index % count;
+    free(scores);
+    free(chains);
+    return status;
+}

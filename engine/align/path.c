@@ -1,0 +1,203 @@
+#include "engine/align/path.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "kernels/integers.h"
+
+/* Costs. A clear letter gains about 3. */
+static const float BEYOND_COST = 0.4F;   /* A surviving letter falls past an end of the writing. */
+static const float OMISSION_COST = 2.0F; /* The object lacks a letter. */
+/* The rest are for each column. */
+static const float SPACE_COST = 0.08F;
+static const float WRITING_COST = 0.5F; /* Times what a letter would have gained there. */
+static const float OVERLAP_COST = 0.35F;
+static const float SHOWN_COST = 0.1F; /* A letter in brackets lies on sound surface. */
+static const float DARK_COST = 0.05F;
+static const float WORST = -0.15F; /* Damage that nobody masked may have taken any letter. */
+static const float PIN_GAIN = 10;
+
+enum { BEGUN = -1, OMITTED = -2 };
+
+/* The best way to have dealt with the signs before one, and be ready for it at a column. */
+typedef struct {
+    const stele_ribbon *ribbon;
+    stele_verse verse;
+    stele_plane ready; /* A row for each sign. */
+    int *origins;      /* Likewise: where the letter before ended, BEGUN or OMITTED. */
+    float *ends;       /* The best for the latest letter to end at each column. */
+} trellis;
+
+static bool is_placed(const stele_sign *sign)
+{
+    return sign->kind == STELE_SIGN_LETTER && !sign->off_line &&
+           stele_skeleton_find(sign->letter, 0) < STELE_SKELETONS;
+}
+
+static float beyond_cost(const stele_sign *sign)
+{
+    return is_placed(sign) && !sign->lost && !sign->erased ? BEYOND_COST : 0;
+}
+
+/* The column of a sign's pin, or NaN if it has none on this ribbon. */
+static float pinned_column(const trellis *t, int sign)
+{
+    if (!t->verse.pins || isnan(t->verse.pins[sign].x)) return NAN;
+    stele_point at = stele_ribbon_enter(t->ribbon, t->verse.pins[sign]);
+    return fabsf(at.y - 0.5F * STELE_RIBBON_ROWS) < 0.5F * STELE_RIBBON_LETTER ? at.x : NAN;
+}
+
+static inline float gain_at(const stele_ribbon *ribbon, const stele_sign *sign, const float *gains,
+                            int left, int advance, float pin)
+{
+    float hidden = stele_ribbon_sum(&ribbon->hidden, left, left + advance);
+    float worst = sign->erased ? 0 : WORST * (advance - hidden);
+    float gain = gains[left] > worst ? gains[left] : worst;
+    /* The mask says what is hidden, but the brackets are a hint. */
+    float as_lost = gain * hidden / advance - SHOWN_COST * (advance - hidden);
+    gain = sign->lost ? as_lost : gain - DARK_COST * hidden;
+    float pull = PIN_GAIN - fabsf(left + 0.5F * advance - pin);
+    return pull > 0 ? gain + pull : gain;
+}
+
+static void place_letter(trellis *t, int index)
+{
+    const stele_ribbon *ribbon = t->ribbon;
+    const stele_sign sign = t->verse.signs[index];
+    const float *ready = stele_plane_row(&t->ready, index);
+    float pin = pinned_column(t, index);
+    for (int x = 0; x <= ribbon->columns; x++)
+        t->ends[x] = -INFINITY;
+    for (int i = stele_skeleton_find(sign.letter, 0); i < STELE_SKELETONS;
+         i = stele_skeleton_find(sign.letter, i + 1))
+        for (int rung = 0; rung < STELE_RIBBON_RUNGS; rung++) {
+            int advance = ribbon->advances[i][rung], places = ribbon->columns - advance;
+            const float *gains = stele_ribbon_gains(ribbon, i, rung);
+            float *ends = t->ends + advance;
+#pragma omp simd
+            for (int x = 0; x < places; x++) {
+                float total = ready[x] + gain_at(ribbon, &sign, gains, x, advance, pin);
+                ends[x] = total > ends[x] ? total : ends[x];
+            }
+        }
+}
+
+/* What place_letter chose for the letter that ends at a column. */
+static stele_step recall_letter(const trellis *t, int index, int end)
+{
+    const stele_sign *sign = &t->verse.signs[index];
+    stele_step best = {0};
+    float most = -INFINITY, pin = pinned_column(t, index);
+    for (int i = stele_skeleton_find(sign->letter, 0); i < STELE_SKELETONS;
+         i = stele_skeleton_find(sign->letter, i + 1))
+        for (int rung = 0; rung < STELE_RIBBON_RUNGS; rung++) {
+            int advance = t->ribbon->advances[i][rung], left = end - advance;
+            if (left < 0) continue;
+            const float *gains = stele_ribbon_gains(t->ribbon, i, rung);
+            float total = stele_plane_row(&t->ready, index)[left] +
+                          gain_at(t->ribbon, sign, gains, left, advance, pin);
+            if (total <= most) continue;
+            most = total;
+            best = (stele_step){left, advance, i, stele_ribbon_rung(t->ribbon, rung), gains[left]};
+        }
+    return best;
+}
+
+/* What the reading has between two letters. */
+typedef struct {
+    float space_cost, writing_cost, overlap_cost;
+    int overlap;
+} joint;
+
+static joint joint_between(const stele_sign *before, const stele_sign *after)
+{
+    joint between = {SPACE_COST, WRITING_COST, OVERLAP_COST, 2};
+    if (before->word_ends) between.space_cost /= 2;
+    if (stele_skeleton_find(before->letter, 0) == stele_skeleton_find('I', 0) ||
+        stele_skeleton_find(after->letter, 0) == stele_skeleton_find('I', 0))
+        between.overlap = 1;
+    if (before->ligatured) between = (joint){SPACE_COST, WRITING_COST, 0, STELE_RIBBON_LETTER / 2};
+    for (const stele_sign *sign = before + 1; sign < after; sign++) {
+        if (sign->off_line) continue;
+        between.space_cost = sign->kind == STELE_SIGN_SYMBOL ? SPACE_COST / 4 : 0;
+        if (sign->kind != STELE_SIGN_VACAT) between.writing_cost = 0;
+    }
+    return between;
+}
+
+static void make_ready(trellis *t, int index, int before, float begun)
+{
+    const stele_ribbon *ribbon = t->ribbon;
+    float *ready = stele_plane_row(&t->ready, index);
+    int *origins = t->origins + (size_t)index * t->ready.width;
+    for (int x = 0; x <= ribbon->columns; x++) {
+        ready[x] = begun;
+        origins[x] = BEGUN;
+    }
+    if (before < 0) return;
+
+    joint between = joint_between(&t->verse.signs[before], &t->verse.signs[index]);
+    const float *earlier = stele_plane_row(&t->ready, before);
+    float run = -INFINITY;
+    for (int x = 1, origin = 0; x <= ribbon->columns; x++) {
+        run -= between.space_cost * (1 + 1 * stele_ribbon_sum(&ribbon->hidden, x - 1, x)) +
+               between.writing_cost * stele_ribbon_sum(&ribbon->writing, x - 1, x);
+        if (t->ends[x] >= run) run = t->ends[origin = x];
+        if (run > ready[x]) ready[x] = run, origins[x] = origin;
+        for (int back = 1; back <= between.overlap && x + back <= ribbon->columns; back++) {
+            float total = t->ends[x + back] - back * between.overlap_cost;
+            if (total > ready[x]) ready[x] = total, origins[x] = x + back;
+        }
+        if (earlier[x] - OMISSION_COST > ready[x])
+            ready[x] = earlier[x] - OMISSION_COST, origins[x] = OMITTED;
+    }
+}
+
+static void trace_back(stele_step *steps, const trellis *t, int last, int end)
+{
+    int origin = end, left = 0;
+    for (int i = last; i >= 0 && origin != BEGUN; i--) {
+        if (!is_placed(&t->verse.signs[i])) continue;
+        if (origin != OMITTED) {
+            steps[i] = recall_letter(t, i, origin);
+            left = steps[i].left;
+        }
+        origin = t->origins[(size_t)i * t->ready.width + left];
+    }
+}
+
+static float fill_trellis(stele_step *steps, trellis *t)
+{
+    float all_beyond = 0, passed = 0;
+    for (int i = 0; i < t->verse.count; i++)
+        all_beyond += beyond_cost(&t->verse.signs[i]);
+    float best = -all_beyond;
+    int last = -1, end = 0;
+    for (int i = 0, before = -1; i < t->verse.count; i++) {
+        if (!is_placed(&t->verse.signs[i])) continue;
+        make_ready(t, i, before, -passed);
+        place_letter(t, i);
+        before = i;
+        passed += beyond_cost(&t->verse.signs[i]);
+        for (int x = 0; x <= t->ribbon->columns; x++) {
+            float total = t->ends[x] - (all_beyond - passed);
+            if (total > best) best = total, last = i, end = x;
+        }
+    }
+    if (steps) trace_back(steps, t, last, end);
+    return best;
+}
+
+float stele_path_find(stele_step *steps, const stele_ribbon *ribbon, stele_verse verse)
+{
+    for (int i = 0; steps && i < verse.count; i++)
+        steps[i] = (stele_step){0};
+    trellis t = {ribbon, verse, stele_plane_new(ribbon->columns + 1, verse.count + 1), NULL, NULL};
+    t.origins = malloc(stele_plane_area(&t.ready) * sizeof *t.origins);
+    t.ends = malloc(t.ready.width * sizeof *t.ends);
+    float best = t.ready.values && t.origins && t.ends ? fill_trellis(steps, &t) : NAN;
+    free(t.ends);
+    free(t.origins);
+    stele_plane_release(&t.ready);
+    return best;
+}

@@ -1,0 +1,27 @@
+/* The best way to lay one line of a reading along a ribbon (Viterbi). */
+#ifndef STELE_ENGINE_ALIGN_PATH_H
+#define STELE_ENGINE_ALIGN_PATH_H
+
+#include "engine/align/ribbon.h"
+#include "engine/text/reading.h"
+
+/* Where one sign went. All zero for one that is no letter, or was left out. */
+typedef struct {
+    int left, advance; /* Columns. */
+    int skeleton, rung;
+    float gain;
+} stele_step;
+
+typedef struct {
+    const stele_sign *signs;
+    const stele_point
+        *pins; /* NULL, or for each sign its middle on the page; x is NaN if unknown. */
+    int count;
+} stele_verse;
+
+/* The line may begin before the ribbon's writing and end after it, and either may have a letter
+ * that the other lacks, each at a cost. steps is NULL, or has room for each sign. Returns the gain
+ * less the costs, or NaN when memory ran out. */
+float stele_path_find(stele_step *steps, const stele_ribbon *ribbon, stele_verse verse);
+
+#endif

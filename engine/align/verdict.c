@@ -1,0 +1,144 @@
+/* A line is held between two marks: what decoys of its shape score on its ribbon, and what the
+ * best free choice of letters does. A right one is far above the first and near the second. */
+#include "engine/align/verdict.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "engine/random.h"
+#include "kernels/integers.h"
+
+enum { DECOYS = 20 };
+/* Leads over the decoys, in their deviations. */
+static const float LINE_LEAD = 2.5F;
+static const float TEXT_LEAD = 6.0F;
+static const float LEAST_VARIANCE = 0.5F;
+static const float AGREEMENT =
+    0.6F; /* How much of the way from decoys to free choice a line must come.                */
+static const float WRONG_LETTER =
+    0.8F;                             /* The shortfall that shows one, in a usual letter's gains. */
+static const float NEIGHBOURHOOD = 2; /* Letters beside the damage that must be right. */
+
+typedef struct {
+    float lead, variance;  /* Against the decoys. */
+    float shortfall;       /* Against the free choice. */
+    float worst_by_damage; /* The greatest shortfall among the letters beside any damage. */
+} standing;
+
+static uint32_t any_letter(const stele_layings *layings, stele_random *random, uint32_t otherwise)
+{
+    const stele_verse *verse = &layings->items[stele_random_below(random, layings->count)].verse;
+    const stele_sign *sign = &verse->signs[stele_random_below(random, verse->count)];
+    return sign->kind == STELE_SIGN_LETTER ? sign->letter : otherwise;
+}
+
+static bool try_decoys(standing *out, const stele_layings *layings, const stele_laying *laying)
+{
+    int count = laying->verse.count;
+    stele_sign *signs = malloc(count * sizeof *signs);
+    if (!signs) return false;
+    stele_random random = {count};
+    float sum = 0, squares = 0;
+    for (int n = 0; n < DECOYS; n++) {
+        for (int i = 0; i < count; i++) {
+            signs[i] = laying->verse.signs[i];
+            signs[i].letter = any_letter(layings, &random, signs[i].letter);
+        }
+        float score = stele_path_find(NULL, &laying->ribbon, (stele_verse){signs, NULL, count});
+        sum += score;
+        squares += score * score;
+    }
+    free(signs);
+    out->lead = laying->score - sum / DECOYS;
+    out->variance = (squares - sum * sum / DECOYS) / (DECOYS - 1) + LEAST_VARIANCE;
+    return !isnan(sum);
+}
+
+/* The columns that a line's letters take. */
+typedef struct {
+    int left, right;
+    float pitch;
+    int before, after; /* How many of its signs fell past each end. */
+} span;
+
+static span span_of(const stele_laying *laying)
+{
+    span s = {0};
+    int count = 0, columns = 0;
+    for (int i = 0; i < laying->verse.count; i++) {
+        const stele_step *step = &laying->steps[i];
+        if (step->advance == 0) continue;
+        if (count++ == 0) s.left = step->left, s.before = i;
+        s.right = step->left + step->advance;
+        s.after = laying->verse.count - 1 - i;
+        columns += step->advance;
+    }
+    s.pitch = (float)columns / stele_max(count, 1);
+    return s;
+}
+
+static bool is_hidden(const stele_ribbon *ribbon, int column, int reach)
+{
+    int left = stele_max(column - reach, 0), right = stele_min(column + reach, ribbon->columns);
+    return stele_ribbon_sum(&ribbon->hidden, left, right) > 0.5F * (right - left);
+}
+
+/* Letters are supplied outward from the last one found, so the writing that the signs past each
+ * end would have to cross counts too. */
+static void compare_with_free_choice(standing *out, const stele_laying *laying)
+{
+    const stele_ribbon *ribbon = &laying->ribbon;
+    span s = span_of(laying);
+    out->shortfall = fmaxf(stele_laying_shortfall(laying, s.left, s.right), 0);
+    int left = stele_max(s.left - (int)(s.before * s.pitch), 0);
+    int right = stele_min(s.right + (int)(s.after * s.pitch), ribbon->columns);
+    int near = (int)(NEIGHBOURHOOD * s.pitch), reach = stele_max((int)(s.pitch / 2), 1);
+    for (int x = left + 1; x < right; x++) {
+        bool enters = is_hidden(ribbon, x, reach);
+        if (enters == is_hidden(ribbon, x - 1, reach)) continue;
+        float shortfall = enters ? stele_laying_shortfall(laying, stele_max(x - near, left), x)
+                                 : stele_laying_shortfall(laying, x, stele_min(x + near, right));
+        out->worst_by_damage = fmaxf(out->worst_by_damage, shortfall);
+    }
+}
+
+static bool line_agrees(const standing *s)
+{
+    return s->lead > LINE_LEAD * sqrtf(s->variance) &&
+           s->lead > AGREEMENT * (s->lead + s->shortfall);
+}
+
+/* Formulae recur, so a line that agrees is trusted only where most of the text does. */
+static bool text_agrees(const standing *standings, int count)
+{
+    float lead = 0, variance = 0, agreeing = 0, all = 0;
+    for (const standing *s = standings; s < standings + count; s++) {
+        float stake = fmaxf(s->lead, 0) + s->shortfall;
+        lead += s->lead;
+        variance += s->variance;
+        all += stake;
+        if (line_agrees(s)) agreeing += stake;
+    }
+    return lead > TEXT_LEAD * sqrtf(variance) && agreeing > all / 2;
+}
+
+bool stele_verdict_reach(stele_line_fit *fits, const stele_layings *layings)
+{
+    standing *standings = calloc(layings->count + 1, sizeof *standings);
+    if (!standings) return false;
+    bool ok = true;
+#pragma omp parallel for schedule(dynamic) reduction(&& : ok)
+    for (int i = 0; i < layings->count; i++) {
+        ok = try_decoys(&standings[i], layings, &layings->items[i]) && ok;
+        compare_with_free_choice(&standings[i], &layings->items[i]);
+    }
+    bool trusted = ok && text_agrees(standings, layings->count);
+    float most_by_damage = WRONG_LETTER * stele_layings_usual(layings).gain;
+    for (int i = 0; i < layings->count; i++) {
+        const standing *s = &standings[i];
+        bool good = trusted && line_agrees(s) && s->worst_by_damage <= most_by_damage;
+        fits[layings->items[i].line] = good ? STELE_FIT_GOOD : STELE_FIT_POOR;
+    }
+    free(standings);
+    return ok;
+}

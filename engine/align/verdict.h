@@ -1,0 +1,11 @@
+/* Whether the lines that were laid are what the object says. */
+#ifndef STELE_ENGINE_ALIGN_VERDICT_H
+#define STELE_ENGINE_ALIGN_VERDICT_H
+
+#include "engine/align/alignment.h"
+#include "engine/align/laying.h"
+
+/* Sets fits[laying->line] for each laying. false when memory ran out. */
+bool stele_verdict_reach(stele_line_fit *fits, const stele_layings *layings);
+
+#endif
