@@ -1,4 +1,4 @@
-/* Bands are sought at three scales and strung together, the clearest first. */
+/* Bands are sought at several scales and strung together, the clearest first. */
 #include "engine/object/lines.h"
 
 #include <glib.h>
@@ -11,8 +11,9 @@
 
 enum { LOWEST = 11, HIGHEST = 28 };
 
-/* What the usual letter is resized to. Between them they find lines of half to thrice its height. */
-static const float search_heights[] = {22, 15, 10};
+/* What the usual letter is resized to. Between them they find lines of a third to thrice its
+ * height. */
+static const float search_heights[] = {46, 32, 22, 15, 10};
 /* The evidence that a line needs: in itself, and as a share of the best line's. */
 static const float least_evidence = 0.01F, least_share = 0.03F;
 
@@ -111,16 +112,35 @@ static int highest_first(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static stele_courses clear_lines(const GArray *chains)
+static int heaviest_first(const void *a, const void *b)
 {
-    double best = 0;
-    for (guint i = 0; i < chains->len; i++)
-        best = fmax(best, g_array_index(chains, chain, i).weight);
+    double first = ((const chain *)a)->weight, second = ((const chain *)b)->weight;
+    return (first < second) - (first > second);
+}
+
+/* A line that wavers is strung twice. */
+static bool repeats(const stele_course *course, const GArray *others)
+{
+    for (guint i = 0; i < others->len; i++) {
+        const stele_course *other = &g_array_index(others, stele_course, i);
+        float left = fmaxf(course->left, other->left), right = fminf(course->right, other->right);
+        float x = (left + right) / 2;
+        float off = fabsf(stele_course_y(course, x) - stele_course_y(other, x));
+        bool alongside = 2 * (right - left) > course->right - course->left;
+        if (alongside && off < 0.45F * (course->height + other->height)) return true;
+    }
+    return false;
+}
+
+static stele_courses clear_lines(GArray *chains)
+{
+    g_array_sort(chains, heaviest_first);
     GArray *courses = g_array_new(false, false, sizeof(stele_course));
     for (guint i = 0; i < chains->len; i++) {
         const chain *line = &g_array_index(chains, chain, i);
+        double least = fmax(least_evidence, least_share * g_array_index(chains, chain, 0).weight);
         stele_course course = chain_course(line);
-        if (line->weight >= fmax(least_evidence, least_share * best))
+        if (line->weight >= least && !repeats(&course, courses))
             g_array_append_val(courses, course);
     }
     g_array_sort(courses, highest_first);
