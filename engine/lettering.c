@@ -43,6 +43,39 @@ static stele_labels gather_labels(const stele_work *work)
     return (stele_labels){(stele_label *)g_array_free(labels, false), count};
 }
 
+/* Boxes spare the search if they refute the reading, or pin most of each of its lines. */
+static bool needs_search(const stele_work *work)
+{
+    const stele_reading *reading = &work->findings->reading;
+    int good = 0, poor = 0, thin = 0;
+    for (int l = work->lines.first; l < work->lines.first + work->lines.count; l++) {
+        int surviving = 0, pinned = 0;
+        for (int i = reading->lines[l].first; i < reading->lines[l].first + reading->lines[l].count;
+             i++) {
+            surviving += reading->signs[i].kind == STELE_SIGN_LETTER && !reading->signs[i].lost;
+            pinned += work->alignment.places[i].sight == STELE_SIGHT_PINNED;
+        }
+        good += work->alignment.fits[l] == STELE_FIT_GOOD;
+        poor += work->alignment.fits[l] == STELE_FIT_POOR;
+        thin += work->alignment.fits[l] != STELE_FIT_POOR && 2 * pinned < surviving;
+    }
+    return good ? thin > 0 : poor == 0;
+}
+
+/* What the boxes said of a line outranks what the search makes of it. */
+static stele_status search(stele_work *work, stele_error *err)
+{
+    const stele_reading *reading = &work->findings->reading;
+    g_autofree stele_line_fit *fits = g_new0(stele_line_fit, reading->line_count);
+    stele_alignment found = {work->alignment.places, fits};
+    stele_status status =
+        stele_alignment_search(&found, work->fields.items, reading, work->lines, work->watch, err);
+    for (int i = 0; i < reading->line_count; i++)
+        if (work->alignment.fits[i] == STELE_FIT_ABSENT) work->alignment.fits[i] = fits[i];
+    if (!status) stele_labels_pin(&work->alignment, reading, &work->labels);
+    return status;
+}
+
 stele_status stele_work_align(stele_work *work, stele_error *err)
 {
     const stele_reading *reading = &work->findings->reading;
@@ -54,7 +87,9 @@ stele_status stele_work_align(stele_work *work, stele_error *err)
     shown.lines += work->lines.first;
     shown.line_count = work->lines.count;
     stele_alignment of_shown = {work->alignment.places, work->alignment.fits + work->lines.first};
-    return stele_labels_align(&of_shown, &shown, &work->labels, work->watch, err);
+    stele_status status = stele_labels_align(&of_shown, &shown, &work->labels, work->watch, err);
+    if (!status && needs_search(work)) status = search(work, err);
+    return status;
 }
 
 stele_status stele_work_supply(stele_work *work, stele_error *err)
