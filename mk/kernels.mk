@@ -2,7 +2,7 @@
 
 # Optimised even in sanitizer builds, where these would otherwise take most of the time. Without
 # traps, comparisons of floats vectorise; nothing here reads the floating-point flags.
-HOT = $(BUILD)/kernels/cpu/%.o $(BUILD)/engine/fill/matches.o $(BUILD)/engine/fill/kriging.o
+HOT = $(BUILD)/kernels/cpu/%.o $(patsubst %,$(BUILD)/engine/fill/%.o,matches kriging matrix)
 $(HOT): override CFLAGS += -O3 -ffp-contract=fast -fno-trapping-math
 
 CORE_CHECKS = $(call objects,$(call sources,tests/core))

@@ -3,26 +3,31 @@
 #include <math.h>
 
 #include "engine/fill/matches.h"
-#include "engine/quantile.h"
 #include "kernels/integers.h"
 
 enum { CELL = STELE_CLUE_CELL, WINDOW = STELE_WINDOW, HALF = WINDOW / 2 };
-enum { POSES = 4, SHORTLIST = 32, BEST = 12 };
+enum { POSES = 4, SHORTLIST = 32, BEST = 12, BANDS = 2 };
 
-/* Marks are compared in this band, which has little of either grain or stains. */
+/* Windows are compared in this band, which has little of either grain or stains. */
 static const float fine = 0.5F, broad = 3;
-/* Neighbouring pixels and windows repeat each other, so a sum over them varies this many times
- * more than one of independent terms would. Measured on damage that holds no writing. */
-static const float pixel_overlap = 5, window_variance = 0.036F;
+
+/* Neighbouring pixels and windows repeat each other, so sums over them vary more than sums of
+ * independent terms. These variances were measured on damage that holds no writing. */
+static const float window_variance = 0.018F;
+static const struct {
+    float fine, broad, overlap;
+} bands[BANDS] = {{0, 1.5F, 2}, {1.5F, 10, 25}};
 
 typedef struct {
-    stele_hand marks; /* The hand in that band. It borrows the places and shares. */
+    stele_hand marks; /* The hand in the windows' band. It borrows the places. */
     stele_index index;
     const stele_plane *share;
-    stele_plane found, expected; /* In that band. */
-    stele_plane grain, blots;    /* The energies of what is finer, and coarser. */
-    float hand_strength;         /* The root mean square of the hand's writing, in that band. */
-    float hand_blots;
+    stele_plane found; /* In the windows' band. */
+    struct {
+        stele_plane found, expected, energy;
+    } in[BANDS];
+    stele_plane blots;             /* The energy of what is coarser than a stroke. */
+    float hand_energy, hand_blots; /* Of the hand's writing: in the windows' band, and as above. */
 } inquiry;
 
 /* The energy of a band where the hand has written, which is in at least a quarter of its places. */
@@ -30,10 +35,7 @@ static bool energy_of_writing(float *out, const stele_hand *hand, float from, fl
 {
     stele_plane energy = stele_sketch_energy(&hand->sketches[0], from, to, CELL);
     if (!energy.values) return false;
-    size_t count = 0;
-    for (size_t i = 0; i < stele_plane_area(&energy); i += 7)
-        if (hand->sketches[0].share.values[i] > 0.5F) energy.values[count++] = energy.values[i];
-    *out = stele_quantile(energy.values, count, 0.75F, 1);
+    *out = stele_sketch_quantile(&hand->sketches[0], &energy, 0.75F);
     stele_plane_release(&energy);
     return true;
 }
@@ -45,19 +47,23 @@ static bool open_inquiry(inquiry *out, const stele_hand *hand, const stele_sketc
         .marks = *hand,
         .share = &damaged->share,
         .found = stele_sketch_band(damaged, fine, broad),
-        .expected = stele_sketch_band(&(stele_sketch){*expected, damaged->share}, fine, broad),
-        .grain = stele_sketch_energy(damaged, 0, 1, CELL / 2.0F),
         .blots = stele_sketch_energy(damaged, 2, 12, CELL),
     };
-    bool ok = out->found.values && out->expected.values && out->grain.values && out->blots.values;
+    bool ok = out->found.values && out->blots.values;
+    for (int i = 0; ok && i < BANDS; i++) {
+        const stele_sketch guess = {*expected, damaged->share};
+        out->in[i].found = stele_sketch_band(damaged, bands[i].fine, bands[i].broad);
+        out->in[i].expected = stele_sketch_band(&guess, bands[i].fine, bands[i].broad);
+        out->in[i].energy = stele_sketch_energy(damaged, bands[i].fine, bands[i].broad, 8);
+        ok = out->in[i].found.values && out->in[i].expected.values && out->in[i].energy.values;
+    }
     out->marks.sketches = g_new0(stele_sketch, hand->sketch_count);
     for (int i = 0; ok && i < hand->sketch_count; i++) {
         out->marks.sketches[i].grey = stele_sketch_band(&hand->sketches[i], fine, broad);
         ok = out->marks.sketches[i].grey.values;
     }
-    ok = ok && energy_of_writing(&out->hand_strength, hand, fine, broad) &&
+    ok = ok && energy_of_writing(&out->hand_energy, hand, fine, broad) &&
          energy_of_writing(&out->hand_blots, hand, 2, 12);
-    out->hand_strength = sqrtf(out->hand_strength);
     return ok && stele_index_build(&out->index, &out->marks, 3);
 }
 
@@ -68,23 +74,31 @@ static void close_inquiry(inquiry *work)
         stele_sketch_release(&work->marks.sketches[i]);
     g_free(work->marks.sketches);
     stele_plane_release(&work->found);
-    stele_plane_release(&work->expected);
-    stele_plane_release(&work->grain);
+    for (int i = 0; i < BANDS; i++) {
+        stele_plane_release(&work->in[i].found);
+        stele_plane_release(&work->in[i].expected);
+        stele_plane_release(&work->in[i].energy);
+    }
     stele_plane_release(&work->blots);
 }
 
-/* Leaves out the mask's very edge, which is often drawn over sound surface. */
-static stele_clue continuation(const inquiry *work, int left, int top, float energy)
+/* Each band counts for as much as the damage is quiet in it. */
+static stele_clue continuation(const inquiry *work, float contrast, int x, int y)
 {
     stele_clue clue = {0, 0};
-    for (int y = top; y < stele_min(top + CELL, work->share->height); y++)
-        for (int x = left; x < stele_min(left + CELL, work->share->width); x++) {
-            if (stele_plane_row(work->share, y)[x] < 0.95F) continue;
-            float expected = stele_plane_row(&work->expected, y)[x];
-            clue.sum += expected * stele_plane_row(&work->found, y)[x] / sqrtf(energy);
-            clue.variance += pixel_overlap * expected * expected;
-        }
-    return clue;
+    for (int i = 0; i < BANDS; i++) {
+        float noise = bands[i].overlap * stele_plane_row(&work->in[i].energy, y)[x] + 1e-9F;
+        for (int row = y - CELL / 2; row < y + CELL / 2; row++)
+            for (int column = x - CELL / 2; column < x + CELL / 2; column++) {
+                if (stele_plane_row(work->share, row)[column] < 0.5F) continue;
+                float expected = contrast * stele_plane_row(&work->in[i].expected, row)[column];
+                clue.sum += expected * stele_plane_row(&work->in[i].found, row)[column] / noise;
+                clue.variance += expected * expected / noise;
+            }
+    }
+    /* A quiet cell must not outweigh all its neighbours. */
+    float scale = 1 / sqrtf(1 + clue.variance / 10);
+    return (stele_clue){scale * clue.sum, scale * scale * clue.variance};
 }
 
 /* As it lies, and three ways in which no letter does: mirrored across its diagonal, given a
@@ -118,7 +132,7 @@ static stele_clue resemblance(const inquiry *work, const stele_query *query, flo
     stele_query poses[POSES];
     stele_matches matches[POSES];
     /* Louder than the hand, since only part of it can be letters. */
-    strike_poses(poses, query, 2 * work->hand_strength / sqrtf(energy));
+    strike_poses(poses, query, 2 * sqrtf(work->hand_energy / energy));
     stele_matches_find(matches, &work->index, poses, POSES, SHORTLIST);
     float upright = explained(&matches[0]), chance = 0, weight = cover * cover;
     for (int i = 1; i < POSES; i++)
@@ -142,12 +156,12 @@ static stele_clue_cell judge_cell(const inquiry *work, float contrast, int x, in
     energy /= covered;
     /* Wear weakens letters. Marks stronger than theirs belong to a hole, a crack or a chip. */
     bool loud = stele_plane_row(&work->blots, y)[x] > 2 * work->hand_blots * contrast * contrast;
-    bool flat = sqrtf(energy) <= 0.05F * work->hand_strength * contrast;
+    bool flat = energy <= 0.0025F * work->hand_energy * contrast * contrast;
     if (loud || flat) return (stele_clue_cell){0};
 
     stele_clue_cell cell = {.judged = true,
-                            .grain = logf(stele_plane_row(&work->grain, y)[x] + 1e-12F) / 2,
-                            .continues = continuation(work, x - CELL / 2, y - CELL / 2, energy)};
+                            .grain = logf(stele_plane_row(&work->in[0].energy, y)[x] + 1e-12F) / 2,
+                            .continues = continuation(work, contrast, x, y)};
     if (covered > 0.45F * whole)
         cell.resembles = resemblance(work, &query, energy, covered / whole);
     return cell;

@@ -3,15 +3,24 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "engine/image/boxes.h"
 #include "engine/random.h"
 #include "kernels/vectorised.h"
 
 enum { LAGS = STELE_HAND_LAGS, MARGIN = STELE_SKETCH_MARGIN, STEP = 2, BLOCK = 48 };
-#define MOST_PLACES ((int)80000)
+/* The search's cost is the damage times the places, so much damage gets fewer of them. */
+enum {
+    FEWEST_PLACES = 16000,
+    MOST_PLACES = 64000,
+    LITTLE_DAMAGE = 10 /* Square letter heights. */
+};
 
 /* No letter is cut twice alike, so a little writing is made into more. */
-static const stele_stretch stretches[] = {
-    {1, 1}, {1.12F, 1.04F}, {0.89F, 0.96F}, {1.05F, 0.9F}, {0.95F, 1.1F}, {1.25F, 1}, {.8F, 1}};
+static const stele_stretch stretches[] = {{1, 1},        {1.12F, 1.04F}, {0.89F, 0.96F},
+                                          {1.05F, 0.9F}, {0.95F, 1.1F},  {1.25F, 1.2F},
+                                          {0.8F, 0.83F}, {1.25F, 1},     {0.8F, 1}};
+
+static const float least_contrast = 1e-3F;
 
 /* Divides by the root mean square, which it returns. */
 static float normalise(stele_sketch *sketch)
@@ -22,7 +31,7 @@ static float normalise(stele_sketch *sketch)
         energy += sketch->share.values[i] * grey[i] * grey[i];
         count += sketch->share.values[i];
     }
-    float contrast = fmaxf((float)sqrt(energy / fmax(count, 1)), 1e-3F);
+    float contrast = fmaxf((float)sqrt(energy / fmax(count, 1)), least_contrast);
     for (size_t i = 0; i < stele_plane_area(&sketch->grey); i++)
         grey[i] /= contrast;
     return contrast;
@@ -63,15 +72,23 @@ static bool add_places(GArray *places, const stele_sketch *sketch, int index)
     return true;
 }
 
+static int afford_places(const stele_field *field)
+{
+    const stele_plane *damage = &field->damage;
+    float pixels = stele_plane_mean_in(damage, stele_plane_box(damage)) * stele_plane_area(damage);
+    float letters = pixels / (field->letter_height * field->letter_height);
+    return (int)fmaxf(MOST_PLACES / fmaxf(letters / LITTLE_DAMAGE, 1), FEWEST_PLACES);
+}
+
 /* Keeps whole blocks, since a match is only as good as its alignment. */
-static int thin_places(stele_place *places, int count)
+static int thin_places(stele_place *places, int count, int most)
 {
     int kept = 0;
     for (int i = 0; i < count; i++) {
         stele_place place = places[i];
         stele_random random = {(uint64_t)place.sketch << 40 | (uint64_t)(place.y / BLOCK) << 20 |
                                (uint64_t)(place.x / BLOCK)};
-        if (stele_random_below(&random, count) < MOST_PLACES) places[kept++] = place;
+        if (stele_random_below(&random, count) < most) places[kept++] = place;
     }
     return kept;
 }
@@ -83,30 +100,32 @@ static bool add_sketch(stele_hand *hand, GArray *places, const stele_field *fiel
     stele_sketch *sketch = &hand->sketches[index];
     if (!stele_sketch_make(sketch, field, &field->intact, stretch)) return false;
     float contrast = normalise(sketch);
-    if (index == 0) {
+    if (places->len == 0 && (index == 0 || contrast > least_contrast)) {
         hand->contrast = contrast;
         measure_covariance(&hand->covariance, sketch);
     }
     return add_places(places, sketch, index);
 }
 
-stele_status stele_hand_collect(stele_hand *out, const stele_fields *fields,
+stele_status stele_hand_collect(stele_hand *out, const stele_fields *fields, float zoom,
                                 const stele_watch *watch, stele_error *err)
 {
+    int afforded = afford_places(&fields->items[0]);
     int most = fields->count * (int)G_N_ELEMENTS(stretches);
     *out = (stele_hand){.sketches = g_new0(stele_sketch, most)};
     GArray *places = g_array_new(false, false, sizeof(stele_place));
     stele_status status = STELE_OK;
     for (int i = 0; !status && i < most; i++) {
-        if (i >= fields->count && (int)places->len > MOST_PLACES * 3 / 4) break;
+        if (i >= fields->count && (int)places->len > afforded * 3 / 4) break;
         status = stele_watch_tell(watch, (stele_progress){"mending", 0, 0}, err);
+        stele_stretch stretch = stretches[i / fields->count];
         if (!status && !add_sketch(out, places, &fields->items[i % fields->count],
-                                   stretches[i / fields->count]))
+                                   (stele_stretch){zoom * stretch.x, zoom * stretch.y}))
             status = stele_fail_memory(err);
     }
     int count = (int)places->len;
     out->places = (stele_place *)g_array_free(places, false);
-    out->place_count = thin_places(out->places, count);
+    out->place_count = thin_places(out->places, count, afforded);
     return status;
 }
 

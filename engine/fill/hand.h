@@ -21,16 +21,17 @@ typedef struct {
 } stele_covariance;
 
 typedef struct {
-    float contrast;         /* The root mean square of the picture's intact grey. Above 0. */
-    stele_sketch *sketches; /* Each with a root mean square of 1. */
+    float contrast; /* The root mean square of the intact grey, above 0: the picture's, unless it
+                       has no places. */
+    stele_sketch *sketches; /* The picture's is first. Each has a root mean square of 1. */
     int sketch_count;
     stele_place *places; /* Their number is bounded, however much writing there is. */
     int place_count;     /* May be 0. */
     stele_covariance covariance;
 } stele_hand;
 
-/* Always release *out. */
-stele_status stele_hand_collect(stele_hand *out, const stele_fields *fields,
+/* The sketches are stretched by `zoom`. Always release *out. */
+stele_status stele_hand_collect(stele_hand *out, const stele_fields *fields, float zoom,
                                 const stele_watch *watch, stele_error *err);
 
 /* Accepts all zero, and leaves it so. */

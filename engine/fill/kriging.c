@@ -1,165 +1,130 @@
 #include "engine/fill/kriging.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
+#include "kernels/integers.h"
 #include "kernels/vectorised.h"
 
 enum { PATCH = STELE_PATCH, HALF = PATCH / 2, AREA = STELE_PATCH_AREA, LAGS = STELE_HAND_LAGS };
+static_assert(AREA == (int)STELE_MATRIX_SIDE && LAGS == PATCH - 1, "a patch must fit both");
 
-/* The matches' weighted mean, and their deviations from it times the roots of their weights. */
-STELE_VECTORISED static void gather_matches(stele_kriging *room, const stele_hand *hand,
-                                            const stele_matches *matches)
+/* Returns the matches' variance, averaged over the patch. */
+STELE_VECTORISED static float gather_matches(stele_kriging *room, const stele_hand *hand,
+                                             const stele_matches *matches, float choosy)
 {
-    float weights[STELE_MOST_MATCHES], total = 0;
+    float weights[STELE_MOST_MATCHES], total = 0, variance = 0;
     for (int k = 0; k < matches->count; k++) {
-        weights[k] = powf((matches->items[0].error + 1e-3F) / (matches->items[k].error + 1e-3F), 3);
+        float closeness = (matches->items[0].error + 1e-3F) / (matches->items[k].error + 1e-3F);
+        weights[k] = fmaxf(powf(closeness, choosy), 1e-6F);
         total += weights[k];
     }
     memset(room->mean, 0, sizeof room->mean);
     for (int k = 0; k < matches->count; k++) {
-        stele_likeness match = matches->items[k];
-        const stele_plane *grey = &hand->sketches[match.place.sketch].grey;
+        stele_place place = matches->items[k].place;
+        const stele_plane *grey = &hand->sketches[place.sketch].grey;
         for (int y = 0; y < PATCH; y++) {
-            const float *row =
-                stele_plane_row(grey, match.place.y - HALF + y) + match.place.x - HALF;
+            const float *row = stele_plane_row(grey, place.y - HALF + y) + place.x - HALF;
             for (int x = 0; x < PATCH; x++)
-                room->deviations[k][y * PATCH + x] = match.gain * row[x];
+                room->deviations[k][y * PATCH + x] = matches->items[k].gain * row[x];
         }
-        weights[k] /= total;
         for (int i = 0; i < AREA; i++)
-            room->mean[i] += weights[k] * room->deviations[k][i];
+            room->mean[i] += weights[k] / total * room->deviations[k][i];
     }
     for (int k = 0; k < matches->count; k++) {
-        float root = sqrtf(weights[k]);
-        for (int i = 0; i < AREA; i++)
-            room->deviations[k][i] = root * (room->deviations[k][i] - room->mean[i]);
-    }
-}
-
-/* How the covariance of two pixels is made up. */
-typedef struct {
-    int matches;
-    float taper[STELE_HAND_SPAN]; /* A few matches show false ties between distant pixels. */
-    float general;                /* The share of the hand's covariance, for what they all miss. */
-    float tone;
-    float nugget;
-} blend;
-
-STELE_VECTORISED static void covary(float *restrict out, const stele_kriging *room,
-                                    const stele_hand *hand, const blend *how, int pixel)
-{
-    float sums[AREA] = {0};
-    for (int k = 0; k < how->matches; k++)
-#pragma GCC unroll 16
-        for (int i = 0; i < AREA; i++)
-            sums[i] += room->deviations[k][pixel] * room->deviations[k][i];
-    int left = LAGS - pixel % PATCH, top = LAGS - pixel / PATCH;
-    for (int y = 0; y < PATCH; y++)
-        for (int x = 0; x < PATCH; x++)
-            out[y * PATCH + x] = how->taper[top + y] * how->taper[left + x] * sums[y * PATCH + x] +
-                                 how->general * hand->covariance.at[top + y][left + x] + how->tone;
-}
-
-/* Cholesky's method, in the upper triangle. Spoils `matrix`, and leaves the answer in `vector`. */
-STELE_VECTORISED static void solve(float (*matrix)[AREA], float *vector, int size)
-{
-    enum { RUN = 64 }; /* Sums that stay in registers. */
-    for (int i = 0; i < size; i++) {
-        float *row = matrix[i];
-        for (int first = i / RUN * RUN; first < size; first += RUN) {
-            float sums[RUN] = {0};
-            for (int k = 0; k < i; k++)
-                for (int j = 0; j < RUN; j++)
-                    sums[j] += matrix[k][i] * matrix[k][first + j];
-            for (int j = 0; j < RUN; j++)
-                row[first + j] -= sums[j];
+        float root = sqrtf(weights[k] / total), *deviation = room->deviations[k];
+#pragma omp simd reduction(+ : variance)
+        for (int i = 0; i < AREA; i++) {
+            deviation[i] = root * (deviation[i] - room->mean[i]);
+            variance += deviation[i] * deviation[i];
         }
-        float scale = 1 / sqrtf(fmaxf(row[i], 1e-6F));
-        for (int j = i; j < size; j++)
-            row[j] *= scale;
-        vector[i] *= scale;
-        for (int j = i + 1; j < size; j++)
-            vector[j] -= vector[i] * row[j];
-        row[i] = scale;
     }
-    for (int i = size - 1; i >= 0; i--) {
-        float sum = 0;
-#pragma omp simd reduction(+ : sum)
-        for (int j = i + 1; j < size; j++)
-            sum += matrix[i][j] * vector[j];
-        vector[i] = (vector[i] - sum) * matrix[i][i];
-    }
+    return variance / AREA;
 }
 
 /* The pixels of a patch that say anything. */
 typedef struct {
     int count;
-    int pixel[AREA];
+    int pixel[AREA];      /* 0 past the count. */
     float residual[AREA]; /* From the matches' mean. */
     float error[AREA];    /* Its standard deviation. */
-    float doubt;          /* Their mean variance. */
+    float doubt;          /* The mean of their variances. */
 } sighting;
 
 static void observe(sighting *out, const float *mean, const stele_remains *remains, int x, int y)
 {
-    int count = 0;
-    float total = 0;
+    *out = (sighting){0};
     for (int i = 0; i < AREA; i++) {
         int row = y - HALF + i / PATCH, column = x - HALF + i % PATCH;
         float doubt = stele_plane_row(&remains->doubt, row)[column];
         if (isinf(doubt)) continue;
-        out->pixel[count] = i;
-        out->residual[count] = stele_plane_row(&remains->grey, row)[column] - mean[i];
-        out->error[count++] = sqrtf(doubt);
-        total += doubt;
+        out->pixel[out->count] = i;
+        out->residual[out->count] = stele_plane_row(&remains->grey, row)[column] - mean[i];
+        out->error[out->count++] = sqrtf(doubt);
+        out->doubt += doubt;
     }
-    out->count = count;
-    out->doubt = total / fmaxf(count, 1);
+    out->doubt /= fmaxf(out->count, 1);
 }
 
-static blend choose_blend(const stele_kriging *room, const stele_matches *matches, float doubt)
+/* A few matches show false ties between distant pixels, so their covariance is tapered. To it is
+ * added the hand's general one, in proportion to what the matches leave `unexplained`: that
+ * carries strokes on where no letter fits. */
+STELE_VECTORISED static void covary(stele_kriging *room, const stele_hand *hand,
+                                    const sighting *seen, int matches, float unexplained)
 {
-    float misfit = matches->count ? matches->items[0].error : matches->energy;
-    float spread = 0;
-    for (int k = 0; k < matches->count; k++)
-        for (int i = 0; i < AREA; i++)
-            spread += room->deviations[k][i] * room->deviations[k][i];
-    float unexplained = 1 * misfit / (1 + 2 * doubt) + 0 * spread / AREA + 1e-3F;
-    blend how = {.matches = matches->count,
-                 .general = 0.3F * unexplained,
-                 .tone = 0 * unexplained,
-                 .nugget = 0.02F * unexplained};
+    float taper[STELE_HAND_SPAN];
     for (int lag = -LAGS; lag <= LAGS; lag++)
-        how.taper[LAGS + lag] = expf(-lag * lag / (2 * powf(8, 2)));
-    return how;
+        taper[LAGS + lag] = expf(-lag * lag / (2.0F * HALF * HALF));
+    for (int i = 0; i < seen->count; i++) {
+        if (i % STELE_MATRIX_BAND == 0) {
+            memset(room->covariances[i], 0, STELE_MATRIX_BAND * sizeof(stele_matrix_row));
+            stele_matrix_add_products(room->covariances + i, room->deviations, matches,
+                                      seen->pixel + i, 0, AREA, 1);
+        }
+        int left = LAGS - seen->pixel[i] % PATCH, top = LAGS - seen->pixel[i] / PATCH;
+        for (int y = 0; y < PATCH; y++) {
+            float *row = room->covariances[i] + y * PATCH;
+#pragma omp simd
+            for (int x = 0; x < PATCH; x++)
+                row[x] = taper[top + y] * taper[left + x] * row[x] +
+                         0.15F * unexplained * hand->covariance.at[top + y][left + x];
+        }
+        room->covariances[i][seen->pixel[i]] += 0.02F * unexplained;
+    }
 }
 
-static inline float tie(const stele_covariance *covariance, unsigned from, unsigned to)
+/* The seen pixels' covariances with each other, with those of their errors. */
+STELE_VECTORISED static void set_system(stele_kriging *room, const sighting *seen,
+                                        const stele_covariance *errors)
 {
-    return covariance->at[LAGS + to / PATCH - from / PATCH][LAGS + to % PATCH - from % PATCH];
+    int rows = stele_ceil_div(seen->count, STELE_MATRIX_BAND) * STELE_MATRIX_BAND;
+    memset(room->system, 0, (size_t)rows * sizeof(stele_matrix_row));
+    for (int i = 0; i < seen->count; i++) {
+        float ties[AREA];
+        int left = LAGS - seen->pixel[i] % PATCH, top = LAGS - seen->pixel[i] / PATCH;
+        for (int y = 0; y < PATCH; y++)
+            memcpy(ties + y * PATCH, &errors->at[top + y][left], PATCH * sizeof(float));
+        for (int j = i; j < seen->count; j++)
+            room->system[i][j] = room->covariances[i][seen->pixel[j]] +
+                                 seen->error[i] * seen->error[j] * ties[seen->pixel[j]];
+    }
 }
 
 STELE_VECTORISED void stele_kriging_estimate(float *patch, stele_kriging *room,
                                              const stele_hand *hand, const stele_matches *matches,
-                                             const stele_remains *remains, int x, int y)
+                                             float choosy, const stele_remains *remains, int x,
+                                             int y)
 {
     sighting seen;
-    gather_matches(room, hand, matches);
+    float variance = gather_matches(room, hand, matches, choosy);
     observe(&seen, room->mean, remains, x, y);
-    blend how = choose_blend(room, matches, seen.doubt);
-
-    for (int i = 0; i < seen.count; i++) {
-        float *covariances = room->covariances[i], *row = room->system[i];
-        covary(covariances, room, hand, &how, seen.pixel[i]);
-        covariances[seen.pixel[i]] += how.nugget;
-        memset(row, 0, sizeof room->system[i]);
-        for (int j = i; j < seen.count; j++)
-            row[j] =
-                covariances[seen.pixel[j]] +
-                seen.error[i] * seen.error[j] * tie(&remains->errors, seen.pixel[i], seen.pixel[j]);
-    }
-    solve(room->system, seen.residual, seen.count);
+    /* Where the pixels are doubtful, most of the misfit is theirs. */
+    float misfit = matches->count ? matches->items[0].error : matches->energy;
+    float unexplained = (misfit / (1 + 2 * seen.doubt) + variance) / 2 + 1e-3F;
+    covary(room, hand, &seen, matches->count, unexplained);
+    set_system(room, &seen, &remains->errors);
+    stele_matrix_solve(room->system, seen.residual, seen.count);
 
     memcpy(patch, room->mean, sizeof room->mean);
     for (int i = 0; i < seen.count; i++)

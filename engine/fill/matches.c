@@ -57,7 +57,7 @@ bool stele_index_build(stele_index *out, const stele_hand *hand, int step)
     *out = (stele_index){.hand = hand, .step = step};
     for (int y = 0; y < WINDOW; y++)
         for (int x = 0; x < WINDOW; x++) {
-            float distance = hypotf((x - HALF) * 1, y - HALF) / (6 * step);
+            float distance = hypotf(x - HALF, y - HALF) / (6 * step);
             out->taper[y][x] = distance < 1 ? 0.5F + 0.5F * cosf((float)M_PI * distance) : 0;
         }
     out->samples = calloc(lanes * SAMPLES, sizeof(float));

@@ -5,9 +5,9 @@
 #include "engine/fill/hand.h"
 
 enum {
-    STELE_WINDOW = 32,        /* A window's side. */
-    STELE_MOST_MATCHES = 192, /* For one window. */
-    STELE_QUERY_BATCH = 32,   /* Windows searched for together. */
+    STELE_WINDOW = 32,       /* A window's side. */
+    STELE_MOST_MATCHES = 96, /* For one window. */
+    STELE_QUERY_BATCH = 16,  /* Windows searched for together. */
 };
 
 /* Arranges a hand's places for searching by windows of one reach. */
@@ -35,7 +35,7 @@ typedef struct {
     float energy; /* The error that a blank window has. */
 } stele_matches;
 
-/* The windows' weight falls to 0 at 5.5 steps from their middle; step is 2 or 3. Borrows hand.
+/* The windows' weight falls to 0 at 6 steps from their middle; step is 2 or 3. Borrows hand.
  * false when memory ran out. Always release *out. */
 bool stele_index_build(stele_index *out, const stele_hand *hand, int step);
 

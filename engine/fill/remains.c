@@ -2,18 +2,34 @@
 
 #include <math.h>
 
-/* The energies of two bands: what is finer than a stroke, and what is about as wide. */
+/* Grain has a share that neighbouring pixels have in common, over about this distance. */
+static const float shared_grain = 0.7F, grain_size = 1.4F;
+/* Of such grain: its energy in the broad band over that in the fine one. */
+static const float grain_ratio = 0.3F;
+/* The share of the letters' energy that traces are taken to keep, unless they show otherwise; and
+ * the least, which bounds how far they are strengthened. */
+static const float usually_kept = 0.3F, least_kept = 0.16F;
+
+static void describe_grain(stele_covariance *out)
+{
+    enum { LAGS = STELE_HAND_LAGS };
+    for (int y = -LAGS; y <= LAGS; y++)
+        for (int x = -LAGS; x <= LAGS; x++) {
+            float distance = hypotf(x, y) / grain_size;
+            float shared = distance < 5 ? shared_grain * expf(-distance * distance / 2) : 0;
+            out->at[LAGS + y][LAGS + x] = distance > 0 ? shared : 1;
+        }
+}
+
+/* The energies of what is finer than a stroke, and of what is about as wide. */
 typedef struct {
     stele_plane fine, broad;
 } bands;
 
-static const float FINE = 1.5F, BROAD = 6;
-
-/* Averaged over `sigma`. */
 static bool measure_bands(bands *out, const stele_sketch *sketch, float sigma)
 {
-    *out = (bands){stele_sketch_energy(sketch, 0, FINE, sigma),
-                   stele_sketch_energy(sketch, FINE, BROAD, sigma)};
+    *out = (bands){stele_sketch_energy(sketch, 0, 1.5F, sigma),
+                   stele_sketch_energy(sketch, 1.5F, 6, sigma)};
     return out->fine.values && out->broad.values;
 }
 
@@ -23,53 +39,56 @@ static void release_bands(bands *energies)
     stele_plane_release(&energies->broad);
 }
 
-/* Grain is finer than a stroke, but neighbouring pixels share some of it. */
-static void describe_grain(stele_covariance *out)
+typedef struct {
+    float gain;  /* The traces' contrast over the letters'. */
+    float doubt; /* The grain's variance, once that is made up for. */
+} wear;
+
+/* Each band of the traces is so much of the letters' and so much grain: two equations for two
+ * unknowns. They say little where the strokes are themselves as fine as grain. */
+static wear measure_wear(const bands *letters, const bands *traces, float contrast, size_t i)
 {
-    enum { LAGS = STELE_HAND_LAGS };
-    for (int y = -LAGS; y <= LAGS; y++)
-        for (int x = -LAGS; x <= LAGS; x++) {
-            float distance = hypotf(x, y) / 1.1F;
-            float shared = distance < 5 ? 0.7F * expf(-distance * distance / 2) : 0;
-            out->at[LAGS + y][LAGS + x] = distance > 0 ? shared : 1;
-        }
+    float fine = traces->fine.values[i] / (contrast * contrast);
+    float broad = traces->broad.values[i] / (contrast * contrast);
+    float slope = letters->broad.values[i] - grain_ratio * letters->fine.values[i];
+    float caution = powf(0.3F * letters->broad.values[i], 2) + 1e-9F;
+    float kept =
+        (slope * (broad - grain_ratio * fine) + caution * usually_kept) / (slope * slope + caution);
+    kept = fminf(fmaxf(kept, least_kept), 1);
+    float grain = fmaxf(fine - kept * letters->fine.values[i], 0.1F * fine);
+    return (wear){sqrtf(kept), 1.1F * grain / kept};
 }
 
-bool stele_remains_gather(stele_remains *out, const stele_hand *hand, const stele_sketch *sound,
-                          const stele_sketch *damaged, const stele_plane *worn)
+bool stele_remains_gather(stele_remains *out, const stele_sketch *sound, float contrast)
 {
     *out = (stele_remains){.grey = stele_plane_copy(&sound->grey),
-                           .doubt = stele_plane_copy(&damaged->share)};
+                           .doubt = stele_plane_copy(&sound->share)};
     describe_grain(&out->errors);
     if (!out->grey.values || !out->doubt.values) return false;
-    for (size_t i = 0; i < stele_plane_area(&out->grey); i++)
-        out->doubt.values[i] *= worn ? worn->values[i] : 0;
-    bands intact = {0}, faint = {0};
-    bool ok =
-        measure_bands(&intact, &hand->sketches[0], 2 * STELE_SKETCH_LETTER) &&
-        measure_bands(&faint, &(stele_sketch){damaged->grey, out->doubt}, STELE_SKETCH_LETTER);
-    for (size_t i = 0; ok && i < stele_plane_area(&out->grey); i++) {
-        float share = sound->share.values[i], traces = out->doubt.values[i];
-        float grey = sound->grey.values[i] / hand->contrast;
-        float doubt = share > 0.2F ? 0.1F * fmaxf(0.999F - share, 0) / share : INFINITY;
-        if (traces > 0.5F) {
-            float unit = hand->contrast * hand->contrast;
-            float fine = faint.fine.values[i] / unit, broad = faint.broad.values[i] / unit;
-            float ratio = 0.15F;
-            float kept = (broad - ratio * fine) /
-                         fmaxf(intact.broad.values[i] - ratio * intact.fine.values[i], 1e-3F);
-            kept = fminf(fmaxf(kept, 0.1F), 1);
-            float noise = 1.6 * fmaxf(fine - kept * intact.fine.values[i], 0.1F * fine) / kept;
-            if (noise < doubt) {
-                grey = damaged->grey.values[i] / (hand->contrast * sqrtf(kept));
-                doubt = noise;
-            }
-        }
-        out->grey.values[i] = grey;
-        out->doubt.values[i] = doubt;
+    for (size_t i = 0; i < stele_plane_area(&out->grey); i++) {
+        /* A pixel that is partly damaged is known only by its other part. */
+        float share = sound->share.values[i];
+        out->doubt.values[i] = share > 0.2F ? 0.1F * fmaxf(0.999F - share, 0) / share : INFINITY;
+        out->grey.values[i] /= contrast;
     }
-    release_bands(&intact);
-    release_bands(&faint);
+    return true;
+}
+
+bool stele_remains_add_traces(stele_remains *remains, const stele_hand *hand,
+                              const stele_sketch *worn)
+{
+    bands letters = {0}, traces = {0};
+    bool ok = measure_bands(&letters, &hand->sketches[0], 2 * STELE_SKETCH_LETTER) &&
+              measure_bands(&traces, worn, STELE_SKETCH_LETTER);
+    for (size_t i = 0; ok && i < stele_plane_area(&worn->share); i++) {
+        if (worn->share.values[i] <= 0.5F) continue;
+        wear here = measure_wear(&letters, &traces, hand->contrast, i);
+        if (here.doubt >= remains->doubt.values[i]) continue;
+        remains->grey.values[i] = worn->grey.values[i] / (hand->contrast * here.gain);
+        remains->doubt.values[i] = here.doubt;
+    }
+    release_bands(&letters);
+    release_bands(&traces);
     return ok;
 }
 

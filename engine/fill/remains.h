@@ -11,10 +11,12 @@ typedef struct {
     stele_covariance errors; /* The correlation of those errors. */
 } stele_remains;
 
-/* `sound` and `damaged` are the picture outside and under its mask; `worn` is 1 where the latter
- * holds traces, else 0. false when memory ran out. Always release *out. */
-bool stele_remains_gather(stele_remains *out, const stele_hand *hand, const stele_sketch *sound,
-                          const stele_sketch *damaged, const stele_plane *worn);
+/* From the picture outside its mask. false when memory ran out. Always release *out. */
+bool stele_remains_gather(stele_remains *out, const stele_sketch *sound, float contrast);
+
+/* Adds the picture under its mask, where that holds traces. false when memory ran out. */
+bool stele_remains_add_traces(stele_remains *remains, const stele_hand *hand,
+                              const stele_sketch *worn);
 
 /* Accepts all zero, and leaves it so. */
 void stele_remains_release(stele_remains *remains);

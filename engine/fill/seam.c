@@ -1,8 +1,7 @@
 #include "engine/fill/seam.h"
 
-#include <math.h>
-
 #include "engine/fill/sketch.h"
+#include "engine/image/mean.h"
 
 /* How much of a colour goes with grey, in marks darker and paler than the surface. */
 typedef struct {
@@ -25,51 +24,50 @@ static float tinted(tint by, float grey)
     return grey * (grey > 0 ? by.pale : by.dark);
 }
 
-/* Replaces *misfit by its mean over the sound pixels nearby, fading as those grow few. */
-static void spread(stele_plane *misfit, const stele_field *field, const stele_plane *near,
-                   float sigma, float fade)
+/* `mended` at the field's size, with what it misses at the mask's edge carried a pixel inward. */
+static stele_plane enlarge_grey(const stele_field *field, const stele_plane *sound,
+                                const stele_plane *mended)
 {
-    for (size_t i = 0; misfit->values && i < stele_plane_area(misfit); i++)
-        misfit->values[i] *= 1 - field->damage.values[i];
-    stele_plane_replace(misfit, stele_plane_blur(misfit, sigma));
-    for (size_t i = 0; misfit->values && i < stele_plane_area(misfit); i++)
-        misfit->values[i] /= 1 - near->values[i] + fade;
-}
-
-static stele_plane enlarge_grey(const stele_field *field, const stele_plane *mended)
-{
-    float sigma = 0.7F;
-    stele_plane near = stele_plane_blur(&field->damage, sigma);
-    stele_plane grey = stele_sketch_enlarge(mended, &near), misfit = stele_plane_copy(&grey);
+    const float sigma = 0.7F;
+    stele_plane grey = stele_plane_blur(&field->damage, sigma);
+    stele_plane_replace(&grey, stele_sketch_enlarge(mended, &grey));
+    stele_plane misfit = stele_plane_copy(&grey);
     for (size_t i = 0; misfit.values && i < stele_plane_area(&misfit); i++)
         misfit.values[i] = field->grey.values[i] - grey.values[i];
-    spread(&misfit, field, &near, sigma, 0.1F);
+    stele_plane_replace(&misfit, stele_mean_nearby(&misfit, sound, sigma, 0.1F));
     for (size_t i = 0; misfit.values && i < stele_plane_area(&misfit); i++)
         misfit.values[i] += grey.values[i];
     stele_plane_release(&grey);
-    stele_plane_release(&near);
     return misfit;
 }
 
-bool stele_seam_join(stele_fill *fill, const stele_field *field, const stele_plane *mended)
+/* Colour follows from grey as it does in the picture, so an exemplar's light does not matter; the
+ * rest of it, a stain for instance, is carried in from the edge. */
+static bool join_colour(stele_fill *fill, const stele_field *field, const stele_plane *sound,
+                        const stele_plane *grey, int colour)
 {
-    float sigma = field->letter_height / 12;
-    stele_plane grey = enlarge_grey(field, mended), near = stele_plane_blur(&field->damage, sigma);
-    bool ok = grey.values && near.values;
-    for (int c = 0; ok && c < 3; c++) {
-        tint by = measure_tint(field, c);
-        stele_plane hue = stele_plane_copy(&field->detail[c]);
-        for (size_t i = 0; hue.values && i < stele_plane_area(&hue); i++)
-            hue.values[i] -= tinted(by, field->grey.values[i]);
-        spread(&hue, field, &near, sigma, 0.05F);
-        ok = hue.values;
-        float *detail = fill->detail[c].values;
-        for (size_t i = 0; ok && i < stele_plane_area(&hue); i++)
-            detail[i] +=
-                fill->strokes.values[i] * (tinted(by, grey.values[i]) + hue.values[i] - detail[i]);
-        stele_plane_release(&hue);
-    }
-    stele_plane_release(&near);
+    tint by = measure_tint(field, colour);
+    stele_plane rest = stele_plane_copy(&field->detail[colour]);
+    for (size_t i = 0; rest.values && i < stele_plane_area(&rest); i++)
+        rest.values[i] -= tinted(by, field->grey.values[i]);
+    stele_plane_replace(&rest, stele_mean_nearby(&rest, sound, field->letter_height / 12, 0.05F));
+    if (!rest.values) return false;
+    float *detail = fill->detail[colour].values;
+    for (size_t i = 0; i < stele_plane_area(&rest); i++)
+        if (fill->strokes.values[i] > 0)
+            detail[i] += fill->strokes.values[i] *
+                         (tinted(by, grey->values[i]) + rest.values[i] - detail[i]);
+    stele_plane_release(&rest);
+    return true;
+}
+
+bool stele_seam_join(stele_fill *fill, const stele_field *field, const stele_plane *sound,
+                     const stele_plane *mended)
+{
+    stele_plane grey = enlarge_grey(field, sound, mended);
+    bool ok = grey.values;
+    for (int colour = 0; ok && colour < 3; colour++)
+        ok = join_colour(fill, field, sound, &grey, colour);
     stele_plane_release(&grey);
     return ok;
 }

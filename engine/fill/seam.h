@@ -5,7 +5,8 @@
 #include "engine/fill/fill.h"
 
 /* Moves fill->detail toward `mended`, a sketch's grey, as far as fill->strokes says.
- * false when memory ran out. */
-bool stele_seam_join(stele_fill *fill, const stele_field *field, const stele_plane *mended);
+ * `sound` is 1 outside the damage. false when memory ran out. */
+bool stele_seam_join(stele_fill *fill, const stele_field *field, const stele_plane *sound,
+                     const stele_plane *mended);
 
 #endif

@@ -4,14 +4,26 @@
 #include <string.h>
 
 #include "engine/image/mean.h"
+#include "engine/quantile.h"
 #include "kernels/integers.h"
 
-enum { MARGIN = STELE_SKETCH_MARGIN };
+enum { MARGIN = STELE_SKETCH_MARGIN, MOST_SAMPLES = 1 << 15, MOST_ENLARGED_AREA = 1 << 21 };
 
-static stele_plane reduce(const stele_plane *plane, const stele_field *field, stele_stretch stretch)
+static float scale_of(const stele_field *field)
 {
-    /* Enlarging tiny letters further would cost much and show nothing. */
-    float scale = fminf(STELE_SKETCH_LETTER / field->letter_height, 1.5F);
+    float most = sqrtf(MOST_ENLARGED_AREA / (float)stele_plane_area(&field->grey));
+    return fminf(STELE_SKETCH_LETTER / field->letter_height, fmaxf(most, 1));
+}
+
+float stele_sketch_letter(const stele_field *field)
+{
+    return scale_of(field) * field->letter_height;
+}
+
+stele_plane stele_sketch_reduce(const stele_plane *plane, const stele_field *field,
+                                stele_stretch stretch)
+{
+    float scale = scale_of(field);
     int width = stele_max((int)lroundf(field->grey.width * scale * stretch.x), 1);
     int height = stele_max((int)lroundf(field->grey.height * scale * stretch.y), 1);
     stele_plane small = stele_plane_resize(plane, width, height);
@@ -27,10 +39,10 @@ static stele_plane reduce(const stele_plane *plane, const stele_field *field, st
 bool stele_sketch_make(stele_sketch *out, const stele_field *field, const stele_plane *counted,
                        stele_stretch stretch)
 {
-    *out =
-        (stele_sketch){stele_plane_product(&field->grey, counted), reduce(counted, field, stretch)};
+    *out = (stele_sketch){stele_plane_product(&field->grey, counted),
+                          stele_sketch_reduce(counted, field, stretch)};
     if (!out->share.values) return false;
-    stele_plane_replace(&out->grey, reduce(&out->grey, field, stretch));
+    stele_plane_replace(&out->grey, stele_sketch_reduce(&out->grey, field, stretch));
     for (size_t i = 0; out->grey.values && i < stele_plane_area(&out->grey); i++)
         out->grey.values[i] /= fmaxf(out->share.values[i], 1e-3F);
     return out->grey.values;
@@ -84,6 +96,17 @@ stele_plane stele_sketch_energy(const stele_sketch *sketch, float fine, float br
     stele_plane_replace(&energy, stele_plane_product(&energy, &energy));
     stele_plane_replace(&energy, stele_mean_nearby(&energy, &sketch->share, sigma, 1e-4F));
     return energy;
+}
+
+float stele_sketch_quantile(const stele_sketch *sketch, const stele_plane *plane, float share)
+{
+    size_t step = stele_plane_area(plane) / MOST_SAMPLES + 1, count = 0;
+    float *sample = g_new(float, MOST_SAMPLES);
+    for (size_t i = 0; i < stele_plane_area(plane); i += step)
+        if (sketch->share.values[i] > 0.5F) sample[count++] = plane->values[i];
+    float value = stele_quantile(sample, count, share, 1);
+    g_free(sample);
+    return value;
 }
 
 void stele_sketch_release(stele_sketch *sketch)

@@ -4,14 +4,18 @@
 
 #include "engine/fill/estimate.h"
 #include "engine/fill/seam.h"
+#include "engine/fill/sharpen.h"
 #include "engine/fill/support.h"
 #include "engine/fill/traces.h"
+#include "engine/fill/voids.h"
 
 /* Its planes have a sketch's size. */
 typedef struct {
+    stele_plane outside; /* Alone of the field's size: 1 outside the mask. */
     stele_hand hand;
     stele_sketch sound, damaged; /* The picture outside its mask, and under it. */
-    stele_plane worn, support;
+    stele_plane lost, worn;      /* Where nothing survives, and where traces do. */
+    stele_plane holes, reach, support;
     stele_remains remains;
     stele_plane mended;
 } mending;
@@ -19,49 +23,83 @@ typedef struct {
 static bool sketch_picture(mending *work, const stele_field *field)
 {
     const stele_stretch none = {1, 1};
-    stele_plane sound = stele_plane_copy(&field->damage);
-    for (size_t i = 0; sound.values && i < stele_plane_area(&sound); i++)
-        sound.values[i] = 1 - sound.values[i];
-    bool ok = sound.values && stele_sketch_make(&work->sound, field, &sound, none) &&
+    work->outside = stele_plane_copy(&field->damage);
+    for (size_t i = 0; work->outside.values && i < stele_plane_area(&work->outside); i++)
+        work->outside.values[i] = 1 - work->outside.values[i];
+    bool ok = work->outside.values &&
+              stele_sketch_make(&work->sound, field, &work->outside, none) &&
               stele_sketch_make(&work->damaged, field, &field->damage, none);
-    stele_plane_release(&sound);
-    return ok;
+    if (ok) work->lost = stele_plane_copy(&work->damaged.share);
+    return work->lost.values;
 }
 
-static stele_status find_worn(mending *work, stele_traces traces, const stele_watch *watch,
-                              stele_error *err)
+static stele_status find_worn(mending *work, const stele_field *field, stele_traces traces,
+                              const stele_watch *watch, stele_error *err)
 {
-    if (traces == STELE_TRACES_JUDGED)
+    if (traces == STELE_TRACES_JUDGED) {
+        if (!stele_voids_remove(&work->damaged, field, &work->hand)) return stele_fail_memory(err);
         return stele_traces_find(&work->worn, &work->hand, &work->sound, &work->damaged, watch,
                                  err);
-    work->worn = stele_plane_new(work->damaged.grey.width, work->damaged.grey.height);
+    }
+    work->worn = stele_plane_new(work->lost.width, work->lost.height);
     if (!work->worn.values) return stele_fail_memory(err);
     for (size_t i = 0; i < stele_plane_area(&work->worn); i++)
         work->worn.values[i] = traces == STELE_TRACES_EVERYWHERE;
     return STELE_OK;
 }
 
-static bool find_support(mending *work)
+/* A hole becomes surface, so a backdrop beside it must not be carried in. */
+static bool find_holes(mending *work, const stele_field *field)
 {
-    stele_plane lost = stele_plane_copy(&work->damaged.share);
-    if (!lost.values) return false;
-    for (size_t i = 0; i < stele_plane_area(&lost); i++)
-        lost.values[i] *= 1 - work->worn.values[i];
-    work->support = stele_support_measure(&lost);
-    stele_plane_release(&lost);
-    return work->support.values;
+    for (size_t i = 0; i < stele_plane_area(&work->lost); i++)
+        work->lost.values[i] *= 1 - work->worn.values[i];
+    work->holes = stele_support_holes(&work->lost, stele_sketch_letter(field));
+    if (!work->holes.values) return false;
+    const float *intact = work->hand.sketches[0].share.values;
+    for (size_t i = 0; i < stele_plane_area(&work->lost); i++)
+        if (work->holes.values[i] > 0) work->sound.share.values[i] = intact[i];
+    work->reach = stele_support_reach(&work->lost, &work->holes);
+    return work->reach.values;
+}
+
+static bool gather_remains(mending *work)
+{
+    stele_sketch worn = {work->damaged.grey,
+                         stele_plane_product(&work->damaged.share, &work->worn)};
+    bool ok = worn.share.values &&
+              stele_remains_gather(&work->remains, &work->sound, work->hand.contrast) &&
+              stele_remains_add_traces(&work->remains, &work->hand, &worn);
+    stele_plane_release(&worn.share);
+    return ok;
 }
 
 static stele_status estimate(mending *work, const stele_watch *watch, stele_error *err)
 {
-    stele_plane wanted = stele_plane_copy(&work->damaged.share);
+    /* Whole letters first; then their parts, which fit more closely; then letters again, now that
+     * there is more to know them by. Only the second round troubles with specks. */
+    const stele_round rounds[] = {
+        {.step = 3, .stride = 7, .least = 0.3F, .matches = 64, .choosy = 5},
+        {.step = 2,
+         .stride = 5,
+         .least = 0.01F,
+         .matches = 64,
+         .choosy = 5,
+         .belief = 0.3F,
+         .earlier = 1},
+        {.step = 3,
+         .stride = 6,
+         .least = 0.4F,
+         .matches = 64,
+         .choosy = 12,
+         .belief = 0.6F,
+         .earlier = 1.5F},
+    };
+    stele_plane wanted = stele_plane_copy(&work->reach);
     if (!wanted.values) return stele_fail_memory(err);
     for (size_t i = 0; i < stele_plane_area(&wanted); i++)
-        wanted.values[i] = wanted.values[i] > 0.25F && work->support.values[i] > 0;
+        wanted.values[i] *= fmaxf(work->damaged.share.values[i], work->lost.values[i]) > 0.25F;
     stele_status status = stele_estimate_strokes(&work->mended, &work->hand, &work->remains,
-                                                 &wanted, STELE_STUDY, watch, err);
-    for (size_t i = 0; !status && i < stele_plane_area(&wanted); i++)
-        work->mended.values[i] *= work->hand.contrast;
+                                                 &wanted, rounds, G_N_ELEMENTS(rounds), watch, err);
     stele_plane_release(&wanted);
     return status;
 }
@@ -80,18 +118,21 @@ static stele_status mend(mending *work, stele_fill *fill, const stele_fields *fi
 {
     const stele_field *field = &fields->items[0];
     if (!sketch_picture(work, field)) return stele_fail_memory(err);
-    stele_status status = stele_hand_collect(&work->hand, fields, watch, err);
-    if (!status) status = find_worn(work, traces, watch, err);
+    stele_status status = stele_hand_collect(&work->hand, fields, 1, watch, err);
+    if (!status) status = find_worn(work, field, traces, watch, err);
     if (status) return status;
-    if (!find_support(work) || !stele_remains_gather(&work->remains, &work->hand, &work->sound,
-                                                     &work->damaged, &work->worn))
-        return stele_fail_memory(err);
+    if (!find_holes(work, field) || !gather_remains(work)) return stele_fail_memory(err);
     status = estimate(work, watch, err);
     if (status) return status;
-    bool ok = record(&fill->worn, &work->worn, field) &&
-              record(&fill->strokes, &work->support, field) &&
-              stele_seam_join(fill, field, &work->mended);
-    return ok ? STELE_OK : stele_fail_memory(err);
+    work->support = stele_support_measure(&work->hand, &work->mended, &work->holes, &work->reach);
+    for (size_t i = 0; i < stele_plane_area(&work->mended); i++)
+        work->mended.values[i] *= work->hand.contrast;
+    if (!record(&fill->worn, &work->worn, field) || !record(&fill->strokes, &work->support, field))
+        return stele_fail_memory(err);
+    status = stele_sharpen_strokes(&work->mended, fields, &fill->strokes, watch, err);
+    if (status) return status;
+    return stele_seam_join(fill, field, &work->outside, &work->mended) ? STELE_OK
+                                                                       : stele_fail_memory(err);
 }
 
 stele_status stele_strokes_mend(stele_fill *fill, const stele_fields *fields, stele_traces traces,
@@ -102,9 +143,13 @@ stele_status stele_strokes_mend(stele_fill *fill, const stele_fields *fields, st
     stele_plane_release(&work.mended);
     stele_remains_release(&work.remains);
     stele_plane_release(&work.support);
+    stele_plane_release(&work.reach);
+    stele_plane_release(&work.holes);
+    stele_plane_release(&work.lost);
     stele_plane_release(&work.worn);
     stele_sketch_release(&work.damaged);
     stele_sketch_release(&work.sound);
     stele_hand_release(&work.hand);
+    stele_plane_release(&work.outside);
     return status;
 }

@@ -2,10 +2,18 @@
 #ifndef STELE_ENGINE_FILL_SUPPORT_H
 #define STELE_ENGINE_FILL_SUPPORT_H
 
-#include "engine/fill/sketch.h"
+#include "engine/fill/hand.h"
 
-/* `lost` has a sketch's size, and is 1 where nothing survives. The result is 0 wherever a whole
- * letter could lie in that, and rises to 1 just beyond. */
-stele_plane stele_support_measure(const stele_plane *lost);
+/* `lost` has a sketch's size, and is 1 where nothing survives. The result is above 0 wherever a
+ * letter could hide in that, and higher where all of one could. */
+stele_plane stele_support_holes(const stele_plane *lost, float letter_height);
+
+/* 1 where `lost` is near enough to something that survives for a stroke to be followed there. */
+stele_plane stele_support_reach(const stele_plane *lost, const stele_plane *holes);
+
+/* From 0 to 1: 1 outside the holes. Inside them, only along those strokes of `mended` that run in
+ * unbroken from intact writing. */
+stele_plane stele_support_measure(const stele_hand *hand, const stele_plane *mended,
+                                  const stele_plane *holes, const stele_plane *reach);
 
 #endif

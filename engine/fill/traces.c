@@ -4,6 +4,7 @@
 
 #include "engine/fill/clues.h"
 #include "engine/fill/estimate.h"
+#include "engine/fill/margin.h"
 #include "engine/image/boxes.h"
 #include "engine/image/window.h"
 #include "kernels/integers.h"
@@ -19,7 +20,9 @@ enum {
 
 /* In standard deviations of chance: what a place must show, and how much of that other places
  * with the same grain may show for it, since one weather wore them all. */
-static const float convincing = 2.7F, most_hearsay = 2;
+static const float convincing = 2.6F, most_hearsay = 1.7F;
+/* Those others are heard only once, together, they show more than this. */
+static const float most_chance = 2.5F;
 
 typedef struct {
     stele_clue continues, resembles;
@@ -39,8 +42,8 @@ static void hear(tally *sum, const stele_clue_cell *witness, const stele_clue_ce
 /* The added variances silence clues that rest on next to nothing. */
 static float significance(tally sum)
 {
-    float continues = sum.continues.sum / sqrtf(sum.continues.variance + 10);
-    float resembles = sum.resembles.sum / sqrtf(sum.resembles.variance + 0.02F);
+    float continues = sum.continues.sum / sqrtf(sum.continues.variance + 1);
+    float resembles = sum.resembles.sum / sqrtf(sum.resembles.variance + 0.01F);
     return (continues + resembles) / sqrtf(2);
 }
 
@@ -57,7 +60,8 @@ static float weigh_place(const stele_clues *clues, const GPtrArray *judged, int 
         }
     for (guint i = 0; i < judged->len; i += judged->len / MOST_WITNESSES + 1)
         hear(&all, judged->pdata[i], place, 1);
-    return significance(near) + fminf(fmaxf(significance(all) - 2, 0), most_hearsay);
+    return significance(near) +
+           fminf(fmaxf(2 * (significance(all) - most_chance), 0), most_hearsay);
 }
 
 /* For each cell, how far it is past convincing; within 1 either way, so that none sways its
@@ -83,13 +87,14 @@ static stele_status expect(stele_plane *out, const stele_hand *hand, const stele
                            const stele_sketch *damaged, const stele_plane *core,
                            const stele_plane *thick, const stele_watch *watch, stele_error *err)
 {
+    const stele_round glance = {.step = 2, .stride = 5, .least = 0.05F, .matches = 48, .choosy = 4};
     stele_remains remains;
     stele_plane rim = stele_plane_new(core->width, core->height);
-    bool ok = stele_remains_gather(&remains, hand, sound, damaged, NULL) && rim.values;
+    bool ok = stele_remains_gather(&remains, sound, hand->contrast) && rim.values;
     for (size_t i = 0; ok && i < stele_plane_area(&rim); i++)
         rim.values[i] = thick->values[i] > core->values[i] && damaged->share.values[i] > 0.5F;
     stele_status status =
-        ok ? stele_estimate_strokes(out, hand, &remains, &rim, STELE_GLANCE, watch, err)
+        ok ? stele_estimate_strokes(out, hand, &remains, &rim, &glance, 1, watch, err)
            : stele_fail_memory(err);
     stele_plane_release(&rim);
     stele_remains_release(&remains);
@@ -105,20 +110,23 @@ static stele_status judge(stele_plane *out, const stele_hand *hand, const stele_
     stele_plane wanted = stele_window_above(core, THICK + CELL, THICK + CELL, 1e-4F);
     stele_plane expected = {0}, verdicts = {0};
     stele_clues clues = {0};
-    stele_status status = thick.values && wanted.values ? STELE_OK : stele_fail_memory(err);
+    stele_sketch inner = {damaged->grey, stele_margin_trim(damaged, core, hand->contrast)};
+    stele_status status =
+        thick.values && wanted.values && inner.share.values ? STELE_OK : stele_fail_memory(err);
     if (!status) status = expect(&expected, hand, sound, damaged, core, &thick, watch, err);
-    if (!status)
-        status = stele_clues_measure(&clues, hand, damaged, &expected, &wanted, watch, err);
+    if (!status) status = stele_clues_measure(&clues, hand, &inner, &expected, &wanted, watch, err);
     if (!status) verdicts = weigh_clues(&clues);
     if (!status && !verdicts.values) status = stele_fail_memory(err);
     for (int y = 0; !status && y < out->height; y++)
         for (int x = 0; x < out->width; x++)
             stele_plane_row(out, y)[x] = stele_plane_row(&thick, y)[x] > 0 &&
+                                         stele_plane_row(&damaged->share, y)[x] > 0 &&
                                          stele_plane_sample(&verdicts, (x + 0.5F) / CELL - 0.5F,
                                                             (y + 0.5F) / CELL - 0.5F) > 0;
     g_free(clues.cells);
     stele_plane_release(&verdicts);
     stele_plane_release(&expected);
+    stele_plane_release(&inner.share);
     stele_plane_release(&wanted);
     stele_plane_release(&thick);
     return status;

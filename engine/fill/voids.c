@@ -1,0 +1,48 @@
+#include "engine/fill/voids.h"
+
+#include <math.h>
+
+#include "engine/image/mean.h"
+#include "engine/image/window.h"
+
+/* Wear may bleach or stain a surface by this much of the whole range of grey. */
+static const float stain = 0.25F;
+/* Grain and thin strokes are narrower than this. */
+static const float sigma = 2.5F;
+
+/* 1 in and around the voids. */
+static stele_plane find_voids(const stele_sketch *damaged, const stele_plane *tone,
+                              const stele_hand *hand)
+{
+    const stele_sketch *intact = &hand->sketches[0];
+    stele_plane usual = stele_plane_blur(&intact->grey, sigma);
+    if (!usual.values) return usual;
+    float darkest = 1.5F * hand->contrast * stele_sketch_quantile(intact, &usual, 0.05F);
+    float palest = 1.5F * hand->contrast * stele_sketch_quantile(intact, &usual, 0.95F);
+    stele_plane_release(&usual);
+
+    stele_plane voids = stele_mean_nearby(&damaged->grey, &damaged->share, sigma, 1e-4F);
+    for (size_t i = 0; voids.values && i < stele_plane_area(&voids); i++) {
+        float grey = voids.values[i] + tone->values[i];
+        voids.values[i] = damaged->share.values[i] > 0.5F &&
+                          (grey < fminf(darkest, -stain) || grey > fmaxf(palest, stain));
+    }
+    stele_plane_replace(&voids, stele_window_above(&voids, 7, 7, 0.08F));
+    return voids;
+}
+
+bool stele_voids_remove(stele_sketch *damaged, const stele_field *field, const stele_hand *hand)
+{
+    stele_field toned = *field;
+    toned.grey = field->tone;
+    stele_sketch tone;
+    stele_plane voids = {0};
+    if (stele_sketch_make(&tone, &toned, &field->damage, (stele_stretch){1, 1}))
+        voids = find_voids(damaged, &tone.grey, hand);
+    bool ok = voids.values;
+    for (size_t i = 0; ok && i < stele_plane_area(&voids); i++)
+        damaged->share.values[i] *= 1 - voids.values[i];
+    stele_plane_release(&voids);
+    stele_sketch_release(&tone);
+    return ok;
+}
