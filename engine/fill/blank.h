@@ -4,28 +4,26 @@
 
 #include <stdbool.h>
 
-#include "engine/object/field.h"
+#include "engine/fill/cells.h"
 
-/* Planes of square cells, which are small enough to show a thin stroke. */
+/* Its planes have a value for each cell. */
 typedef struct {
-    const stele_field *field; /* Borrowed. */
-    int cell;                 /* The field's pixels along a cell's side. */
-    float letter_height;      /* In cells. */
-    stele_plane damage;       /* 1 where any pixel is damaged, else 0. */
-    /* 0 on and beside any stroke-sized mark, and off the intact face; it rises to 1 further off. */
-    stele_plane clear;
+    stele_cells cells;
+    stele_plane damage;  /* 1 where any pixel is damaged, else 0. */
+    stele_plane clear;   /* From 0 to 1: how surely a cell is intact and blank. */
     size_t clear_count;  /* The cells where it is 1. If none, the planes below are absent. */
     stele_plane tone[3]; /* The smooth mean of the clear cells' detail, carried on everywhere. */
-    stele_plane relief;  /* Grey detail less that tone. */
-    stele_plane grain;   /* The logarithm of how rough the clear cells nearby are. */
+    stele_plane base[3]; /* What a copy leaves behind: that tone, and any excess of relief. */
+    stele_plane relief;  /* Grey detail less the tone. */
+    /* The clear cells' finest grain, above 0: within a patch, and within a letter or two. */
+    stele_plane grain, grain_around;
     /* How much longer the surface's features are across than down, as its fibres make them. */
     float stretch;
 } stele_blank;
 
-/* `lighting` is what was taken from the field; without it the tone holds only on the clear cells.
- * letter_height is in the field's pixels. false when memory ran out. Always release *out. */
-bool stele_blank_find(stele_blank *out, const stele_field *field, const stele_lighting *lighting,
-                      float letter_height);
+/* `lighting` is what was taken from the field. It may be NULL, and the tone then holds only on the
+ * clear cells. false when memory ran out. Always release *out. */
+bool stele_blank_find(stele_blank *out, stele_cells cells, const stele_lighting *lighting);
 
 /* Accepts all zero, and leaves it so. */
 void stele_blank_release(stele_blank *blank);

@@ -15,6 +15,9 @@ enum {
 };
 static const float patch_side = 0.6F, feather = 0.3F; /* In letter heights, and of a side. */
 static const float enough_cover = 0.5F;
+/* Beside 1 for each time that a place has been used. A twin within a letter would catch the eye. */
+static const float cost_of_marks = 3, cost_of_grain = 3, cost_of_distance = 0.15F, cost_of_twin = 1;
+static const float worth_of_agreement = 2;
 
 typedef struct {
     stele_quilt *quilt;
@@ -67,14 +70,14 @@ static size_t pick_place(quilting *q, int x, int y)
 {
     const stele_blank *source = q->source;
     for (int attempt = 0; source == q->target && attempt < 3; attempt++) {
-        float reach = source->letter_height * exp2f(4 * stele_random_uniform(&q->random));
+        float reach = source->cells.letter_height * exp2f(4 * stele_random_uniform(&q->random));
         float across = (2 * stele_random_uniform(&q->random) - 1) * reach;
         float down = (2 * stele_random_uniform(&q->random) - 1) * reach;
         int from_x = x + (int)(across * fminf(source->stretch, 1));
         int from_y = y + (int)(down / fmaxf(source->stretch, 1));
         if (from_x < 0 || from_y < 0 || from_x >= q->used.width || from_y >= q->used.height)
             continue;
-        size_t place = (size_t)from_y * (size_t)q->used.width + (size_t)from_x;
+        size_t place = stele_plane_index(&q->used, from_x, from_y);
         if (source->clear.values[place] == 1) return place;
     }
     return g_array_index(q->places, size_t, stele_random_below(&q->random, (int)q->places->len));
@@ -92,14 +95,14 @@ static candidate propose(quilting *q, int x, int y)
 
     int middle_x = CLAMP(patch.from_x + width / 2, 0, q->used.width - 1);
     int middle_y = CLAMP(patch.from_y + height / 2, 0, q->used.height - 1);
-    float cost = 3 * stele_plane_row(&q->marked, middle_y)[middle_x] +
-                 1 * stele_plane_row(&q->used, middle_y)[middle_x];
+    size_t middle = stele_plane_index(&q->used, middle_x, middle_y);
+    float cost = cost_of_marks * q->marked.values[middle] + q->used.values[middle];
     if (source == q->target) {
-        float distance = hypotf(patch.from_x - patch.to_x, patch.from_y - patch.to_y);
-        float grain = stele_plane_row(&source->grain, y)[x];
-        /* A neighbour's twin would catch the eye. */
-        cost += 0.15F * log2f(1 + distance / source->letter_height) +
-                (distance < source->letter_height) + 3 * fabsf(source->grain.values[place] - grain);
+        float distance = hypotf(patch.from_x - patch.to_x, patch.from_y - patch.to_y) /
+                         source->cells.letter_height;
+        float grain = source->grain.values[middle] / stele_plane_row(&source->grain_around, y)[x];
+        cost += cost_of_distance * log2f(1 + distance) + cost_of_grain * fabsf(logf(grain));
+        if (distance < 1) cost += cost_of_twin;
     }
     return (candidate){patch, cost};
 }
@@ -118,7 +121,7 @@ static stele_patch choose(quilting *q, int x, int y)
             *(q->source->stretch >= 1 ? &patch.from_y : &patch.from_x) += slide;
             stele_box lands = {patch.from_x + x - patch.to_x, patch.from_y + y - patch.to_y, 1, 1};
             if (stele_plane_mean_in(&q->source->clear, lands) < 1) continue;
-            float cost = finalists[i].cost - 2 * agreement(q, patch);
+            float cost = finalists[i].cost - worth_of_agreement * agreement(q, patch);
             if (cost < best.cost) best = (candidate){patch, cost};
         }
     return best.patch;
@@ -131,8 +134,8 @@ static void lay(quilting *q, stele_patch p)
     for (int y = box.y; y < box.y + box.height; y++) {
         float fade = stele_quilt_fade(quilt, y, quilt->height);
         for (int x = box.x; x < box.x + box.width; x++) {
-            size_t from = (size_t)(p.from_y + y) * (size_t)q->used.width + (size_t)(p.from_x + x);
-            size_t to = (size_t)(p.to_y + y) * (size_t)q->sum.width + (size_t)(p.to_x + x);
+            size_t from = stele_plane_index(&q->used, p.from_x + x, p.from_y + y);
+            size_t to = stele_plane_index(&q->sum, p.to_x + x, p.to_y + y);
             float weight = fade * stele_quilt_fade(quilt, x, quilt->width);
             q->used.values[from] += weight;
             weight *= q->source->clear.values[from] * q->target->damage.values[to];
@@ -175,7 +178,7 @@ stele_status stele_quilt_of_patches(stele_quilt *out, const stele_blank *target,
                                     const stele_blank *source, uint64_t seed,
                                     const stele_watch *watch, stele_error *err)
 {
-    float side = patch_side * source->letter_height, longer = source->stretch;
+    float side = patch_side * source->cells.letter_height, longer = source->stretch;
     *out = (stele_quilt){.width = stele_max((int)(side * longer), LEAST_SIDE),
                          .height = stele_max((int)(side / longer), LEAST_SIDE),
                          .feather = feather,

@@ -50,6 +50,13 @@ stele_plane stele_plane_product(const stele_plane *a, const stele_plane *b)
     return out;
 }
 
+stele_plane stele_plane_threshold(stele_plane plane, float limit)
+{
+    for (size_t i = 0; plane.values && i < stele_plane_area(&plane); i++)
+        plane.values[i] = plane.values[i] > limit;
+    return plane;
+}
+
 typedef struct {
     float (*weight)(float distance); /* The distance is in units of `scale`. */
     float scale, reach;

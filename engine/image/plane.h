@@ -17,6 +17,11 @@ static inline size_t stele_plane_area(const stele_plane *plane)
     return (size_t)plane->width * (size_t)plane->height;
 }
 
+static inline size_t stele_plane_index(const stele_plane *plane, int x, int y)
+{
+    return (size_t)y * (size_t)plane->width + (size_t)x;
+}
+
 static inline float *stele_plane_row(const stele_plane *plane, int y)
 {
     return plane->values + (size_t)y * (size_t)plane->width;
@@ -38,6 +43,9 @@ stele_plane stele_plane_copy(const stele_plane *plane);
 
 /* Pixel by pixel, of planes of one size. */
 stele_plane stele_plane_product(const stele_plane *a, const stele_plane *b);
+
+/* Makes a plane 1 where it is above the limit, else 0, and returns it. */
+stele_plane stele_plane_threshold(stele_plane plane, float limit);
 
 /* A Gaussian mean of the values that exist, so edges do not darken. A wide one is worked out on a
  * coarser grid, so its cost does not grow with sigma. */

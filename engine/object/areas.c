@@ -4,9 +4,9 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include "/tmp/w/scratch-surface/p.h"
 
-/* A border stays if its mean contrast is above this, and this many times the usual among letters. */
+/* A border stays if its mean contrast is above this, and this many times the usual among letters.
+ */
 static const float least_edge = 0.07F, edge_over_usual = 2;
 /* An area of this many square letter heights needs twice that; a smaller one, more. */
 static const float small_area = 0.5F;
@@ -69,8 +69,8 @@ static void start(graph *g, const stele_ground *ground)
                 g->borders[g->border_count++] =
                     (border){before[i], at, 1, fmaxf(cell->cost, g->areas[before[i]].cost)};
     }
-    g->edge = fmaxf(P(11,least_edge), writing > 1e-9 ? P(18,edge_over_usual) * (float)exp(edges / writing) : 0);
-    g->small_cells = P(19,small_area) * ground->letter_height * ground->letter_height;
+    g->edge = fmaxf(least_edge, writing > 1e-9 ? edge_over_usual * (float)exp(edges / writing) : 0);
+    g->small_cells = small_area * ground->letter_height * ground->letter_height;
 }
 
 static stele_colour mean_colour(const area *a)
@@ -149,7 +149,9 @@ static void join_borders(graph *g)
 bool stele_areas_find(stele_parts *out, const stele_ground *ground)
 {
     size_t cells = stele_plane_area(&ground->seen);
-    graph g = {.areas = calloc(cells, sizeof(area)), .count = (int)cells, .borders = calloc(2 * cells, sizeof(border))};
+    graph g = {.areas = calloc(cells, sizeof(area)),
+               .count = (int)cells,
+               .borders = calloc(2 * cells, sizeof(border))};
     *out = (stele_parts){g.areas && g.borders ? calloc(cells, sizeof(int)) : NULL, 1};
     if (out->of) {
         start(&g, ground);

@@ -6,7 +6,6 @@
 #include "engine/image/boxes.h"
 #include "engine/letters/bands.h"
 #include "engine/letters/strips.h"
-#include "/tmp/w/scratch-surface/p.h"
 
 enum {
     CELLS_IN_LETTER = 11,
@@ -18,7 +17,8 @@ enum {
 };
 static const float black = 0.1F; /* Added before a logarithm, so that noise in the dark is small. */
 static const float hue_weight = 2;
-static const float boldest_mark = 0.15F; /* So that one hard edge does not outweigh faint letters. */
+static const float boldest_mark =
+    0.15F; /* So that one hard edge does not outweigh faint letters. */
 
 static stele_plane scaled(const stele_plane *plane, float scale)
 {
@@ -103,7 +103,8 @@ static bool find_marks(stele_ground *ground, const view *v)
     stele_plane marks = stele_plane_resize(&ground->colour[1], v->grey.width, v->grey.height);
     for (size_t i = 0; marks.values && i < stele_plane_area(&marks); i++) {
         float mark = fabsf(v->grey.values[i] - stele_ground_value(marks.values[i]));
-        marks.values[i] = v->missing.values[i] > 0.5F ? 0 : fminf(mark * mark, boldest_mark * boldest_mark);
+        marks.values[i] =
+            v->missing.values[i] > 0.5F ? 0 : fminf(mark * mark, boldest_mark * boldest_mark);
     }
     ground->marks = stele_plane_resize(&marks, ground->seen.width, ground->seen.height);
     stele_plane_release(&marks);
@@ -147,7 +148,7 @@ static bool find_strokes(stele_ground *ground, const stele_overview *overview, f
 bool stele_ground_find(stele_ground *out, const stele_overview *overview, float letter_height)
 {
     float height = letter_height / (float)overview->factor;
-    float scale = fminf(P(13,CELLS_IN_LETTER) / height,
+    float scale = fminf(CELLS_IN_LETTER / height,
                         fminf(sqrtf(MOST_CELLS / (float)stele_plane_area(&overview->share)), 1));
     *out = (stele_ground){.letter_height = height * scale, .seen = scaled(&overview->share, scale)};
     if (!out->seen.values) return false;
@@ -155,8 +156,7 @@ bool stele_ground_find(stele_ground *out, const stele_overview *overview, float 
         out->colour[c] = median_colour(&overview->colour[c], &out->seen);
         if (!out->colour[c].values) return false;
     }
-    for (size_t i = 0; i < stele_plane_area(&out->seen); i++)
-        out->seen.values[i] = out->seen.values[i] > 0.8F;
+    out->seen = stele_plane_threshold(out->seen, 0.8F);
     return find_strokes(out, overview, height);
 }
 

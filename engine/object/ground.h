@@ -13,7 +13,7 @@ typedef struct {
     /* Medians of the cells nearby, which pass over strokes and keep an object's edge sharp. They
      * are logarithms, so that light adds to them. */
     stele_plane colour[3];
-    stele_plane marks;   /* The square of how far stroke-sized things stand out from those colours. */
+    stele_plane marks; /* The square of how far stroke-sized things stand out from those colours. */
     stele_plane writing; /* At least 0: how far those marks stand in lines. */
 } stele_ground;
 

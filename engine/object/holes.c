@@ -31,9 +31,7 @@ bool stele_holes_cut(stele_plane *face, const stele_overview *overview, const st
     if (holes.values && find_pale(&holes, face, overview)) {
         /* Thin ones go, and the rest grow back over their bright rims. */
         float sigma = fmaxf(least_width * letter_height, 0.6F);
-        stele_plane_replace(&holes, stele_plane_blur(&holes, sigma));
-        for (size_t i = 0; holes.values && i < stele_plane_area(&holes); i++)
-            holes.values[i] = holes.values[i] > 0.7F;
+        stele_plane_replace(&holes, stele_plane_threshold(stele_plane_blur(&holes, sigma), 0.7F));
         stele_plane_replace(&holes, stele_plane_blur(&holes, 1.5F * sigma));
         for (size_t i = 0; holes.values && i < stele_plane_area(&holes); i++)
             if (holes.values[i] > 0.05F) face->values[i] = 0;

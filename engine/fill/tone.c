@@ -1,0 +1,112 @@
+#include "engine/fill/tone.h"
+
+#include <math.h>
+
+#include "engine/fill/clear.h"
+#include "engine/image/mean.h"
+
+static const float least_share = 0.05F; /* Of clear cells, below which a close mean is weak. */
+
+/* Adds `times` one channel of the lighting to a plane of cells. */
+static void add_light(stele_plane *cells, const stele_blank *blank, const stele_lighting *lighting,
+                      int channel, float times)
+{
+    const stele_plane *grid = &lighting->colour[channel];
+    stele_frame frame = blank->cells.field->frame;
+    stele_box box = blank->cells.box;
+    double across = grid->width / (frame.scale * lighting->width);
+    double down = grid->height / (frame.scale * lighting->height);
+    for (int y = 0; cells->values && y < cells->height; y++) {
+        float row = (float)((frame.box.y + box.y + (y + 0.5) * blank->cells.side) * down - 0.5);
+        for (int x = 0; x < cells->width; x++) {
+            float column =
+                (float)((frame.box.x + box.x + (x + 0.5) * blank->cells.side) * across - 0.5);
+            stele_plane_row(cells, y)[x] += times * stele_plane_sample(grid, column, row);
+        }
+    }
+}
+
+/* A wide mean of the clear cells, which follows a close one where enough of them are near. So a few
+ * odd cells at a broken edge do not colour all that lies past it. */
+static stele_plane clear_mean(const stele_blank *blank, const stele_plane *plane,
+                              const stele_plane *share)
+{
+    stele_plane mean = stele_mean_where(plane, &blank->clear, blank->cells.letter_height);
+    stele_plane rest = stele_plane_copy(&mean);
+    for (size_t i = 0; rest.values && i < stele_plane_area(&rest); i++)
+        rest.values[i] = (plane->values[i] - mean.values[i]) * blank->clear.values[i];
+    stele_plane_replace(&rest,
+                        stele_plane_blur(&rest, STELE_TONE_REACH * blank->cells.letter_height));
+    if (!rest.values || !share->values) stele_plane_release(&mean);
+    for (size_t i = 0; mean.values && i < stele_plane_area(&mean); i++)
+        mean.values[i] += rest.values[i] / (share->values[i] + least_share);
+    stele_plane_release(&rest);
+    return mean;
+}
+
+/* The lighting is darkened by ink, and carries that on into a hole. So the mean is taken of the
+ * colours themselves. */
+static bool follow_face(stele_blank *blank, const stele_lighting *lighting)
+{
+    stele_plane *tone = blank->tone;
+    stele_plane share =
+        stele_plane_blur(&blank->clear, STELE_TONE_REACH * blank->cells.letter_height);
+    bool ok = true;
+    for (int c = 0; ok && c < 3; c++) {
+        tone[c] = stele_cells_reduce(&blank->cells, &blank->cells.field->detail[c]);
+        if (lighting) add_light(&tone[c], blank, lighting, c, 1);
+        stele_plane_replace(&tone[c], clear_mean(blank, &tone[c], &share));
+        if (lighting) add_light(&tone[c], blank, lighting, c, -1);
+        ok = tone[c].values;
+    }
+    stele_plane_release(&share);
+    return ok;
+}
+
+/* From 0 to 1: where narrow damage has run off the face, as a scratch on a print does. Wide damage
+ * there is a lost part of the object, and stays 0. */
+static stele_plane astray(const stele_blank *blank, const stele_plane *sound)
+{
+    float sigma = STELE_TONE_REACH * blank->cells.letter_height;
+    stele_plane wide = stele_plane_threshold(stele_plane_blur(&blank->damage, sigma), 0.7F);
+    stele_plane_replace(&wide, stele_plane_blur(&wide, 3 * sigma));
+    stele_plane out = stele_cells_reduce(&blank->cells, &blank->cells.field->intact);
+    stele_plane_replace(&out, stele_mean_where(&out, sound, sigma / 2));
+    if (!wide.values) stele_plane_release(&out);
+    for (size_t i = 0; out.values && i < stele_plane_area(&out); i++)
+        out.values[i] = fmaxf(1 - 4 * out.values[i], 0) * fmaxf(1 - 200 * wide.values[i], 0) *
+                        (1 - blank->clear.values[i]);
+    stele_plane_release(&wide);
+    return out;
+}
+
+/* Such damage takes the tone of what it crosses. */
+static bool follow_backdrop(stele_blank *blank)
+{
+    stele_plane sound = stele_plane_copy(&blank->damage);
+    for (size_t i = 0; sound.values && i < stele_plane_area(&sound); i++)
+        sound.values[i] = 1 - sound.values[i];
+    stele_plane share = astray(blank, &sound);
+    bool ok = share.values, any = false;
+    for (size_t i = 0; ok && !any && i < stele_plane_area(&share); i++)
+        any = share.values[i] * blank->damage.values[i] > 0;
+    for (int c = 0; any && ok && c < 3; c++) {
+        float *tone = blank->tone[c].values;
+        stele_plane crossed = stele_cells_reduce(&blank->cells, &blank->cells.field->detail[c]);
+        stele_plane_replace(
+            &crossed,
+            stele_mean_where(&crossed, &sound, STELE_TONE_REACH * blank->cells.letter_height / 2));
+        ok = crossed.values;
+        for (size_t i = 0; ok && i < stele_plane_area(&crossed); i++)
+            tone[i] += share.values[i] * (crossed.values[i] - tone[i]);
+        stele_plane_release(&crossed);
+    }
+    stele_plane_release(&share);
+    stele_plane_release(&sound);
+    return ok;
+}
+
+bool stele_tone_find(stele_blank *blank, const stele_lighting *lighting)
+{
+    return follow_face(blank, lighting) && follow_backdrop(blank);
+}
