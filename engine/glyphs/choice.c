@@ -175,8 +175,8 @@ static bool find_rival(stele_choice *choice, const stele_site *site, const stele
         stele_choice other = {0};
         float cost = 0;
         ok = try_candidate(&other, &cost, (candidate){g, 1, 0}, site, v, s->course);
-        if (other.testimony.known > AMPLE)
-            choice->rival = fmaxf(choice->rival, other.testimony.likeness);
+        if (other.testimony.known.share > AMPLE)
+            choice->rival = fmaxf(choice->rival, other.testimony.known.likeness);
     }
     return ok;
 }
@@ -199,8 +199,8 @@ bool stele_choice_make(stele_choice *out, const stele_vacancy *vacancy,
         ok = try_candidate(out, &least, other, &site, vacancy, setting->course);
     }
     const stele_testimony *t = &out->testimony;
-    if (ok && out->glyph && t->known > AMPLE && (!vacancy->boxed || t->covered > AMPLE) &&
-        t->likeness < 0.6F)
+    if (ok && out->glyph && t->known.share > AMPLE && (!vacancy->boxed || t->covered > AMPLE) &&
+        t->known.likeness < 0.6F)
         ok = find_rival(out, &site, vacancy, setting);
     stele_site_release(&site);
     return ok;

@@ -180,9 +180,12 @@ bool stele_cutout_make(stele_cutout *out, const stele_field *field, stele_box bo
     *out = (stele_cutout){.window = stele_box_grow(box, stele_ceil_div(box.height, 6))};
     float scale = (float)HEIGHT / box.height;
     stele_box small = stele_box_around(0, 0, out->window.width * scale, out->window.height * scale);
+    /* The box of a single stem often leaves out its serifs. */
+    float letter_width =
+        fmaxf(box.width * scale, fminf(box.width * scale + HEIGHT / 7.0F, HEIGHT / 4.0F));
     study s = {.grey = stele_plane_crop(&field->grey, out->window),
-               .box = stele_box_around(small.width / 2.0F, small.height / 2.0F, box.width * scale,
-                                       HEIGHT)};
+               .box =
+                   stele_box_around(small.width / 2.0F, small.height / 2.0F, letter_width, HEIGHT)};
     stele_plane_replace(&s.grey, stele_plane_resize(&s.grey, small.width, small.height));
     bool ok = measure_strength(&s) && weigh(out, &s);
     if (ok) measure_tone(out, field, &s);

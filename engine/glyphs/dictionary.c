@@ -9,7 +9,7 @@
 #include "engine/image/boxes.h"
 #include "engine/quantile.h"
 
-static const float LEAST_QUALITY = 0.6F;
+static const float LEAST_QUALITY = 0.55F;
 
 static bool is_fit_to_copy(const stele_specimen *s, const stele_course *course,
                            const stele_field *field)
@@ -60,6 +60,11 @@ static void collect(stele_dictionary *d, const stele_layout *layout, const stele
             if (!is_fit_to_copy(s, c, &fields->items[c->field])) continue;
             float drop = stele_box_y(s->box) - stele_course_middle(c, stele_box_x(s->box));
             float oddity = fabsf(logf(s->box.width / stele_layout_width(layout, c, s->letter)));
+            /* Where boxes overlap, a neighbour's strokes may touch its own. */
+            int overlap = s > c->specimens ? stele_max(-stele_box_gap(s[-1].box, s->box), 0) : 0;
+            if (s + 1 < c->specimens + c->count)
+                overlap += stele_max(-stele_box_gap(s->box, s[1].box), 0);
+            oddity += overlap / c->height;
             float grazed = stele_plane_mean_in(&fields->items[c->field].damage, s->box);
             d->glyphs[d->count++] = (stele_glyph){.letter = stele_letter_shape(s->letter),
                                                   .field = c->field,

@@ -21,9 +21,9 @@ bool stele_sign_is_anchor(const stele_glyph_task *task, int sign)
     if (task->reading->signs[sign].kind != STELE_SIGN_LETTER ||
         !stele_box_is_letter_shaped(place->box))
         return false;
-    /* A letter that is mostly damaged is better placed with the hand's own glyphs. */
+    /* One that is bracketed or much damaged is better placed with the hand's own glyphs. */
     return place->sight == STELE_SIGHT_PINNED ||
-           (place->sight == STELE_SIGHT_SEEN &&
+           (place->sight == STELE_SIGHT_SEEN && !task->reading->signs[sign].lost &&
             stele_plane_mean_in(&task->fields->items[0].damage, place->box) < 0.5F);
 }
 

@@ -53,6 +53,14 @@ static bool place_anchor(stele_outcome *outcome, int sign, const stele_setting *
     return ok;
 }
 
+/* The object outranks the edition, whose brackets may hold a letter that is plainly there. */
+static bool is_seen_anyway(const stele_outcome *outcome, int sign, const stele_glyph_task *task)
+{
+    const stele_place *place = &task->alignment->places[sign];
+    return outcome->reason == STELE_REASON_OUTSIDE_MASK && place->sight == STELE_SIGHT_SEEN &&
+           place->quality > 0.5F;
+}
+
 /* A line that was not found is out of the picture, unless that shows lines before and after it. */
 static void refuse_all(stele_outcome *outcomes, const stele_glyph_task *task)
 {
@@ -88,7 +96,8 @@ static bool place_line(stele_outcome *outcomes, int number, const stele_setting 
         from = to + 1;
     }
     for (int i = first; ok && i < end; i++)
-        if (stele_sign_is_anchor(s->task, i)) ok = place_anchor(&outcomes[i], i, s);
+        if (stele_sign_is_anchor(s->task, i) || is_seen_anyway(&outcomes[i], i, s->task))
+            ok = place_anchor(&outcomes[i], i, s);
     return ok;
 }
 

@@ -143,6 +143,16 @@ static void close_at_frame(stele_span *span, const stele_setting *s)
     if (overrun > s->course->height || !stele_spacing_has_room(span)) *end = far;
 }
 
+/* A search that must find room for every letter may make its neighbours too narrow. */
+static float shortfall(const stele_specimen *neighbour, const stele_setting *s)
+{
+    if (!neighbour) return 0;
+    const stele_place *place =
+        &s->task->alignment->places[neighbour->sign - s->task->reading->signs];
+    if (place->sight == STELE_SIGHT_PINNED) return 0;
+    return fmaxf(0.8F * width_of(neighbour->sign, s) - neighbour->box.width, 0);
+}
+
 bool stele_run_place(stele_outcome *outcomes, int first, int end, const stele_specimen *left,
                      const stele_specimen *right, const stele_setting *s)
 {
@@ -159,7 +169,9 @@ bool stele_run_place(stele_outcome *outcomes, int first, int end, const stele_sp
     while (right && tail_first > first && !has_unknown_extent(&signs[tail_first - 1]))
         tail_first--;
 
-    bool ok = true, room = stele_spacing_has_room(&whole);
+    stele_span cramped = whole;
+    cramped.right -= shortfall(left, s) + shortfall(right, s);
+    bool ok = true, room = stele_spacing_has_room(&cramped);
     refuse(outcomes, first, end, room ? STELE_REASON_NO_FIT : STELE_REASON_NO_ROOM, s);
     if (room && (head_end == end || tail_first == first)) {
         if (!left || !right) close_at_frame(&whole, s);

@@ -103,35 +103,35 @@ float stele_site_gain(const stele_site *site, const stele_stamp *stamp, float x,
     shared = 1.5F * known * tanhf(shared / (1.5F * known * stamp->glyph->strength));
     /* Two cuttings of one letter agree only in part. */
     /* Grain and a neighbour's serif can each match a sliver of any glyph. */
-    float gain = (2 * shared - 0.6F * known) * known / (known + 0.2F);
+    float gain = 2 * shared * known / (known + 0.2F) - 0.6F * known;
     /* A letter that is plainly not there must not jostle the others to get under the damage. */
     return fmaxf(gain, -0.35F);
+}
+
+static stele_check check(const stele_site *site, const stele_stamp *stamp, stele_box at, bool bare)
+{
+    /* The stamp's margin is its neighbours' place. */
+    int margin = stele_min(STELE_SHAPE_HEIGHT / 8, at.width / 3);
+    stele_box inner = {at.x + margin, at.y, at.width - 2 * margin, at.height};
+    inner = stele_box_intersect(inner, stele_plane_box(&site->marks));
+    float share = 0, shared = 0, marks = 0;
+    for (int y = inner.y; y < inner.y + inner.height; y++)
+        for (int x = inner.x; x < inner.x + inner.width; x++) {
+            float stroke = stele_plane_row(&stamp->marks, y - at.y)[x - at.x];
+            float mark = stele_plane_row(&site->marks, y)[x] / stamp->glyph->strength;
+            float weight = stele_plane_row(&site->trust, y)[x];
+            if (bare) weight = fminf(weight, stele_plane_row(&site->intact, y)[x]);
+            share += weight * stroke * stroke;
+            shared += weight * stroke * mark;
+            marks += weight * mark * mark;
+        }
+    return (stele_check){share, shared / (sqrtf(share * (marks + 0.1F * share)) + 1e-6F)};
 }
 
 stele_testimony stele_site_examine(const stele_site *site, const stele_stamp *stamp, float x,
                                    float y)
 {
     stele_box at = locate(site, stamp, x, y);
-    stele_box part = stele_box_intersect(at, stele_plane_box(&site->marks));
-    stele_testimony t = {0};
-    float shared = 0, around = 0;
-    for (int v = part.y; v < part.y + part.height; v++)
-        for (int u = part.x; u < part.x + part.width; u++) {
-            size_t i = (size_t)v * site->marks.width + u;
-            float stroke = stele_plane_row(&stamp->marks, v - at.y)[u - at.x];
-            float mark = site->marks.values[i], trust = site->trust.values[i];
-            float bare = fminf(site->intact.values[i], trust);
-            t.covered += site->damage.values[i] * stroke * stroke;
-            t.bare += bare * stroke * stroke;
-            t.support += bare * stroke * mark;
-            /* The stamp's margin is its neighbours' place. */
-            int margin = STELE_SHAPE_HEIGHT / 8;
-            if (u - at.x < margin || at.x + at.width - u <= margin) continue;
-            t.known += trust * stroke * stroke;
-            shared += trust * stroke * mark;
-            around += trust * mark * mark;
-        }
-    t.support /= t.bare * stamp->glyph->strength + 1e-6F;
-    t.likeness = shared / (sqrtf(t.known * around) + 1e-6F);
-    return t;
+    return (stele_testimony){stele_shape_dot(&site->damage, &stamp->energy, at.x, at.y),
+                             check(site, stamp, at, true), check(site, stamp, at, false)};
 }

@@ -21,13 +21,16 @@ typedef struct {
     stele_plane marks, energy; /* The second is the square of the first. */
 } stele_stamp;
 
-/* Shares are of the energy of the glyph's marks. */
+/* How a glyph compares with some of a site. */
 typedef struct {
-    float covered;  /* The share under the damage. */
-    float bare;     /* The share on intact surface. */
-    float support;  /* How strongly that surface has those strokes: 0 is blank, 1 is in full. */
-    float known;    /* The share that can be checked, worn places included. */
-    float likeness; /* The correlation over that share. */
+    float share;    /* Of the energy of the glyph's marks that falls there. */
+    float likeness; /* Their correlation, less where the site is nearly blank. */
+} stele_check;
+
+typedef struct {
+    float covered;     /* The share under the damage. */
+    stele_check bare;  /* On intact surface. */
+    stele_check known; /* On that, and on worn surface. */
 } stele_testimony;
 
 /* Columns before `left` and from `right` on are other letters', and are not heeded. `fill` may be

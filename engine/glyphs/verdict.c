@@ -26,7 +26,7 @@ static bool stays_erased(const stele_sign *sign, const stele_glyph_task *task)
 /* The best of many trials is somewhat like anything, the more so the less there is to check. */
 static float certainty(const stele_testimony *t)
 {
-    return t->likeness * sqrtf(t->known);
+    return t->known.likeness * sqrtf(t->known.share);
 }
 
 static bool is_confirmed(const stele_testimony *t)
@@ -36,14 +36,15 @@ static bool is_confirmed(const stele_testimony *t)
 
 static bool has_rival(const stele_choice *choice)
 {
-    return choice->rival > fmaxf(choice->testimony.likeness + 0.25F, 0.55F);
+    return choice->rival > fmaxf(choice->testimony.known.likeness + 0.25F, 0.55F);
 }
 
-/* By blank surface where its strokes should be, or by the traces of another letter. */
+/* By intact surface that lacks its strokes, or by the traces of another letter. */
 static bool is_contradicted(const stele_choice *choice)
 {
     const stele_testimony *t = &choice->testimony;
-    return (t->bare > 0.3F && t->support < 0.15F) || has_rival(choice);
+    return (t->bare.share > 0.3F && t->bare.likeness < 0.42F && certainty(t) < 0.35F) ||
+           has_rival(choice);
 }
 
 stele_outcome stele_verdict_missing(const stele_sign *sign, stele_letter_reason reason,
@@ -67,7 +68,7 @@ static stele_outcome drawn(stele_box box, const stele_sign *sign, const stele_ch
     const stele_testimony *t = &choice->testimony;
     /* Mended strokes are the better guess where much of the letter survives, and no guess at all
      * where nothing of it shows. */
-    float say = 0.25F + 0.28F * stele_ramp(t->covered, 0.2F, 0.8F);
+    float say = 0.25F + 0.4F * stele_ramp(t->covered, 0.2F, 0.8F);
     if (supplied) say += (1 - say) * (1 - stele_ramp(certainty(t), 0.12F, 0.32F));
     return (stele_outcome){.status = supplied ? STELE_LETTER_SUPPLIED : STELE_LETTER_MENDED,
                            .doubtful = sign->doubtful,
@@ -87,8 +88,8 @@ stele_outcome stele_verdict_unseen(const stele_sign *sign, const stele_choice *c
     if (in_frame < 0.3F) return stele_verdict_missing(sign, STELE_REASON_OUTSIDE_FRAME, task);
     float covered = damaged_share(box, task);
     if (choice->glyph) covered = fminf(fmaxf(t->covered / in_frame, covered), covered + 0.1F);
-    /* The editor saw nothing of a bracketed letter, so a likeness there is chance. */
-    bool shows = is_confirmed(t) && !sign->lost;
+    /* The editor saw nothing of a bracketed letter, so on sound surface a likeness is chance. */
+    bool shows = is_confirmed(t) && (!sign->lost || t->known.share - t->bare.share > 0.2F);
     if (shows && !stele_verdict_is_damaged(box, task))
         return (stele_outcome){.status = STELE_LETTER_FOUND, .box = box};
     if (!shows && covered < 0.5F)
@@ -100,7 +101,8 @@ stele_outcome stele_verdict_unseen(const stele_sign *sign, const stele_choice *c
         return missing_at(box, sign, STELE_REASON_NO_GLYPH, task);
     if (is_contradicted(choice) || (slack > 2 && !is_confirmed(t)))
         return missing_at(box, sign, STELE_REASON_NO_FIT, task);
-    bool supplied = sign->lost || (covered > MOSTLY ? certainty(t) < 0.5F : !shows);
+    bool traced = certainty(t) > 0.5F || (t->bare.share > 0.1F && t->bare.likeness > 0.6F);
+    bool supplied = sign->lost || (covered > MOSTLY && !traced);
     stele_outcome outcome = drawn(box, sign, choice, supplied);
     outcome.doubtful |= slack > 1 && !is_confirmed(t);
     return outcome;
@@ -119,7 +121,7 @@ stele_outcome stele_verdict_anchored(const stele_sign *sign, const stele_place *
     /* Whoever graded a box saw something in it, unless nothing at all is left. */
     bool shows =
         !lost || is_confirmed(t) || (place->quality > 0 && damaged_share(box, task) < 0.95F);
-    if (choice->glyph && (lost ? !is_contradicted(choice) : t->likeness > 0.4F))
+    if (choice->glyph && (lost ? !is_contradicted(choice) : t->known.likeness > 0.4F))
         return drawn(box, sign, choice, lost && (sign->lost || !shows));
     if (lost) return missing_at(box, sign, STELE_REASON_NO_FIT, task);
     return (stele_outcome){.status = STELE_LETTER_MENDED, .box = box};
