@@ -115,13 +115,18 @@ static bool spread(search *s)
     return true;
 }
 
-/* Damage away from all that says that another stone, or another side, is to be restored too. */
-static void follow_damage(search *s)
+/* Damage that the face has not reached is on another stone, or another side, which is then to be
+ * restored too. false if there is none. */
+static bool follow_damage(search *s)
 {
+    bool any = false;
     g_autofree stele_tally *areas = stele_tally_parts(&s->areas, &s->ground, &s->face);
-    for (stele_tally *area = areas + 1; area < areas + s->areas.count; area++)
+    for (stele_tally *area = areas + 1; area < areas + s->areas.count; area++) {
         area->is_face = area->by_stray_damage > s->ground.letter_height && !is_bare(s, area);
+        any |= area->is_face;
+    }
     admit(s, &s->areas, areas);
+    return any;
 }
 
 static bool close_gaps(search *s)
@@ -154,7 +159,7 @@ static void settle_rim(search *s)
 static bool grow(search *s)
 {
     if (!measure_face(s) || !spread(s)) return false;
-    follow_damage(s);
+    if (follow_damage(s) && !(measure_face(s) && spread(s))) return false;
     if (!measure_face(s) || !close_gaps(s)) return false;
     settle_rim(s);
     return true;
