@@ -58,10 +58,23 @@ static stele_region *lost_on_line(const stele_course *course, const stele_region
     return lost;
 }
 
+/* Whole lines may be gone. Where none was seen at all, any place may be on one. */
+static stele_region *lost_lines(const stele_findings *findings, const stele_region *blank)
+{
+    const stele_source *image = &findings->image;
+    float room = findings->courses.count ? room_elsewhere : room_on_a_line;
+    int reach = (int)lround(room * findings->letter_height / 2);
+    stele_region *wide = stele_patches_core(blank, reach, image->width, image->height);
+    stele_region_replace(&wide, stele_region_dilate(wide, 2 * reach, image->width, image->height));
+    stele_region_replace(&wide, stele_region_intersect(wide, blank));
+    return wide;
+}
+
 stele_region *stele_evidence_lost_writing(const stele_findings *findings, const stele_region *blank)
 {
     const stele_source *image = &findings->image;
     stele_region *lost = stele_region_new(), *unknown = stele_region_copy(blank);
+    int accounted = 0;
     for (int i = 0; findings->outcomes && i < findings->reading.line_count; i++) {
         if (findings->fits[i] != STELE_FIT_GOOD) continue;
         stele_course course = course_of(findings, i);
@@ -69,19 +82,15 @@ stele_region *stele_evidence_lost_writing(const stele_findings *findings, const 
             unite(&lost, lost_on_line(&course, blank, image));
             continue;
         }
+        accounted++;
         stele_region *band = stele_course_band(&course, 0.8F, stele_region_bounds(blank));
         stele_region_replace(&unknown, stele_region_subtract(unknown, band));
         stele_region_free(band);
     }
     for (int i = 0; unknown && i < findings->courses.count; i++)
         unite(&lost, lost_on_line(&findings->courses.items[i], unknown, image));
-
-    /* Whole lines may be gone. Where none was seen at all, any place may be on one. */
-    float room = findings->courses.count ? room_elsewhere : room_on_a_line;
-    int reach = (int)lround(room * findings->letter_height / 2);
-    stele_region *wide = stele_patches_core(unknown, reach, image->width, image->height);
-    narrow(&unknown, stele_region_dilate(wide, reach * 3 / 2, image->width, image->height));
-    stele_region_free(wide);
-    unite(&lost, unknown);
+    bool text_is_whole = accounted > 0 && accounted == findings->reading.line_count;
+    if (!text_is_whole) unite(&lost, lost_lines(findings, unknown));
+    stele_region_free(unknown);
     return lost;
 }
