@@ -29,6 +29,7 @@ static stele_status make_structure(stele_work *work, stele_error *err)
     if (!status && reads) status = stele_work_align(work, err);
     if (!status) status = stele_work_lay_surface(work, err);
     if (!status && writes) status = stele_work_mend_strokes(work, err);
+    if (!status) status = stele_work_mend_backdrop(work, err);
     if (!status && reads) status = stele_work_supply(work, err);
     return status ? status : stele_evidence_of_damage(work, err);
 }

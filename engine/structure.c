@@ -36,9 +36,8 @@ stele_status stele_work_see(stele_work *work, stele_error *err)
     int exemplars = work->findings->exemplar_count;
     work->fields = (stele_fields){g_new0(stele_field, 1 + exemplars), 1 + exemplars};
     stele_box wanted = stele_region_bounds(work->damage->area ? work->damage : work->survey.face);
-    stele_frame frame =
-        stele_frame_choose(picture->width, picture->height, work->survey.letter_height,
-                           wanted, most_picture_area);
+    stele_frame frame = stele_frame_choose(picture->width, picture->height,
+                                           work->survey.letter_height, wanted, most_picture_area);
     stele_status status =
         stele_field_read(work->fields.items, picture, &work->survey, work->damage, frame, err);
     for (int i = 0; !status && i < exemplars; i++)
@@ -51,8 +50,8 @@ stele_status stele_work_lay_surface(stele_work *work, stele_error *err)
     const stele_options *options = work->options;
     stele_blank_source source =
         options->surface == STELE_SURFACE_STRIP ? STELE_BLANK_STRIP : STELE_BLANK_PATCHES;
-    return stele_surface_lay(&work->fill, &work->fields, &work->survey.lighting, source, (uint64_t)options->seed,
-                             work->watch, err);
+    return stele_surface_lay(&work->fill, &work->fields, &work->survey.lighting, source,
+                             (uint64_t)options->seed, work->watch, err);
 }
 
 stele_status stele_work_mend_strokes(stele_work *work, stele_error *err)
@@ -62,4 +61,12 @@ stele_status stele_work_mend_strokes(stele_work *work, stele_error *err)
                                           [STELE_DAMAGE_WORN] = STELE_TRACES_EVERYWHERE};
     return stele_strokes_mend(&work->fill, &work->fields, traces[work->options->damage],
                               work->watch, err);
+}
+
+stele_status stele_work_mend_backdrop(stele_work *work, stele_error *err)
+{
+    work->astray = stele_survey_astray(&work->survey, work->damage);
+    if (!work->astray) return stele_fail_memory(err);
+    if (work->astray->area == 0) return STELE_OK;
+    return stele_fill_smoothly(&work->fill, work->fields.items, work->astray, err);
 }

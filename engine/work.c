@@ -32,7 +32,8 @@ stele_status stele_work_open_exemplar(stele_picture **out, stele_work *work, int
                                       bool surveyed, stele_error *err)
 {
     stele_survey *survey = &work->exemplar_surveys[index];
-    stele_status status = stele_picture_open(out, &work->request->exemplars[index], "exemplar", err);
+    stele_status status =
+        stele_picture_open(out, &work->request->exemplars[index], "exemplar", err);
     if (!status) status = stele_picture_decode(*out, work->watch, err);
     if (status || !surveyed || survey->face) return status;
 
@@ -62,6 +63,7 @@ void stele_work_end(stele_work *work)
 {
     free(work->pixels);
     stele_marks_release(&work->marks);
+    stele_region_free(work->astray);
     stele_fill_release(&work->fill);
     g_free(work->alignment.places);
     g_free(work->labels.items);

@@ -29,6 +29,7 @@ typedef struct {
     stele_labels labels;
     stele_alignment alignment; /* Its fits are the findings'. */
     stele_fill fill;
+    stele_region *astray; /* The damage that is off the face, and is no lost part of it. */
     stele_marks marks;
 
     stele_network network;
@@ -82,6 +83,9 @@ stele_status stele_work_align(stele_work *work, stele_error *err);
 
 stele_status stele_work_lay_surface(stele_work *work, stele_error *err);
 stele_status stele_work_mend_strokes(stele_work *work, stele_error *err);
+
+/* Fills a scratch that runs off the face from what lies beside it. */
+stele_status stele_work_mend_backdrop(stele_work *work, stele_error *err);
 
 /* Draws the letters that the reading supplies, and accounts for every one. */
 stele_status stele_work_supply(stele_work *work, stele_error *err);

@@ -17,6 +17,11 @@ typedef struct {
 /* `detail` is the field's, and 0 under the damage; all else is 0. Always release *out. */
 stele_status stele_fill_start(stele_fill *out, const stele_field *field, stele_error *err);
 
+/* Gives a part of the damage, in the picture's pixels, the mean of the nearest unmasked pixels,
+ * whether or not they are on the face. It then has no strokes and no traces. */
+stele_status stele_fill_smoothly(stele_fill *fill, const stele_field *field,
+                                 const stele_region *part, stele_error *err);
+
 /* The way back to the picture: sets pixels, [damage->area][3], to the detail under the lighting. */
 void stele_fill_light(float *pixels, const stele_fill *fill, const stele_frame *frame,
                       const stele_lighting *lighting, const stele_region *damage);

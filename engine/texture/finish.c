@@ -13,24 +13,18 @@ static const float finest_kept = 1 / 25.0F, seeded = 1 / 50.0F, edges_passed = 1
 static const float least_sigma = 1; /* Pixels. */
 
 /* Mended strokes are averages, which have lost their grain. They get the blank surface's. */
-static bool seed_from_surface(stele_fill *fill, const stele_field *field,
-                              const stele_region *except)
+static bool seed_from_surface(stele_fill *fill, float letter_height)
 {
-    stele_plane lack = stele_plane_copy(&fill->strokes);
-    bool ok = lack.values;
-    if (ok) stele_frame_paint(&lack, &field->frame, except, 0);
-    for (int c = 0; ok && c < 3; c++) {
+    for (int c = 0; c < 3; c++) {
         const stele_plane *surface = &fill->surface[c];
-        stele_plane mean =
-            stele_plane_blur(surface, fmaxf(seeded * field->letter_height, least_sigma));
-        ok = mean.values;
-        for (size_t i = 0; ok && i < stele_plane_area(&mean); i++)
-            fill->detail[c].values[i] += lack.values[i] * (1 - fill->letters.values[i]) *
+        stele_plane mean = stele_plane_blur(surface, fmaxf(seeded * letter_height, least_sigma));
+        if (!mean.values) return false;
+        for (size_t i = 0; i < stele_plane_area(&mean); i++)
+            fill->detail[c].values[i] += fill->strokes.values[i] * (1 - fill->letters.values[i]) *
                                          (surface->values[i] - mean.values[i]);
         stele_plane_release(&mean);
     }
-    stele_plane_release(&lack);
-    return ok;
+    return true;
 }
 
 /* For a part of the damage that blank surface has no grain for. */
@@ -90,38 +84,32 @@ static stele_status expect_on_face(float *strength, const stele_work *work, cons
 }
 
 static stele_status expect_off_face(float *strength, const stele_work *work, const stele_mend *mend,
-                                    const stele_region *astray, stele_error *err)
+                                    stele_error *err)
 {
-    stele_region *around = stele_region_dilate(astray, (int)(mend->letter_height / 2),
+    stele_region *around = stele_region_dilate(work->astray, (int)(mend->letter_height / 2),
                                                work->picture->width, work->picture->height);
     stele_region_replace(&around, stele_region_subtract(around, work->survey.face));
     stele_region_replace(&around, stele_region_subtract(around, work->damage));
-    stele_status status = stele_grain_expect(strength, mend, astray, around, err);
+    stele_status status = stele_grain_expect(strength, mend, work->astray, around, err);
     stele_region_free(around);
     return status;
 }
 
-static stele_status add_grain(stele_work *work, const stele_region *astray, stele_error *err)
+stele_status stele_work_finish(stele_work *work, stele_error *err)
 {
+    const stele_field *field = work->fields.items;
+    if (!seed_from_surface(&work->fill, field->letter_height)) return stele_fail_memory(err);
+    stele_status status = stele_work_light(work, err);
     stele_mend mend = {work->picture, work->damage, work->pixels, work->survey.letter_height,
                        work->watch};
     g_autofree float *strength = g_new0(float, work->damage->area);
-    stele_status status = expect_on_face(strength, work, &mend, err);
-    if (!status) status = expect_off_face(strength, work, &mend, astray, err);
+    if (!status) status = expect_on_face(strength, work, &mend, err);
+    if (!status) status = expect_off_face(strength, work, &mend, err);
     if (status) return status;
+
     /* A field that was reduced has nothing as fine as the picture's pixels. */
-    bool reduced = work->fields.items->frame.scale < 1;
-    seed_from_noise(&mend, reduced ? work->damage : astray, strength, work->options->seed);
+    seed_from_noise(&mend, field->frame.scale < 1 ? work->damage : work->astray, strength,
+                    work->options->seed);
     status = refine(work, &mend, strength, err);
     return status ? status : stele_grain_match(&mend, strength, err);
-}
-
-stele_status stele_work_finish(stele_work *work, stele_error *err)
-{
-    stele_region *astray = stele_survey_astray(&work->survey, work->damage);
-    bool seeded_all = astray && seed_from_surface(&work->fill, work->fields.items, astray);
-    stele_status status = seeded_all ? stele_work_light(work, err) : stele_fail_memory(err);
-    if (!status) status = add_grain(work, astray, err);
-    stele_region_free(astray);
-    return status;
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "tests/support/program.h"
+#include "tests/support/restorations.h"
 #include "tests/support/scratch.h"
 #include "tests/support/tests.h"
 
@@ -38,15 +39,61 @@ static double error_in_mask(const char *path)
     return error;
 }
 
-START_TEST(restoring_nears_the_truth_and_keeps_all_outside_the_mask)
+/* Writes NAME.png, and returns its report for the caller to free. `flag` is one more word. */
+static json_t *restore_sample(const char *name, const char *flag)
 {
-    const char *image = built_path("sample/image.png"), *restored = scratch_path("restored.png");
+    const char *report = scratch_path("report.json");
     program_result run =
-        RUN_STELE("restore", image, "--mask", built_path("sample/mask.png"), "--exemplar",
-                  built_path("sample/exemplar-1.png"), "--exemplar",
-                  built_path("sample/exemplar-2.png"), "--iterations", "20", "-o", restored);
+        RUN_STELE("restore", built_path("sample/image.png"), "--mask",
+                  built_path("sample/mask.png"), "--exemplar", built_path("sample/exemplar-1.png"),
+                  "--exemplar", built_path("sample/exemplar-2.png"), "--iterations", "8", "-o",
+                  scratch_path(name), "--report", report, flag);
     ck_assert_msg(run.status == 0, "%s", run.err);
-    ck_assert_double_lt(error_in_mask(restored), 0.7 * error_in_mask(image));
+    return json_load_file(report, 0, NULL);
+}
+
+static const char *reading_flag(const char *path)
+{
+    return keep(g_strconcat("--transcription=", path, NULL));
+}
+
+START_TEST(each_method_nears_the_truth_and_keeps_all_outside_the_mask)
+{
+    json_decref(restore_sample("mesa.png", "--method=mesa"));
+    json_decref(restore_sample("unread.png", "--method=auto"));
+    json_auto_t *read =
+        restore_sample("read.png", reading_flag(built_path("sample/transcription.txt")));
+    double by_mesa = error_in_mask(scratch_path("mesa.png"));
+    double by_strokes = error_in_mask(scratch_path("unread.png"));
+    ck_assert_double_lt(by_mesa, 0.8 * error_in_mask(built_path("sample/image.png")));
+    ck_assert_double_lt(by_strokes, 0.8 * by_mesa);
+    ck_assert_double_lt(error_in_mask(scratch_path("read.png")), by_mesa);
+
+    ck_assert_str_eq(report_letters(read, "supplied"), "ERE");
+    ck_assert(!report_warns(read, "writing_lost"));
+}
+END_TEST
+
+START_TEST(another_stones_reading_changes_nothing)
+{
+    static const char other[] = "Dis Manibus\nPubli Corneli Rufi\nmilitavit annos XII\n"
+                                "Flavia Secunda mater\nfilio dulcissimo\nde su[o po]suit\n";
+    json_auto_t *report =
+        restore_sample("wrong.png", reading_flag(scratch_write("other.txt", other, strlen(other))));
+    json_decref(restore_sample("unread.png", "--method=auto"));
+    ck_assert(report_warns(report, "reading_misfit"));
+    ck_assert(same_bytes(scratch_path("wrong.png"), scratch_path("unread.png")));
+}
+END_TEST
+
+START_TEST(its_restoration_is_the_same_on_any_number_of_threads)
+{
+    const char *flag = reading_flag(built_path("sample/transcription.txt"));
+    setenv("OMP_NUM_THREADS", "1", 1);
+    json_decref(restore_sample("one.png", flag));
+    setenv("OMP_NUM_THREADS", "3", 1);
+    json_decref(restore_sample("three.png", flag));
+    ck_assert(same_bytes(scratch_path("one.png"), scratch_path("three.png")));
 }
 END_TEST
 
@@ -62,6 +109,8 @@ END_TEST
 
 TESTS(sample)
 {
-    tcase_add_test(tests, restoring_nears_the_truth_and_keeps_all_outside_the_mask);
+    tcase_add_test(tests, each_method_nears_the_truth_and_keeps_all_outside_the_mask);
+    tcase_add_test(tests, another_stones_reading_changes_nothing);
+    tcase_add_test(tests, its_restoration_is_the_same_on_any_number_of_threads);
     tcase_add_test(tests, the_sample_is_the_same_on_any_number_of_threads);
 }

@@ -27,7 +27,7 @@ static void set_options(stele_options *options, const char *text)
 
 static stele_file named(const char *path)
 {
-    return (stele_file){path, keep(g_path_get_basename(path))};
+    return (stele_file){path, path ? keep(g_path_get_basename(path)) : NULL};
 }
 
 static const char *fresh_path(void)
@@ -46,8 +46,12 @@ outcome restore_or_fail(restoration job)
         reports = json_array();
     }
     stele_file exemplars[G_N_ELEMENTS(job.exemplars)];
-    stele_request request = {
-        .image = named(job.image), .mask = named(job.mask), .exemplars = exemplars};
+    stele_request request = {.image = named(job.image),
+                             .mask = named(job.mask),
+                             .exemplars = exemplars,
+                             .face = named(job.face),
+                             .transcription = named(job.transcription),
+                             .letters = named(job.letters)};
     for (size_t i = 0; i < G_N_ELEMENTS(exemplars) && job.exemplars[i]; i++)
         exemplars[request.exemplar_count++] = named(job.exemplars[i]);
     stele_options_init(&request.options);
@@ -84,6 +88,18 @@ double report_number(json_t *report, const char *path)
 {
     ck_assert_msg(json_is_number(report_at(report, path)), "%s is no number", path);
     return json_number_value(report_at(report, path));
+}
+
+const char *report_letters(json_t *report, const char *status)
+{
+    GString *text = g_string_new(NULL);
+    json_t *letters = report_at(report, "letters");
+    for (size_t i = 0; i < json_array_size(letters); i++) {
+        json_t *letter = json_array_get(letters, i);
+        if (g_str_equal(json_string_value(report_at(letter, "status")), status))
+            g_string_append(text, json_string_value(report_at(letter, "character")));
+    }
+    return keep(g_string_free(text, false));
 }
 
 bool report_warns(json_t *report, const char *code)

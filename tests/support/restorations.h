@@ -12,6 +12,7 @@ typedef struct {
     /* "name=value name=value", over a quick job's: mesa, equal weights and three steps. */
     const char *options;
     const stele_watch *watch;
+    const char *face, *transcription, *letters; /* Paths, or NULL. */
 } restoration;
 
 typedef struct {
@@ -30,6 +31,9 @@ outcome restore(restoration job);
 json_t *report_at(json_t *report, const char *path);
 
 double report_number(json_t *report, const char *path);
+
+/* The report's letters of one status, in order. Valid until the test ends. */
+const char *report_letters(json_t *report, const char *status);
 
 bool report_warns(json_t *report, const char *code);
 
