@@ -5,7 +5,8 @@
 #include "engine/image/boxes.h"
 #include "engine/image/patches.h"
 
-/* In letter heights: the square that shows room for a letter on a line, and for a line elsewhere. */
+/* In letter heights: the square that shows room for a letter on a line, and for a line elsewhere.
+ */
 static const float room_on_a_line = 0.45F, room_elsewhere = 1.2F;
 
 static void unite(stele_region **all, stele_region *more)
@@ -39,10 +40,12 @@ static bool is_accounted_for(const stele_findings *findings, int index)
 static stele_course course_of(const stele_findings *findings, int index)
 {
     const stele_reading_line *line = &findings->reading.lines[index];
-    g_autofree stele_box *boxes = g_new(stele_box, line->count);
+    stele_box *boxes = g_new(stele_box, line->count);
     for (int i = 0; i < line->count; i++)
         boxes[i] = findings->outcomes[line->first + i].box;
-    return stele_course_through(boxes, line->count);
+    stele_course course = stele_course_through(boxes, line->count);
+    g_free(boxes);
+    return course;
 }
 
 static stele_region *lost_on_line(const stele_course *course, const stele_region *blank,

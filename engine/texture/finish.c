@@ -1,5 +1,7 @@
 /* The texture pass: gives a structure the surface's grain, and may change nothing coarser. */
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "engine/image/mask.h"
 #include "engine/image/rows.h"
@@ -32,13 +34,14 @@ static void seed_from_noise(const stele_mend *mend, const stele_region *part, co
                             int seed)
 {
     stele_random random = {(uint64_t)seed};
-    g_autofree float *noise = g_new0(float, mend->damage->area);
+    float *noise = g_new0(float, mend->damage->area);
     for (size_t i = 0; i < part->run_count; i++) {
         stele_run run = stele_run_within(mend->damage, part->runs[i]);
         for (size_t at = run.first; at < run.first + (size_t)(run.x1 - run.x0); at++)
             noise[at] = 4 * strength[at] * (stele_random_uniform(&random) - 0.5F);
     }
     stele_grain_add(mend, noise);
+    g_free(noise);
 }
 
 static stele_status extract(float *fine, const stele_mend *mend, float letter_heights,
@@ -55,22 +58,22 @@ static stele_status refine(stele_work *work, const stele_mend *mend, const float
                            stele_error *err)
 {
     size_t area = work->damage->area;
-    g_autofree float *start = g_memdup2(mend->pixels, 3 * area * sizeof *start);
-    g_autofree float *edges = g_new0(float, area);
-    g_autofree float *before = g_new0(float, area);
-    g_autofree float *change = g_new0(float, area);
+    float *start = calloc(6 * area, sizeof *start);
+    if (!start) return stele_fail_memory(err);
+    float *edges = start + 3 * area, *before = edges + area, *change = before + area;
+    memcpy(start, mend->pixels, 3 * area * sizeof *start);
     stele_status status = extract(edges, mend, edges_passed, err);
     if (!status) status = extract(before, mend, finest_kept, err);
     if (!status) status = stele_work_texture(work, err);
     if (!status) status = extract(change, mend, finest_kept, err);
-    if (status) return status;
     for (size_t i = 0; i < area; i++) {
         float most = 0.3F * strength[i] + fmaxf(fabsf(edges[i] - before[i]) - strength[i], 0);
         change[i] = most > 0 ? most * tanhf((change[i] - before[i]) / most) : 0;
     }
     memcpy(mend->pixels, start, 3 * area * sizeof *start);
     stele_grain_add(mend, change);
-    return STELE_OK;
+    free(start);
+    return status;
 }
 
 /* A mask over everything leaves nothing to go by, and the strength is then left at 0. */
@@ -102,14 +105,16 @@ stele_status stele_work_finish(stele_work *work, stele_error *err)
     stele_status status = stele_work_light(work, err);
     stele_mend mend = {work->picture, work->damage, work->pixels, work->survey.letter_height,
                        work->watch};
-    g_autofree float *strength = g_new0(float, work->damage->area);
-    if (!status) status = expect_on_face(strength, work, &mend, err);
-    if (!status) status = expect_off_face(strength, work, &mend, err);
     if (status) return status;
-
+    float *strength = calloc(work->damage->area, sizeof *strength);
+    if (!strength) return stele_fail_memory(err);
+    status = expect_on_face(strength, work, &mend, err);
+    if (!status) status = expect_off_face(strength, work, &mend, err);
     /* A field that was reduced has nothing as fine as the picture's pixels. */
-    seed_from_noise(&mend, field->frame.scale < 1 ? work->damage : work->astray, strength,
-                    work->options->seed);
-    status = refine(work, &mend, strength, err);
-    return status ? status : stele_grain_match(&mend, strength, err);
+    const stele_region *unseeded = field->frame.scale < 1 ? work->damage : work->astray;
+    if (!status) seed_from_noise(&mend, unseeded, strength, work->options->seed);
+    if (!status) status = refine(work, &mend, strength, err);
+    if (!status) status = stele_grain_match(&mend, strength, err);
+    free(strength);
+    return status;
 }

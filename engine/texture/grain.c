@@ -2,6 +2,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 
 #include "engine/image/boxes.h"
 #include "engine/image/mean.h"
@@ -118,50 +119,66 @@ static float toward_median(float level, float guess)
     return 1.1F * CLAMP(3 * (level - guess), -1, 1);
 }
 
+/* Sets median, [part->area], from the levels of `intact`, which it spoils. */
+static bool spread_median(float *median, const stele_region *part, float *level,
+                          const stele_region *intact, const stele_mend *mend)
+{
+    float *guess = calloc(intact->area, sizeof *guess);
+    bool ok = guess && spread(guess, intact, level, intact, mend, expecting_sigma);
+    for (size_t i = 0; ok && i < intact->area; i++)
+        level[i] = guess[i] + toward_median(level[i], guess[i]);
+    free(guess);
+    return ok && spread(median, part, level, intact, mend, expecting_sigma);
+}
+
 stele_status stele_grain_expect(float *strength, const stele_mend *mend, const stele_region *part,
                                 const stele_region *intact, stele_error *err)
 {
-    if (!intact) return stele_fail_memory(err);
-    if (intact->area == 0) return STELE_OK;
-    g_autofree float *level = g_new0(float, intact->area);
-    g_autofree float *guess = g_new0(float, intact->area);
+    if (intact && intact->area == 0) return STELE_OK;
+    float *level = intact ? calloc(intact->area + part->area, sizeof *level) : NULL;
+    if (!level) return stele_fail_memory(err);
+    float *median = level + intact->area;
     stele_status status = stele_grain_extract(level, mend, intact, finest_sigma, err);
-    if (status) return status;
     for (size_t i = 0; i < intact->area; i++)
         level[i] = level_of(level[i]);
-    if (!spread(guess, intact, level, intact, mend, expecting_sigma)) return stele_fail_memory(err);
-    for (size_t i = 0; i < intact->area; i++)
-        level[i] = guess[i] + toward_median(level[i], guess[i]);
-    g_autofree float *expected = g_new0(float, part->area);
-    if (!spread(expected, part, level, intact, mend, expecting_sigma))
-        return stele_fail_memory(err);
-    for (size_t i = 0; i < part->run_count; i++) {
+    if (!status && !spread_median(median, part, level, intact, mend))
+        status = stele_fail_memory(err);
+    for (size_t i = 0; !status && i < part->run_count; i++) {
         stele_run run = part->runs[i];
         float *out = strength + stele_run_within(mend->damage, run).first;
-        for (int x = 0; x < run.x1 - run.x0; x++)
-            out[x] = expf(expected[run.first + (size_t)x]);
+        for (int x = run.x0; x < run.x1; x++)
+            *out++ = expf(*median++);
     }
+    free(level);
+    return status;
+}
+
+/* fine and excess are room for [damage->area] each. */
+static stele_status match_once(const stele_mend *mend, const float *strength, float *fine,
+                               float *excess, stele_error *err)
+{
+    const stele_region *damage = mend->damage;
+    stele_status status = stele_grain_extract(fine, mend, damage, finest_sigma, err);
+    if (status) return status;
+    for (size_t i = 0; i < damage->area; i++)
+        excess[i] = toward_median(level_of(fine[i]), logf(strength[i] + FLT_MIN));
+    if (!spread(excess, damage, excess, damage, mend, matching_sigma))
+        return stele_fail_memory(err);
+    /* Taking out the mean again undoes a part of each change, so it overshoots. Edges are far
+     * stronger than grain, and would ring if they were scaled with it. */
+    for (size_t i = 0; i < damage->area; i++)
+        fine[i] = 1.3F * (expf(-excess[i]) - 1) * CLAMP(fine[i], -3 * strength[i], 3 * strength[i]);
+    stele_grain_add(mend, fine);
     return STELE_OK;
 }
 
 stele_status stele_grain_match(const stele_mend *mend, const float *strength, stele_error *err)
 {
-    const stele_region *damage = mend->damage;
-    g_autofree float *fine = g_new0(float, damage->area);
-    g_autofree float *excess = g_new0(float, damage->area);
-    for (int round = 0; round < ROUNDS; round++) {
-        stele_status status = stele_grain_extract(fine, mend, damage, finest_sigma, err);
-        if (status) return status;
-        for (size_t i = 0; i < damage->area; i++)
-            excess[i] = toward_median(level_of(fine[i]), logf(strength[i] + FLT_MIN));
-        if (!spread(excess, damage, excess, damage, mend, matching_sigma))
-            return stele_fail_memory(err);
-        /* Taking out the mean again undoes a part of each change, so it overshoots. Edges are far
-         * stronger than grain, and would ring if they were scaled with it. */
-        for (size_t i = 0; i < damage->area; i++)
-            fine[i] =
-                1.3F * (expf(-excess[i]) - 1) * CLAMP(fine[i], -3 * strength[i], 3 * strength[i]);
-        stele_grain_add(mend, fine);
-    }
-    return STELE_OK;
+    size_t area = mend->damage->area;
+    float *room = calloc(2 * area, sizeof *room);
+    stele_status status = room ? STELE_OK : stele_fail_memory(err);
+    for (int round = 0; !status && round < ROUNDS; round++)
+        status = match_once(mend, strength, room, room + area, err);
+    free(room);
+    return status;
 }

@@ -10,7 +10,7 @@ static const struct {
     int width, height;
     float letter_height;
     stele_box damage;
-    double reduction;
+    int reduction;
     bool whole;
 } choices[] = {
     {3000, 2000, 300, {10, 10, 50, 50}, 1, true},
