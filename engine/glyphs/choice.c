@@ -48,14 +48,14 @@ static void rank(candidate *ranked, const stele_vacancy *v, const stele_course *
     for (int i = 0; i < v->glyphs.count; i++) {
         const stele_glyph *g = &v->glyphs.glyphs[i];
         float scale = course->height / g->line_height;
-        float misfit = logf(v->width / (g->box.width * scale));
+        float misfit = logf(v->width / (g->width * scale));
         /* A narrow letter's box is mostly margin, which says little of its shape. */
         misfit *= fminf(v->width / (0.6F * course->height), 1);
         float stretch = copysignf(fminf(fmaxf(fabsf(misfit) - 0.05F, 0), 0.25F), misfit);
         float distance = hypotf(stele_box_x(g->box) - v->x, stele_box_y(g->box) - v->y);
         ranked[i] =
             (candidate){g, expf(stretch),
-                        -4 * g->merit + 3 * fabsf(logf(scale)) + 4 * fabsf(misfit) +
+                        -6 * g->merit + 3 * fabsf(logf(scale)) + 4 * fabsf(misfit) +
                             (g->field ? 0.5F : fminf(0.03F * distance / course->height, 0.5F))};
     }
     qsort(ranked, v->glyphs.count, sizeof *ranked, by_cost);
@@ -169,7 +169,7 @@ static bool find_rival(stele_choice *choice, const stele_site *site, const stele
     for (const stele_glyph *g = first; ok && g < end; g++) {
         bool best_of_letter = g == first || g[-1].letter != g->letter;
         /* A narrow letter is like part of many a wide one. */
-        float width = g->box.width * s->course->height / g->line_height;
+        float width = g->width * s->course->height / g->line_height;
         if (!best_of_letter || g->letter == choice->glyph->letter || width < 0.75F * v->width)
             continue;
         stele_choice other = {0};

@@ -67,20 +67,23 @@ static void add_pixel(blot *b, int x, int y, const study *s)
     b->left = stele_min(b->left, x);
     b->right = stele_max(b->right, x + 1);
     b->bottom = y + 1;
-    bool inside = stele_box_intersect(s->box, (stele_box){x, y, 1, 1}).width > 0;
+    bool inside = stele_box_intersect(stele_box_grow(s->box, 1), (stele_box){x, y, 1, 1}).width > 0;
     *(inside ? &b->inside : &b->outside) += stele_plane_row(&s->strength, y)[x];
 }
 
-/* A neighbour's stroke lies mostly outside the box; an interpunct is small, and to one side at
- * half height. */
-static bool is_stray(const blot *b, stele_box box, float all_inside)
+/* A neighbour's stroke lies outside the box, or runs out of the window; an interpunct is small,
+ * and to one side at half height. The letter's own bars and serifs may be detached too. */
+static bool is_stray(const blot *b, const study *s, float all_inside)
 {
+    stele_box box = s->box;
+    bool leaves =
+        b->left == 0 || b->top == 0 || b->right == s->grey.width || b->bottom == s->grey.height;
     if (b->inside > 0.3F * all_inside) return false;
-    if (b->outside > 0.6F * b->inside) return true;
+    if (b->outside > (leaves ? 0.8F : 4) * b->inside) return true;
     float x = ((b->left + b->right) / 2.0F - stele_box_x(box)) / box.width;
     float y = ((b->top + b->bottom) / 2.0F - stele_box_y(box)) / box.height;
     int extent = stele_max(b->right - b->left, b->bottom - b->top);
-    return extent < 0.25F * HEIGHT && fabsf(x) > 0.3F && fabsf(y) < 0.2F;
+    return extent < 0.32F * HEIGHT && fabsf(x) > 0.3F && fabsf(y) < 0.22F;
 }
 
 /* Positive near marks that are not the letter's, and negative near those that are. */
@@ -102,44 +105,45 @@ static stele_plane find_strays(float *share, const study *s)
     for (int i = 1; i < parts.count; i++)
         inside += blots[i].inside;
     for (int i = 1; i < parts.count; i++)
-        if (is_stray(&blots[i], s->box, inside)) *share += blots[i].inside / inside;
+        if (is_stray(&blots[i], s, inside)) *share += blots[i].inside / inside;
     for (int i = 0; i < area; i++)
-        if (parts.of[i]) owner.values[i] = is_stray(&blots[parts.of[i]], s->box, inside) ? 1 : -1;
+        if (parts.of[i]) owner.values[i] = is_stray(&blots[parts.of[i]], s, inside) ? 1 : -1;
     free(parts.of);
     stele_plane_replace(&owner, stele_plane_blur(&owner, 0.04F * HEIGHT));
     return owner;
 }
 
-/* 1 between `from` and `to`, and 0 from `feather` beyond them. */
+/* 1 between `from` and `to` and a little beyond, and 0 from `feather` beyond them. */
 static float within(float at, int from, int to, float feather)
 {
-    return stele_ramp(fminf(at - from, to - at), -feather, 0);
+    return stele_ramp(fminf(at - from, to - at), -feather, -feather / 4);
 }
 
 static bool weigh(stele_cutout *out, const study *s)
 {
-    stele_plane strays = find_strays(&out->stray, s), weight = stele_plane_copy(&s->strength);
+    out->own = find_strays(&out->stray, s);
+    stele_plane weight = stele_plane_copy(&s->strength);
     float range = s->peak - s->noise;
     for (size_t i = 0; weight.values && i < stele_plane_area(&weight); i++)
         weight.values[i] = stele_ramp(weight.values[i] - s->noise, 0.05F * range, 0.35F * range);
     out->weight = stele_plane_blur(&weight, 0.025F * HEIGHT);
     out->relief = stele_plane_copy(&s->grey);
-    bool ok = strays.values && out->weight.values && out->relief.values;
+    bool ok = out->own.values && out->weight.values && out->relief.values;
     float light = 0, energy = 1e-9F;
     for (int y = 0, i = 0; ok && y < s->grey.height; y++)
         for (int x = 0; x < s->grey.width; x++, i++) {
-            float w = fminf(1.6F * out->weight.values[i], 1) *
-                      (1 - stele_ramp(strays.values[i], 0, 0.08F)) *
-                      within(x + 0.5F, s->box.x, s->box.x + s->box.width, 0.08F * HEIGHT) *
-                      within(y + 0.5F, s->box.y, s->box.y + s->box.height, 0.14F * HEIGHT);
-            out->weight.values[i] = w;
-            float relief = out->relief.values[i] *= w;
+            out->own.values[i] =
+                (1 - stele_ramp(out->own.values[i], 0, 0.08F)) *
+                within(x + 0.5F, s->box.x, s->box.x + s->box.width, 0.11F * HEIGHT) *
+                within(y + 0.5F, s->box.y, s->box.y + s->box.height, 0.16F * HEIGHT);
+            out->weight.values[i] = fminf(1.6F * out->weight.values[i], 1) * out->own.values[i];
+            float relief = out->relief.values[i] *= out->weight.values[i];
             energy += relief * relief;
             if (relief > 0) light += relief * relief;
         }
     out->light = light / energy;
     out->depth = s->peak;
-    stele_plane_release(&strays);
+
     stele_plane_release(&weight);
     return ok;
 }
@@ -198,6 +202,7 @@ bool stele_cutout_make(stele_cutout *out, const stele_field *field, stele_box bo
 
 void stele_cutout_release(stele_cutout *cutout)
 {
+    stele_plane_release(&cutout->own);
     stele_plane_release(&cutout->weight);
     stele_plane_release(&cutout->relief);
 }

@@ -53,27 +53,36 @@ static void winnow(stele_dictionary *d)
     d->count = kept;
 }
 
+static stele_glyph glyph_of(const stele_specimen *s, const stele_course *c,
+                            const stele_layout *layout, const stele_field *field)
+{
+    bool first = s == c->specimens, last = s == c->specimens + c->count - 1;
+    float left = first ? c->height : stele_box_gap(s[-1].box, s->box);
+    float right = last ? c->height : stele_box_gap(s->box, s[1].box);
+    /* A search may leave out the faint ends of bars, which then seems to set a letter apart. */
+    int margin = (int)fminf(fminf(left, right) / 2 - 0.04F * c->height, 0.15F * c->height);
+    stele_box box = s->box;
+    if (!s->given && margin > 0) box.x -= margin, box.width += 2 * margin;
+
+    float oddity = fabsf(logf(s->box.width / stele_layout_width(layout, c, s->letter)));
+    float crowding = -(fminf(left, 0) + fminf(right, 0)) / c->height;
+    float grazing = 10 * stele_plane_mean_in(&field->damage, s->box);
+    return (stele_glyph){
+        .letter = stele_letter_shape(s->letter),
+        .field = c->field,
+        .box = box,
+        .width = s->box.width,
+        .line_height = c->height,
+        .drop = (stele_box_y(box) - stele_course_middle(c, stele_box_x(box))) / c->height,
+        .merit = s->quality * (c->field == 0 ? 1 : 0.9F) / (1 + oddity + crowding + grazing)};
+}
+
 static void collect(stele_dictionary *d, const stele_layout *layout, const stele_fields *fields)
 {
     for (const stele_course *c = layout->courses; c < layout->courses + layout->course_count; c++)
-        for (const stele_specimen *s = c->specimens; s < c->specimens + c->count; s++) {
-            if (!is_fit_to_copy(s, c, &fields->items[c->field])) continue;
-            float drop = stele_box_y(s->box) - stele_course_middle(c, stele_box_x(s->box));
-            float oddity = fabsf(logf(s->box.width / stele_layout_width(layout, c, s->letter)));
-            /* Where boxes overlap, a neighbour's strokes may touch its own. */
-            int overlap = s > c->specimens ? stele_max(-stele_box_gap(s[-1].box, s->box), 0) : 0;
-            if (s + 1 < c->specimens + c->count)
-                overlap += stele_max(-stele_box_gap(s->box, s[1].box), 0);
-            oddity += overlap / c->height;
-            float grazed = stele_plane_mean_in(&fields->items[c->field].damage, s->box);
-            d->glyphs[d->count++] = (stele_glyph){.letter = stele_letter_shape(s->letter),
-                                                  .field = c->field,
-                                                  .box = s->box,
-                                                  .line_height = c->height,
-                                                  .drop = drop / c->height,
-                                                  .merit = s->quality * (c->field == 0 ? 1 : 0.9F) /
-                                                           (1 + oddity + 10 * grazed)};
-        }
+        for (const stele_specimen *s = c->specimens; s < c->specimens + c->count; s++)
+            if (is_fit_to_copy(s, c, &fields->items[c->field]))
+                d->glyphs[d->count++] = glyph_of(s, c, layout, &fields->items[c->field]);
 }
 
 bool stele_glyph_cut(stele_glyph *glyph, const stele_fields *fields)
@@ -106,8 +115,9 @@ static void compare_fellows(float *typical, stele_dictionary fellows)
     float strength = stele_median(strengths, fellows.count, 1);
     for (int i = 0; i < fellows.count; i++) {
         typical[i] = stele_quantile(likeness[i], fellows.count - 1, 0.7F, NAN);
-        /* A faint one is worn or faded. */
-        fellows.glyphs[i].merit *= fminf(fellows.glyphs[i].strength / strength, 1);
+        /* A faint one is worn, and a strong one may be cracked or blotted. */
+        float ratio = fellows.glyphs[i].strength / strength;
+        fellows.glyphs[i].merit *= fminf(ratio, 1.1F / ratio);
         fellows.glyphs[i].strength = strength;
     }
 }

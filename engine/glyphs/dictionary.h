@@ -10,6 +10,7 @@ typedef struct {
     uint32_t letter;
     int field;
     stele_box box;
+    float width; /* Of the letter, which its box may exceed. */
     float line_height;
     float drop;        /* Of its middle below its line's, in line heights. */
     stele_plane marks; /* Centred, and normalised. */

@@ -56,10 +56,20 @@ static void lay_pixel(sheet *s, size_t at, const float colour[3], float weight)
     }
 }
 
+/* At a place in its own field. A cut that runs towards the light is hardly stronger than the grain,
+ * so some of a carved glyph is kept all over its box. */
+static float weight_at(const stele_cutout *cutout, float x, float y, bool ink)
+{
+    x = (x - cutout->window.x) * cutout->own.width / cutout->window.width - 0.5F;
+    y = (y - cutout->window.y) * cutout->own.height / cutout->window.height - 0.5F;
+    float weight = stele_plane_sample(&cutout->weight, x, y);
+    return ink ? weight : weight + 0.6F * (stele_plane_sample(&cutout->own, x, y) - weight);
+}
+
 static void lay(sheet *s, const stele_outcome *o, const stele_cutout *cutout)
 {
     const stele_field *picture = &s->fields->items[0], *source = &s->fields->items[o->source_field];
-    stele_box to = o->drawn_box, from = o->source_box, window = cutout->window;
+    stele_box to = o->drawn_box, from = o->source_box;
     stele_box reach = stele_box_intersect(stele_box_grow(to, stele_ceil_div(to.height, 6)),
                                           stele_plane_box(&picture->grey));
     /* Ink is as dark on a paler patch, and an exemplar may be in harder or softer light. */
@@ -76,9 +86,7 @@ static void lay(sheet *s, const stele_outcome *o, const stele_cutout *cutout)
             if (picture->damage.values[at] == 0) continue;
             float u = from.x + (x + 0.5F - to.x) * from.width / to.width;
             float v = from.y + (y + 0.5F - to.y) * from.height / to.height;
-            float weight = stele_plane_sample(
-                &cutout->weight, (u - window.x) * cutout->weight.width / window.width - 0.5F,
-                (v - window.y) * cutout->weight.height / window.height - 0.5F);
+            float weight = weight_at(cutout, u, v, s->ink);
             /* The margin of a sound letter may itself be damaged. */
             weight *= 1 - stele_plane_sample(&source->damage, u - 0.5F, v - 0.5F);
             float colour[3];

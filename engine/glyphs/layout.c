@@ -60,8 +60,8 @@ static void collect_lines(stele_layout *layout, const stele_glyph_task *task)
             const stele_sign *sign = &task->reading->signs[i];
             const stele_place *place = &task->alignment->places[i];
             if (sign->off_line || !stele_sign_is_anchor(task, i)) continue;
-            specimens[course->count++] =
-                (stele_specimen){sign->letter, sign, place->box, place->quality};
+            specimens[course->count++] = (stele_specimen){
+                sign->letter, sign, place->box, place->quality, place->sight == STELE_SIGHT_PINNED};
         }
         course->count = drop_additions(specimens, course->count);
         layout->specimen_count += course->count;
@@ -90,7 +90,7 @@ static void collect_rows(stele_layout *layout, const stele_glyph_task *task)
                                .count = row->count};
             for (const stele_label *l = row->labels; l < row->labels + row->count; l++)
                 layout->specimens[layout->specimen_count++] =
-                    (stele_specimen){l->letter, NULL, l->box, l->quality};
+                    (stele_specimen){l->letter, NULL, l->box, l->quality, true};
         }
         stele_rows_release(&rows);
     }

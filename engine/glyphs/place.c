@@ -18,6 +18,7 @@ static stele_glyph pinned_glyph(int sign, const stele_setting *s)
             stele_plane_mean_in(&field->damage, shown) < 0.25F)
             return (stele_glyph){.field = l->source_field,
                                  .box = l->source_box,
+                                 .width = l->source_box.width,
                                  .line_height =
                                      s->course->height * l->source_box.height / l->box.height};
     }

@@ -146,10 +146,7 @@ static void close_at_frame(stele_span *span, const stele_setting *s)
 /* A search that must find room for every letter may make its neighbours too narrow. */
 static float shortfall(const stele_specimen *neighbour, const stele_setting *s)
 {
-    if (!neighbour) return 0;
-    const stele_place *place =
-        &s->task->alignment->places[neighbour->sign - s->task->reading->signs];
-    if (place->sight == STELE_SIGHT_PINNED) return 0;
+    if (!neighbour || neighbour->given) return 0;
     return fmaxf(0.8F * width_of(neighbour->sign, s) - neighbour->box.width, 0);
 }
 
