@@ -12,15 +12,13 @@ static const float faintest = 1e-3F;
 static const float most_stretch = 2.5F;
 /* Relief that is stronger than this beside the letters could pass for their traces. A copy is
  * weakened to that, but keeps this much, or it would look smoothed. */
-static const float harmless_roughness = 0.11F, least_kept = 0.65F;
+static const float harmless_roughness = 0.09F, least_kept = 0.65F;
 
-static stele_plane redness(const stele_blank *blank)
+static stele_plane redness(const stele_cells *cells)
 {
-    stele_plane red = stele_cells_reduce(&blank->cells, &blank->cells.field->detail[0]);
-    stele_plane green = stele_cells_reduce(&blank->cells, &blank->cells.field->detail[1]);
-    if (!green.values) stele_plane_release(&red);
-    for (size_t i = 0; red.values && i < stele_plane_area(&red); i++)
-        red.values[i] -= green.values[i];
+    stele_plane red = stele_cells_reduce(cells, &cells->field->detail[0]);
+    stele_plane green = stele_cells_reduce(cells, &cells->field->detail[1]);
+    stele_plane_add(&red, -1, &green);
     stele_plane_release(&green);
     return red;
 }
@@ -30,7 +28,7 @@ static bool find_clear(stele_blank *blank, float *roughness)
     float height = blank->cells.letter_height;
     stele_face_cells face = {
         .grey = stele_cells_reduce(&blank->cells, &blank->cells.field->grey),
-        .redness = redness(blank),
+        .redness = redness(&blank->cells),
         .intact = stele_plane_threshold(
             stele_cells_reduce(&blank->cells, &blank->cells.field->intact), 0.999F),
         .near = stele_plane_threshold(stele_plane_blur(&blank->damage, height), 0.01F),

@@ -33,9 +33,7 @@ static stele_plane mark_energy(const stele_face_cells *cells, const stele_plane 
 {
     stele_plane energy = departure(cells, &cells->grey, trust);
     stele_plane red = departure(cells, &cells->redness, trust);
-    if (!red.values) stele_plane_release(&energy);
-    for (size_t i = 0; energy.values && i < stele_plane_area(&energy); i++)
-        energy.values[i] += red_weight * red.values[i];
+    stele_plane_add(&energy, red_weight, &red);
     stele_plane_release(&red);
     stele_plane_replace(&energy, stele_plane_blur(&energy, mark_reach * cells->letter_height));
     return energy;
@@ -51,7 +49,7 @@ static levels measure(const stele_face_cells *cells, const stele_plane *energy)
 {
     enum { MOST_SAMPLES = 1 << 16, ENOUGH = 64 };
     size_t area = stele_plane_area(energy), step = (area / MOST_SAMPLES + 1) | 1, count = 0;
-    g_autofree float *samples = g_new(float, MOST_SAMPLES);
+    float *samples = g_new(float, MOST_SAMPLES);
     for (int anywhere = 0; anywhere <= 1 && count < ENOUGH; anywhere++) {
         count = 0;
         for (size_t i = 0; i < area; i += step)
@@ -59,7 +57,9 @@ static levels measure(const stele_face_cells *cells, const stele_plane *energy)
                 samples[count++] = energy->values[i] + faintest * faintest;
     }
     float quiet = stele_quantile(samples, count, quiet_share, faintest * faintest);
-    return (levels){quiet, stele_quantile(samples, count, loud_share, quiet)};
+    float loud = stele_quantile(samples, count, loud_share, quiet);
+    g_free(samples);
+    return (levels){quiet, loud};
 }
 
 /* 1 on the intact cells that bear no mark. The lighting took the strokes into its mean, so the

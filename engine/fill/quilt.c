@@ -17,7 +17,8 @@ static const float patch_side = 0.6F, feather = 0.3F; /* In letter heights, and 
 static const float enough_cover = 0.5F;
 /* Beside 1 for each time that a place has been used. A twin within a letter would catch the eye. */
 static const float cost_of_marks = 3, cost_of_grain = 3, cost_of_distance = 0.15F, cost_of_twin = 1;
-static const float worth_of_agreement = 2;
+/* Overlaps that agree add up to stronger relief, so this is small unless there are fibres. */
+static const float worth_of_agreement = 0.8F;
 
 typedef struct {
     stele_quilt *quilt;
@@ -114,6 +115,7 @@ static stele_patch choose(quilting *q, int x, int y)
         candidate next = propose(q, x, y), *held = &finalists[i % FINALISTS];
         if (i < FINALISTS || next.cost < held->cost) *held = next;
     }
+    float fibrous = fmaxf(q->source->stretch, 1 / q->source->stretch);
     candidate best = {finalists[0].patch, INFINITY};
     for (int i = 0; i < FINALISTS; i++)
         for (int slide = -SLIDE; slide <= SLIDE; slide++) {
@@ -121,7 +123,7 @@ static stele_patch choose(quilting *q, int x, int y)
             *(q->source->stretch >= 1 ? &patch.from_y : &patch.from_x) += slide;
             stele_box lands = {patch.from_x + x - patch.to_x, patch.from_y + y - patch.to_y, 1, 1};
             if (stele_plane_mean_in(&q->source->clear, lands) < 1) continue;
-            float cost = finalists[i].cost - worth_of_agreement * agreement(q, patch);
+            float cost = finalists[i].cost - worth_of_agreement * fibrous * agreement(q, patch);
             if (cost < best.cost) best = (candidate){patch, cost};
         }
     return best.patch;

@@ -28,18 +28,15 @@ static void add_light(stele_plane *cells, const stele_blank *blank, const stele_
 
 /* A wide mean of the clear cells, which follows a close one where enough of them are near. So a few
  * odd cells at a broken edge do not colour all that lies past it. */
-static stele_plane clear_mean(const stele_blank *blank, const stele_plane *plane,
-                              const stele_plane *share)
+static stele_plane clear_mean(const stele_blank *blank, const stele_plane *plane)
 {
     stele_plane mean = stele_mean_where(plane, &blank->clear, blank->cells.letter_height);
-    stele_plane rest = stele_plane_copy(&mean);
-    for (size_t i = 0; rest.values && i < stele_plane_area(&rest); i++)
-        rest.values[i] = (plane->values[i] - mean.values[i]) * blank->clear.values[i];
-    stele_plane_replace(&rest,
-                        stele_plane_blur(&rest, STELE_TONE_REACH * blank->cells.letter_height));
-    if (!rest.values || !share->values) stele_plane_release(&mean);
-    for (size_t i = 0; mean.values && i < stele_plane_area(&mean); i++)
-        mean.values[i] += rest.values[i] / (share->values[i] + least_share);
+    stele_plane rest = stele_plane_copy(plane);
+    stele_plane_add(&rest, -1, &mean);
+    stele_plane_replace(&rest, stele_mean_nearby(&rest, &blank->clear,
+                                                 STELE_TONE_REACH * blank->cells.letter_height,
+                                                 least_share));
+    stele_plane_add(&mean, 1, &rest);
     stele_plane_release(&rest);
     return mean;
 }
@@ -48,19 +45,15 @@ static stele_plane clear_mean(const stele_blank *blank, const stele_plane *plane
  * colours themselves. */
 static bool follow_face(stele_blank *blank, const stele_lighting *lighting)
 {
-    stele_plane *tone = blank->tone;
-    stele_plane share =
-        stele_plane_blur(&blank->clear, STELE_TONE_REACH * blank->cells.letter_height);
-    bool ok = true;
-    for (int c = 0; ok && c < 3; c++) {
-        tone[c] = stele_cells_reduce(&blank->cells, &blank->cells.field->detail[c]);
-        if (lighting) add_light(&tone[c], blank, lighting, c, 1);
-        stele_plane_replace(&tone[c], clear_mean(blank, &tone[c], &share));
-        if (lighting) add_light(&tone[c], blank, lighting, c, -1);
-        ok = tone[c].values;
+    for (int c = 0; c < 3; c++) {
+        stele_plane *tone = &blank->tone[c];
+        *tone = stele_cells_reduce(&blank->cells, &blank->cells.field->detail[c]);
+        if (lighting) add_light(tone, blank, lighting, c, 1);
+        stele_plane_replace(tone, clear_mean(blank, tone));
+        if (!tone->values) return false;
+        if (lighting) add_light(tone, blank, lighting, c, -1);
     }
-    stele_plane_release(&share);
-    return ok;
+    return true;
 }
 
 /* From 0 to 1: where narrow damage has run off the face, as a scratch on a print does. Wide damage
@@ -70,9 +63,9 @@ static stele_plane astray(const stele_blank *blank, const stele_plane *sound)
     float sigma = STELE_TONE_REACH * blank->cells.letter_height;
     stele_plane wide = stele_plane_threshold(stele_plane_blur(&blank->damage, sigma), 0.7F);
     stele_plane_replace(&wide, stele_plane_blur(&wide, 3 * sigma));
+    if (!wide.values) return wide;
     stele_plane out = stele_cells_reduce(&blank->cells, &blank->cells.field->intact);
     stele_plane_replace(&out, stele_mean_where(&out, sound, sigma / 2));
-    if (!wide.values) stele_plane_release(&out);
     for (size_t i = 0; out.values && i < stele_plane_area(&out); i++)
         out.values[i] = fmaxf(1 - 4 * out.values[i], 0) * fmaxf(1 - 200 * wide.values[i], 0) *
                         (1 - blank->clear.values[i]);

@@ -23,7 +23,8 @@ bool stele_parts_find(stele_parts *out, const stele_plane *plane)
     *out = (stele_parts){.count = 1};
     if (!plane->values) return false;
     size_t area = stele_plane_area(plane), *waiting = calloc(area, sizeof *waiting);
-    if (waiting) out->of = calloc(area, sizeof *out->of);
+    if (!waiting) return false;
+    out->of = calloc(area, sizeof *out->of);
     for (size_t i = 0; out->of && i < area; i++) {
         if (plane->values[i] <= 0 || out->of[i]) continue;
         out->of[i] = out->count++;

@@ -44,10 +44,18 @@ stele_plane stele_plane_copy(const stele_plane *plane)
 
 stele_plane stele_plane_product(const stele_plane *a, const stele_plane *b)
 {
-    stele_plane out = b->values ? stele_plane_copy(a) : *b;
+    if (!b->values) return *b;
+    stele_plane out = stele_plane_copy(a);
     for (size_t i = 0; out.values && i < stele_plane_area(&out); i++)
         out.values[i] *= b->values[i];
     return out;
+}
+
+void stele_plane_add(stele_plane *plane, float times, const stele_plane *other)
+{
+    if (!other->values) stele_plane_release(plane);
+    for (size_t i = 0; plane->values && other->values && i < stele_plane_area(plane); i++)
+        plane->values[i] += times * other->values[i];
 }
 
 stele_plane stele_plane_threshold(stele_plane plane, float limit)

@@ -44,6 +44,9 @@ stele_plane stele_plane_copy(const stele_plane *plane);
 /* Pixel by pixel, of planes of one size. */
 stele_plane stele_plane_product(const stele_plane *a, const stele_plane *b);
 
+/* Adds a multiple of a plane of the same size. If that has no values, neither has *plane after. */
+void stele_plane_add(stele_plane *plane, float times, const stele_plane *other);
+
 /* Makes a plane 1 where it is above the limit, else 0, and returns it. */
 stele_plane stele_plane_threshold(stele_plane plane, float limit);
 

@@ -152,8 +152,9 @@ bool stele_areas_find(stele_parts *out, const stele_ground *ground)
     graph g = {.areas = calloc(cells, sizeof(area)),
                .count = (int)cells,
                .borders = calloc(2 * cells, sizeof(border))};
-    *out = (stele_parts){g.areas && g.borders ? calloc(cells, sizeof(int)) : NULL, 1};
-    if (out->of) {
+    *out = (stele_parts){calloc(cells, sizeof(int)), 1};
+    bool ok = g.areas && g.borders && out->of;
+    if (ok) {
         start(&g, ground);
         for (int small = 1, merged = true; merged || small < g.count;) {
             choose_partners(&g, small);
@@ -168,5 +169,5 @@ bool stele_areas_find(stele_parts *out, const stele_ground *ground)
     }
     free(g.borders);
     free(g.areas);
-    return out->of;
+    return ok;
 }

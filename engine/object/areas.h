@@ -5,7 +5,7 @@
 #include "engine/image/parts.h"
 #include "engine/object/ground.h"
 
-/* Every seen cell is in a part. false when memory ran out. */
+/* Every seen cell is in a part. false when memory ran out. Always free out->of. */
 bool stele_areas_find(stele_parts *out, const stele_ground *ground);
 
 #endif

@@ -148,21 +148,25 @@ static bool close_gaps(search *s)
     return true;
 }
 
-/* Cells at the damage's rim are partly sound, and may show a sliver of backdrop. */
-static void settle_rim(search *s)
+/* Cells at the damage's rim are partly sound, and may show what is beside the face or a sliver of
+ * backdrop. */
+static bool settle_rim(search *s)
 {
-    for (int i = 0; i < (int)stele_plane_area(&s->face.cells); i++)
+    stele_plane beside = stele_mean_where(&s->face.cells, &s->ground.seen, 1);
+    if (!beside.values) return false;
+    for (int i = 0; i < (int)stele_plane_area(&beside); i++)
         if (s->ground.seen.values[i] == 0)
-            s->face.cells.values[i] = stele_face_contrast(&s->face, &s->ground, i) < stain_contrast;
+            s->face.cells.values[i] = beside.values[i] > 0.5F &&
+                                      stele_face_contrast(&s->face, &s->ground, i) < stain_contrast;
+    stele_plane_release(&beside);
+    return true;
 }
 
 static bool grow(search *s)
 {
     if (!measure_face(s) || !spread(s)) return false;
     if (follow_damage(s) && !(measure_face(s) && spread(s))) return false;
-    if (!measure_face(s) || !close_gaps(s)) return false;
-    settle_rim(s);
-    return true;
+    return measure_face(s) && close_gaps(s) && settle_rim(s);
 }
 
 /* The face on the overview's own grid, less its holes. */
