@@ -8,11 +8,11 @@
 
 /* Grain runs every way at once, so a direction counts only by what it has over the rest. */
 static const float GRAIN = 0.7F;
-/* The variance of levelled grooves under which a surface is taken to be blank. */
-static const float BLANK = 0.1F;
 
-static const float SMOOTHING = 0.9F; /* Pixels. */
-static const float RIDGE = 150;      /* Makes a stroke's middle as strong as its edges. */
+static const float MOST_OF_UPRIGHT =
+    0.8F;                            /* That any other direction may have, over a whole picture. */
+static const float SMOOTHING = 0.7F; /* Pixels. */
+static const float RIDGE = 80.0F;    /* Makes a stroke's middle as strong as its edges. */
 static const float FAINT = 1.0F;     /* The energy under which grooves are not made stronger. */
 static const float FIBRE =
     0.5F; /* How much of what runs on one way past a letter is the surface's own.            */
@@ -62,7 +62,7 @@ STELE_VECTORISED static void project(stele_plane *energy, const energies *traced
     }
 }
 
-/* The energy of one direction, pooled into cells. */
+/* The strength of one direction, pooled into cells. */
 static stele_plane pool(const energies *traced, int direction)
 {
     stele_plane energy = stele_plane_new(traced->sine.width, traced->sine.height);
@@ -71,7 +71,30 @@ static stele_plane pool(const energies *traced, int direction)
                         stele_plane_resize(&energy, stele_ceil_div(energy.width, STELE_CELL),
                                            stele_ceil_div(energy.height, STELE_CELL)));
 
+    for (size_t i = 0; energy.values && i < stele_plane_area(&energy); i++)
+        energy.values[i] = sqrtf(energy.values[i]);
     return energy;
+}
+
+/* Light from above, or a papyrus's fibres, can make the other directions drown the uprights, which
+ * in writing are the strongest. */
+static void favour_uprights(stele_plane *grooves)
+{
+    double sums[STELE_DIRECTIONS] = {0};
+    for (int y = 0; y < grooves->height; y++)
+        for (int x = 0; x < grooves->width; x++)
+            sums[y % STELE_DIRECTIONS] += stele_plane_row(grooves, y)[x];
+    double most = MOST_OF_UPRIGHT * sums[0], before = 0, after = 0;
+    for (int d = 0; d < STELE_DIRECTIONS; d++) {
+        before += sums[d];
+        after += d ? fmin(sums[d], most) : sums[d];
+    }
+    for (int y = 0; most > 0 && y < grooves->height; y++) {
+        int d = y % STELE_DIRECTIONS;
+        float gain = (float)(before / after * (d && sums[d] > most ? most / sums[d] : 1));
+        for (int x = 0; x < grooves->width; x++)
+            stele_plane_row(grooves, y)[x] *= gain;
+    }
 }
 
 static bool trace_energies(energies *out, const stele_plane *grey, const stele_plane *trust)
@@ -93,10 +116,8 @@ static bool trace_energies(energies *out, const stele_plane *grey, const stele_p
 static void keep_dominant(float *cell, size_t stride)
 {
     float mean = 0;
-    for (int d = 0; d < STELE_DIRECTIONS; d++) {
-        cell[d * stride] = sqrtf(cell[d * stride]);
+    for (int d = 0; d < STELE_DIRECTIONS; d++)
         mean += cell[d * stride] / STELE_DIRECTIONS;
-    }
     for (int d = 0; d < STELE_DIRECTIONS; d++) {
         float excess = cell[d * stride] - GRAIN * mean;
         cell[d * stride] = excess > 0 ? excess : 0;
@@ -120,6 +141,7 @@ stele_plane stele_grooves_trace(const stele_plane *grey, const stele_plane *trus
                    width * sizeof(float));
         stele_plane_release(&energy);
     }
+    if (grooves.values && trust) favour_uprights(&grooves);
     for (int y = 0; grooves.values && y < rows; y++)
         for (int x = 0; x < width; x++)
             keep_dominant(stele_plane_row(&grooves, y * STELE_DIRECTIONS) + x, width);
@@ -200,116 +222,5 @@ void stele_grooves_sample(stele_plane *patch, const stele_plane *grooves, stele_
                     upper + down * (lower - upper);
             }
         }
-    }
-}
-
-typedef struct {
-    float sum, squares;
-} moments;
-
-STELE_VECTORISED static moments moments_of(const stele_plane *plane)
-{
-    float sum = 0, squares = 0;
-    size_t count = stele_plane_area(plane);
-#pragma omp simd reduction(+ : sum, squares)
-    for (size_t i = 0; i < count; i++) {
-        sum += plane->values[i];
-        squares += plane->values[i] * plane->values[i];
-    }
-    return (moments){sum, squares};
-}
-
-static float correlation(float product, moments drawing, moments patch, float count)
-{
-    float spread = patch.squares - patch.sum * patch.sum / count + BLANK * count;
-    return (product - drawing.sum * patch.sum / count) /
-           sqrtf(spread * (drawing.squares - drawing.sum * drawing.sum / count));
-}
-
-float stele_grooves_compare(const stele_plane *drawing, const stele_plane *patch)
-{
-    float product = 0;
-    size_t count = stele_plane_area(drawing);
-#pragma omp simd reduction(+ : product)
-    for (size_t i = 0; i < count; i++)
-        product += drawing->values[i] * patch->values[i];
-    return correlation(product, moments_of(drawing), moments_of(patch), count);
-}
-
-bool stele_slide_begin(stele_slide *slide, const stele_plane *grooves, int top, int rows)
-{
-    *slide = (stele_slide){grooves, top, stele_plane_new(grooves->width + 1, 2)};
-    if (!slide->totals.values) return false;
-    float *sums = stele_plane_row(&slide->totals, 0) + 1;
-    float *squares = stele_plane_row(&slide->totals, 1) + 1;
-    for (int y = top * STELE_DIRECTIONS; y < (top + rows) * STELE_DIRECTIONS; y++) {
-        const float *row = stele_plane_row(grooves, y);
-#pragma omp simd
-        for (int x = 0; x < grooves->width; x++) {
-            sums[x] += row[x];
-            squares[x] += row[x] * row[x];
-        }
-    }
-    for (int x = 0; x < grooves->width; x++) {
-        sums[x] += sums[x - 1];
-        squares[x] += squares[x - 1];
-    }
-    return true;
-}
-
-enum { BLOCK = 64, MOST_TAPS = 4096 };
-
-/* One of a drawing's values. Most are 0, and get no tap. */
-typedef struct {
-    int offset;
-    float weight;
-} tap;
-
-/* Inlined with a full block, its sums stay in registers. */
-static inline __attribute__((always_inline)) void
-multiply_block(float *restrict products, const float *from, const tap *taps, int count, int width)
-{
-    float sums[BLOCK] = {0};
-    for (int i = 0; i < count; i++)
-#pragma GCC unroll 64
-        for (int x = 0; x < width; x++)
-            sums[x] += taps[i].weight * from[taps[i].offset + x];
-    memcpy(products, sums, width * sizeof *sums);
-}
-
-STELE_VECTORISED static void multiply(float *products, const float *from, const tap *taps,
-                                      int count, int places)
-{
-    if (places < BLOCK) {
-        multiply_block(products, from, taps, count, places);
-        return;
-    }
-    for (int x = 0; x < places; x += BLOCK) {
-        int left = stele_min(x, places - BLOCK);
-        multiply_block(products + left, from + left, taps, count, BLOCK);
-    }
-}
-
-void stele_slide_compare(float *matches, const stele_slide *slide, const stele_plane *drawing)
-{
-    int width = slide->grooves->width, places = width - drawing->width + 1, count = 0;
-    memset(matches, 0, width * sizeof *matches);
-    if (places < 1) return;
-    tap taps[MOST_TAPS];
-    for (int y = 0; y < drawing->height; y++)
-        for (int x = 0; x < drawing->width; x++) {
-            taps[count] = (tap){y * width + x, stele_plane_row(drawing, y)[x]};
-            count += taps[count].weight > 0;
-        }
-    multiply(matches, stele_plane_row(slide->grooves, slide->top * STELE_DIRECTIONS), taps, count,
-             places);
-
-    moments own = moments_of(drawing);
-    const float *sums = stele_plane_row(&slide->totals, 0);
-    const float *squares = stele_plane_row(&slide->totals, 1);
-    for (int x = 0; x < places; x++) {
-        moments patch = {sums[x + drawing->width] - sums[x],
-                         squares[x + drawing->width] - squares[x]};
-        matches[x] = correlation(matches[x], own, patch, stele_plane_area(drawing));
     }
 }

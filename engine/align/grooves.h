@@ -35,20 +35,4 @@ typedef struct {
 
 void stele_grooves_sample(stele_plane *patch, const stele_plane *grooves, stele_pose pose);
 
-/* The correlation of a drawing with a patch of its size, up to 1. Blank surface gives about 0. */
-float stele_grooves_compare(const stele_plane *drawing, const stele_plane *patch);
-
-/* The same at every place along some rows of grooves. */
-typedef struct {
-    const stele_plane *grooves;
-    int top;
-    stele_plane totals; /* Running along those rows: the sum, and the sum of squares. */
-} stele_slide;
-
-/* Borrows the grooves. false when memory ran out; always release slide->totals. */
-bool stele_slide_begin(stele_slide *slide, const stele_plane *grooves, int top, int rows);
-
-/* matches[x] is for the drawing's left edge at x, or 0 where it would pass the end. */
-void stele_slide_compare(float *matches, const stele_slide *slide, const stele_plane *drawing);
-
 #endif

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "engine/align/match.h"
 #include "kernels/integers.h"
 
 enum { MOST_MOVES = 4 /* Of one size, in one direction. */ };
@@ -57,7 +58,7 @@ static float stray_cost(shift s)
 static float worth_of(fitting *f, shift s)
 {
     stele_grooves_sample(&f->patch, f->grooves, pose_after(f, s));
-    return stele_grooves_compare(f->drawing, &f->patch) - stray_cost(s);
+    return stele_match_patch(f->drawing, &f->patch) - stray_cost(s);
 }
 
 /* Repeats a move while it helps, and says whether it did. */

@@ -3,16 +3,22 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "engine/align/decoys.h"
 #include "kernels/integers.h"
 
 enum {
-    SCOUTS = 3,       /* The ribbons on which every line of a long reading is tried. */
-    MOST_SKIPPED = 4, /* Verses or ribbons between two that are chosen. */
+    SCOUTS = 3,     /* The ribbons on which every line of a long reading is tried. */
+    FAVOURITES = 3, /* The verses on each ribbon that are held against decoys. */
+    DECOYS = 6,
+    MOST_SKIPPED = 4, /* Verses between two that are chosen. */
 };
-/* In the units of a path's score. */
-static const float CHANCE = 0.25F; /* The share of a ribbon's writing that any verse can gain. */
-static const float SKIPPED_VERSE = 2, SKIPPED_HEIGHT = 1, WIDEST_LEADING = 2, WRITTEN = 8,
-                   PRESENCE = 0.5F;
+/* The rest are in the units of a path's score. */
+static const float LUCK = 2.0F; /* The lead over decoys that the best of some wrong verses has. */
+static const float SKIPPED_VERSE = 2;
+/* For each letter height between two lines, past the most that is usual. */
+static const float SKIPPED_HEIGHT = 1, WIDEST_LEADING = 2;
+/* Any verse is worth a little on a ribbon with this much writing. */
+static const float WRITTEN = 8, PRESENCE = 0.5F;
 
 static float writing_on(const stele_ribbon *ribbon)
 {
@@ -32,8 +38,7 @@ static stele_status try_verses(float *scores, const stele_order_task *task, int 
             scores[i] = stele_path_find(NULL, &task->ribbons[ribbon], task->verses[first + i]);
             ok = ok && !isnan(scores[i]);
         }
-        status = ok ? stele_watch_tell(task->watch, (stele_progress){"aligning", 0, 0}, err)
-                    : stele_fail_memory(err);
+        status = stele_search_go_on(ok, task->watch, err);
     }
     return status;
 }
@@ -85,12 +90,38 @@ typedef struct {
     int before; /* The one that it extends, or -1. */
 } chain;
 
-static float worth_of(float score, const stele_ribbon *ribbon)
+/* Turns the verses' scores into what each is worth on the ribbon. false when memory ran out. */
+static bool weigh_verses(float *scores, const stele_order_task *task, int index, int first,
+                         int count)
 {
-    float writing = writing_on(ribbon),
-          worth = score - CHANCE * fminf(writing, 2 * fmaxf(score, 0)) - 1;
-    worth *= powf(ribbon->track.height / STELE_PAGE_LETTER_HEIGHT, 1) / ribbon->zoom;
-    return writing > WRITTEN ? fmaxf(worth, PRESENCE) : worth;
+    const stele_ribbon *ribbon = &task->ribbons[index];
+    int favourites[FAVOURITES], taken = stele_min(FAVOURITES, count);
+    float leads[FAVOURITES];
+    for (int n = 0; n < taken; n++) {
+        int best = 0;
+        for (int i = 0; i < count; i++)
+            if (scores[i] > scores[best]) best = i;
+        favourites[n] = best;
+        leads[n] = scores[best];
+        scores[best] = -INFINITY;
+    }
+#pragma omp parallel for
+    for (int n = 0; n < taken; n++)
+        if (leads[n] > LUCK)
+            leads[n] -=
+                stele_decoys_score(ribbon, task->verses[first + favourites[n]], task->text, DECOYS)
+                    .mean;
+
+    float least = writing_on(ribbon) > WRITTEN ? PRESENCE : -LUCK;
+    /* Small letters have more columns to gain by. */
+    float size = powf(ribbon->track.height / STELE_PAGE_LETTER_HEIGHT, 0.5F);
+    for (int i = 0; i < count; i++)
+        scores[i] = least;
+    for (int n = 0; n < taken; n++) {
+        if (isnan(leads[n])) return false;
+        scores[favourites[n]] = fmaxf(size * (leads[n] - LUCK), least);
+    }
+    return true;
 }
 
 static chain best_chain(const chain *chains, const stele_order_task *task, int count, int ribbon,
@@ -121,10 +152,12 @@ stele_status stele_order_choose(int *chosen, const stele_order_task *task, stele
     for (int ribbon = 0; !status && ribbon < task->ribbon_count; ribbon++) {
         chosen[ribbon] = -1;
         status = try_verses(scores, task, ribbon, first, count, err);
+        if (!status && !weigh_verses(scores, task, ribbon, first, count))
+            status = stele_fail_memory(err);
         for (int verse = 0; !status && verse < count; verse++) {
             int index = ribbon * count + verse;
             chains[index] = best_chain(chains, task, count, ribbon, verse);
-            chains[index].total += worth_of(scores[verse], &task->ribbons[ribbon]);
+            chains[index].total += scores[verse];
             if (chains[index].total > chains[best].total) best = index;
         }
     }

@@ -5,6 +5,7 @@
 #include "engine/align/path.h"
 
 typedef struct {
+    stele_verse text; /* All the verses' signs. */
     const stele_verse *verses;
     int verse_count;
     const stele_ribbon *ribbons; /* Scored, from the top down. */

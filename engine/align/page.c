@@ -8,8 +8,7 @@
 static const float WORN_TRUST = 0.8F;
 /* Contrast is limited to this many times the usual, so that no crack or hole drowns a letter. */
 static const float HARSHEST = 3;
-static const float QUIET = 0.4F; /* And under this, it is only grain. */
-static const float GLARE = 0.7F; /* What is lighter than its ground is less often a stroke. */
+static const float GLARE = 0.8F; /* What is lighter than its ground is less often a stroke. */
 static const float RIM = 0.8F;   /* Pixels. */
 
 static void even_contrast(stele_plane *grey, const stele_plane *intact)
@@ -22,7 +21,6 @@ static void even_contrast(stele_plane *grey, const stele_plane *intact)
     float usual = (float)sqrt(squares / count);
     for (size_t i = 0; i < stele_plane_area(grey); i++) {
         float value = grey->values[i] / usual;
-        value -= QUIET * tanhf(value / QUIET);
         grey->values[i] = HARSHEST * tanhf((value > 0 ? GLARE : 1) * value / HARSHEST);
     }
 }

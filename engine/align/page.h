@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #include "engine/object/field.h"
+#include "engine/watch.h"
 
 enum { STELE_PAGE_LETTER_HEIGHT = 28 };
 
@@ -23,6 +24,13 @@ bool stele_page_make(stele_page *out, const stele_field *field, float letter_hei
  * letter is `height` cells tall. The caller owns the result. */
 stele_plane stele_page_grooves(const stele_plane *grey, const stele_plane *trust, int width,
                                int rows, int height);
+
+/* Between two steps of a search: fails if the last ran out of memory, or the watch cancels. */
+static inline stele_status stele_search_go_on(bool ok, const stele_watch *watch, stele_error *err)
+{
+    return ok ? stele_watch_tell(watch, (stele_progress){"aligning", 0, 0}, err)
+              : stele_fail_memory(err);
+}
 
 /* Accepts all zero, and leaves it so. */
 void stele_page_release(stele_page *page);

@@ -34,9 +34,17 @@ static bool is_placed(const stele_sign *sign)
            stele_skeleton_find(sign->letter, 0) < STELE_SKELETONS;
 }
 
-static float beyond_cost(const stele_sign *sign)
+bool stele_sign_should_show(const stele_sign *sign)
 {
-    return is_placed(sign) && !sign->lost && !sign->erased ? BEYOND_COST : 0;
+    return is_placed(sign) && !sign->lost && !sign->erased;
+}
+
+int stele_verse_showing(stele_verse verse)
+{
+    int count = 0;
+    for (int i = 0; i < verse.count; i++)
+        count += stele_sign_should_show(&verse.signs[i]);
+    return count;
 }
 
 /* The column of a sign's pin, or NaN if it has none on this ribbon. */
@@ -51,7 +59,7 @@ static inline float gain_at(const stele_ribbon *ribbon, const stele_sign *sign, 
                             int left, int advance, float pin)
 {
     float hidden = stele_ribbon_sum(&ribbon->hidden, left, left + advance);
-    float worst = sign->erased ? 0 : WORST * (advance - hidden);
+    float worst = (sign->erased ? WORST / 2 : WORST) * advance;
     float gain = gains[left] > worst ? gains[left] : worst;
     /* The mask says what is hidden, but the brackets are a hint. */
     float as_lost = gain * hidden / advance - SHOWN_COST * (advance - hidden);
@@ -168,21 +176,16 @@ static void trace_back(stele_step *steps, const trellis *t, int last, int end)
 
 static float fill_trellis(stele_step *steps, trellis *t)
 {
-    float all_beyond = 0, passed = 0;
-    for (int i = 0; i < t->verse.count; i++)
-        all_beyond += beyond_cost(&t->verse.signs[i]);
-    float best = -all_beyond;
+    float best = 0, passed = 0;
     int last = -1, end = 0;
     for (int i = 0, before = -1; i < t->verse.count; i++) {
         if (!is_placed(&t->verse.signs[i])) continue;
         make_ready(t, i, before, -passed);
         place_letter(t, i);
         before = i;
-        passed += beyond_cost(&t->verse.signs[i]);
-        for (int x = 0; x <= t->ribbon->columns; x++) {
-            float total = t->ends[x] - (all_beyond - passed);
-            if (total > best) best = total, last = i, end = x;
-        }
+        if (stele_sign_should_show(&t->verse.signs[i])) passed += BEYOND_COST;
+        for (int x = 0; x <= t->ribbon->columns; x++)
+            if (t->ends[x] + passed > best) best = t->ends[x] + passed, last = i, end = x;
     }
     if (steps) trace_back(steps, t, last, end);
     return best;

@@ -19,9 +19,15 @@ typedef struct {
     int count;
 } stele_verse;
 
+/* Whether it is a letter that can be looked for, and that the editor saw. */
+bool stele_sign_should_show(const stele_sign *sign);
+
+/* How many of its signs should. */
+int stele_verse_showing(stele_verse verse);
+
 /* The line may begin before the ribbon's writing and end after it, and either may have a letter
  * that the other lacks, each at a cost. steps is NULL, or has room for each sign. Returns the gain
- * less the costs, or NaN when memory ran out. */
+ * over laying no letter at all, or NaN when memory ran out. */
 float stele_path_find(stele_step *steps, const stele_ribbon *ribbon, stele_verse verse);
 
 #endif

@@ -3,10 +3,17 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "engine/align/match.h"
 #include "kernels/integers.h"
 
 enum { DRIFT = 2 /* Cells that a letter may stand above or below its line. */, OVERHANG = 12 };
-static const float CHANCE = 0.28F; /* The match that a wrong letter finds. */
+static const float CHANCE = 0.28F;       /* The match that a wrong letter finds. */
+static const float NARROW_CHANCE = 0.2F; /* And this more, over its columns. */
+/* Under the damage: the same, and the most that is believed, since a hole has edges too. */
+static const float HIDDEN_CHANCE = 0.06F;
+static const float BEST_TRACE = 0.3F;
+static const float EDGE_COLUMNS = 2; /* A stencil's margins are evidence too. */
+/* Taken from a match, for each cell or rung squared. */
 static const float DRIFT_COST = 0.012F;
 static const float RUNG_COST = 0.012F;
 
@@ -101,7 +108,7 @@ bool stele_ribbon_cut(stele_ribbon *out, const stele_page *page, stele_track tra
 
 /* A letter gains by how well it matches beyond chance, for each column that it takes; what the
  * damage hides is not held against it. */
-static void score_letter(stele_ribbon *ribbon, const stele_slide slides[], float *matches,
+static void score_letter(stele_ribbon *ribbon, const stele_slide *slide, stele_plane *matches,
                          const stele_plane *drawing, int skeleton, int rung)
 {
     int advance = stele_stencil_advance(drawing), places = ribbon->columns - drawing->width + 1;
@@ -110,19 +117,22 @@ static void score_letter(stele_ribbon *ribbon, const stele_slide slides[], float
     for (int x = 0; x < ribbon->columns; x++)
         gains[x] = -INFINITY;
     gains += STELE_STENCIL_MARGIN;
+    stele_slide_match(matches, slide, drawing);
     for (int drift = -DRIFT; drift <= DRIFT; drift++) {
-        stele_slide_compare(matches, &slides[drift + DRIFT], drawing);
-        for (int x = 0; x < places; x++) {
-            float match = matches[x] - DRIFT_COST * drift * drift;
-            if (match > gains[x]) gains[x] = match;
-        }
+        const float *row = stele_plane_row(matches, drift + DRIFT);
+        float cost = DRIFT_COST * drift * drift;
+#pragma omp simd
+        for (int x = 0; x < places; x++)
+            gains[x] = row[x] - cost > gains[x] ? row[x] - cost : gains[x];
     }
     int off = rung - STELE_RIBBON_RUNGS / 2;
     for (int x = 0; x < places; x++) {
         int left = x + STELE_STENCIL_MARGIN;
         float shown = 1 - stele_ribbon_sum(&ribbon->hidden, left, left + advance) / advance;
-        gains[x] = (advance + 2.0F) * (gains[x] - (CHANCE + 0.2F / advance) * shown -
-                                       0.25F * (1 - shown) - RUNG_COST * off * off);
+        float on_surface = gains[x] - CHANCE - NARROW_CHANCE / advance;
+        float in_damage = (gains[x] < BEST_TRACE ? gains[x] : BEST_TRACE) - HIDDEN_CHANCE;
+        gains[x] = (advance + EDGE_COLUMNS) *
+                   (shown * on_surface + (1 - shown) * in_damage - RUNG_COST * off * off);
     }
 }
 
@@ -161,20 +171,18 @@ static bool read_freely(stele_ribbon *ribbon)
 
 bool stele_ribbon_score(stele_ribbon *ribbon, const stele_stencils *stencils)
 {
-    stele_slide slides[2 * DRIFT + 1];
-    float *matches = malloc(ribbon->columns * sizeof *matches);
-    bool ok = matches;
     int rows = stele_stencil_rows(stencils), top = (STELE_RIBBON_ROWS - rows) / 2 - DRIFT;
-    for (int i = 0; i <= 2 * DRIFT; i++)
-        ok = stele_slide_begin(&slides[i], &ribbon->grooves, top + i, rows) && ok;
+    stele_plane matches = stele_plane_new(ribbon->columns, 2 * DRIFT + 1);
+    stele_slide slide;
+    bool ok =
+        stele_slide_begin(&slide, &ribbon->grooves, rows, top, matches.height) && matches.values;
     for (int i = 0; ok && i < STELE_SKELETONS; i++)
         for (int rung = 0; rung < STELE_RIBBON_RUNGS; rung++) {
             const stele_plane *drawing = &stencils->drawings[i][stele_ribbon_rung(ribbon, rung)];
-            if (drawing->values) score_letter(ribbon, slides, matches, drawing, i, rung);
+            if (drawing->values) score_letter(ribbon, &slide, &matches, drawing, i, rung);
         }
-    for (int i = 0; i <= 2 * DRIFT; i++)
-        stele_plane_release(&slides[i].totals);
-    free(matches);
+    stele_slide_release(&slide);
+    stele_plane_release(&matches);
     return ok && read_freely(ribbon);
 }
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "engine/align/hand.h"
 #include "engine/align/order.h"
@@ -10,7 +11,13 @@
 #include "engine/image/boxes.h"
 #include "engine/text/alphabet.h"
 
-enum { LONGEST_LINE = 1000 /* Signs. A longer one is prose that has lost its line breaks. */ };
+enum {
+    LONGEST_LINE = 1000, /* Signs. A longer one is prose that has lost its line breaks. */
+    LOWEST = 7,          /* Pixels: nothing smaller can be read. */
+    /* Of a field, in squares of its letters' height. */
+    MOST_AREA = 20000,
+    MOST_AREA_GUESSED = 700,
+};
 
 typedef struct {
     const stele_reading *reading;
@@ -20,15 +27,11 @@ typedef struct {
     stele_repertoire repertoire;
     stele_stencils stencils;
     stele_point *pins;   /* For each of the reading's signs. */
+    stele_verse text;    /* The signs of all of `lines`. */
     stele_verse *verses; /* For each of `lines`. */
     stele_layings layings;
-} search;
 
-static stele_status carry_on(const search *s, bool ok, stele_error *err)
-{
-    return ok ? stele_watch_tell(s->watch, (stele_progress){"aligning", 0, 0}, err)
-              : stele_fail_memory(err);
-}
+} search;
 
 static void choose_repertoire(search *s)
 {
@@ -94,10 +97,11 @@ static stele_status lay_lines(search *s, const stele_tracks *tracks, stele_error
             ok = stele_ribbon_cut(&ribbons[i], &s->page, tracks->items[i]) &&
                  stele_ribbon_score(&ribbons[i], &s->stencils) && ok;
     }
-    stele_status status = carry_on(s, ok, err);
-    stele_order_task task = {s->verses, s->lines.count, ribbons, tracks->count, s->watch};
+    stele_status status = stele_search_go_on(ok, s->watch, err);
+    stele_order_task task = {s->text, s->verses, s->lines.count, ribbons, tracks->count, s->watch};
     if (ok && !status) status = stele_order_choose(chosen, &task, err);
-    if (ok && !status) status = carry_on(s, lay_chosen(s, ribbons, chosen, tracks->count), err);
+    if (ok && !status)
+        status = stele_search_go_on(lay_chosen(s, ribbons, chosen, tracks->count), s->watch, err);
     for (int i = 0; ribbons && i < tracks->count; i++)
         stele_ribbon_release(&ribbons[i]);
     free(ribbons);
@@ -131,27 +135,62 @@ static bool improve(search *s)
     return ok;
 }
 
+static stele_status search_page(search *s, stele_alignment *alignment, stele_error *err)
+{
+    stele_tracks tracks = {0};
+    stele_status status = stele_search_go_on(prepare_verses(s, alignment), s->watch, err);
+    if (!status) status = stele_tracks_find(&tracks, &s->page, &s->repertoire, s->watch, err);
+    if (!status && tracks.count > 0) status = lay_lines(s, &tracks, err);
+    free(tracks.items);
+    for (int round = 0; !status && round < 2; round++)
+        status = stele_search_go_on(improve(s), s->watch, err);
+    if (!status)
+        status = stele_search_go_on(stele_verdict_reach(alignment->fits, &s->layings, s->text),
+                                    s->watch, err);
+    return status;
+}
+
+/* Sets *found if some line fits. */
+static stele_status search_at(bool *found, search s, stele_alignment *alignment,
+                              const stele_field *field, float letter_height, stele_error *err)
+{
+    memset(alignment->fits + s.lines.first, 0, s.lines.count * sizeof *alignment->fits);
+    stele_status status =
+        stele_search_go_on(stele_page_make(&s.page, field, letter_height), s.watch, err);
+    if (!status) status = search_page(&s, alignment, err);
+    if (!status) stele_places_write(alignment, s.reading, &s.layings, s.page.scale);
+    for (int i = 0; !status && i < s.layings.count; i++)
+        *found |= alignment->fits[s.layings.items[i].line] == STELE_FIT_GOOD;
+    stele_layings_release(&s.layings);
+    stele_stencils_release(&s.stencils);
+    stele_page_release(&s.page);
+    free(s.verses);
+    free(s.pins);
+    return status;
+}
+
 stele_status stele_alignment_search(stele_alignment *alignment, const stele_field *field,
                                     const stele_reading *reading, stele_line_range lines,
                                     const stele_watch *watch, stele_error *err)
 {
+    /* The field's letter height may be a bad guess. Each of these reaches to the next. */
+    static const float GUESSES[] = {1, 2.5F, 0.4F};
     if (lines.count == 0) return STELE_OK;
-    search s = {.reading = reading, .lines = lines, .watch = watch};
-    stele_tracks tracks = {0};
-    bool ok =
-        stele_page_make(&s.page, field, field->letter_height) && prepare_verses(&s, alignment);
-    stele_status status = carry_on(&s, ok, err);
-    if (!status) status = stele_tracks_find(&tracks, &s.page, &s.repertoire, watch, err);
-    if (!status && tracks.count > 0) status = lay_lines(&s, &tracks, err);
-    for (int round = 0; !status && round < 2; round++)
-        status = carry_on(&s, improve(&s), err);
-    if (!status) status = carry_on(&s, stele_verdict_reach(alignment->fits, &s.layings), err);
-    if (!status) stele_places_write(alignment, reading, &s.layings, s.page.scale);
-    stele_layings_release(&s.layings);
-    stele_stencils_release(&s.stencils);
-    free(tracks.items);
-    free(s.verses);
-    free(s.pins);
-    stele_page_release(&s.page);
+    const stele_reading_line *first = &reading->lines[lines.first], *last = first + lines.count - 1;
+    stele_verse text = {reading->signs + first->first, NULL,
+                        last->first + last->count - first->first};
+    search s = {.reading = reading, .lines = lines, .watch = watch, .text = text};
+    stele_status status = STELE_OK;
+    bool found = false;
+    for (size_t i = 0; !status && !found && i < sizeof GUESSES / sizeof *GUESSES; i++) {
+        float height = GUESSES[i] * field->letter_height;
+        float area = stele_plane_area(&field->grey) / (height * height);
+        if (area <= (i == 0 ? MOST_AREA : MOST_AREA_GUESSED) && height >= LOWEST &&
+            stele_verse_showing(text) > 0)
+            status = search_at(&found, s, alignment, field, height, err);
+    }
+    /* It cannot then be told which of the lines the photograph was meant to show. */
+    for (int i = 0; !found && i < lines.count; i++)
+        alignment->fits[lines.first + i] = STELE_FIT_POOR;
     return status;
 }

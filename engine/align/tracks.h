@@ -4,7 +4,6 @@
 
 #include "engine/align/page.h"
 #include "engine/align/stencils.h"
-#include "engine/watch.h"
 
 enum { STELE_KNOTS = 24 };
 

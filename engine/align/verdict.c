@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "engine/random.h"
+#include "engine/align/decoys.h"
 #include "kernels/integers.h"
 
 enum { DECOYS = 20 };
@@ -16,7 +16,7 @@ static const float LEAST_VARIANCE = 0.5F;
 static const float AGREEMENT =
     0.6F; /* How much of the way from decoys to free choice a line must come.                */
 static const float WRONG_LETTER =
-    0.8F;                             /* The shortfall that shows one, in a usual letter's gains. */
+    0.6F;                             /* The shortfall that shows one, in a usual letter's gains. */
 static const float NEIGHBOURHOOD = 2; /* Letters beside the damage that must be right. */
 
 typedef struct {
@@ -25,52 +25,27 @@ typedef struct {
     float worst_by_damage; /* The greatest shortfall among the letters beside any damage. */
 } standing;
 
-static uint32_t any_letter(const stele_layings *layings, stele_random *random, uint32_t otherwise)
-{
-    const stele_verse *verse = &layings->items[stele_random_below(random, layings->count)].verse;
-    const stele_sign *sign = &verse->signs[stele_random_below(random, verse->count)];
-    return sign->kind == STELE_SIGN_LETTER ? sign->letter : otherwise;
-}
-
-static bool try_decoys(standing *out, const stele_layings *layings, const stele_laying *laying)
-{
-    int count = laying->verse.count;
-    stele_sign *signs = malloc(count * sizeof *signs);
-    if (!signs) return false;
-    stele_random random = {count};
-    float sum = 0, squares = 0;
-    for (int n = 0; n < DECOYS; n++) {
-        for (int i = 0; i < count; i++) {
-            signs[i] = laying->verse.signs[i];
-            signs[i].letter = any_letter(layings, &random, signs[i].letter);
-        }
-        float score = stele_path_find(NULL, &laying->ribbon, (stele_verse){signs, NULL, count});
-        sum += score;
-        squares += score * score;
-    }
-    free(signs);
-    out->lead = laying->score - sum / DECOYS;
-    out->variance = (squares - sum * sum / DECOYS) / (DECOYS - 1) + LEAST_VARIANCE;
-    return !isnan(sum);
-}
-
 /* The columns that a line's letters take. */
 typedef struct {
     int left, right;
     float pitch;
-    int before, after; /* How many of its signs fell past each end. */
+    int before, after; /* How many signs fell past each end, up to the last that should show. */
 } span;
 
 static span span_of(const stele_laying *laying)
 {
     span s = {0};
-    int count = 0, columns = 0;
+    int count = 0, columns = 0, first_shown = -1, last_laid = 0;
     for (int i = 0; i < laying->verse.count; i++) {
         const stele_step *step = &laying->steps[i];
+        bool shows = stele_sign_should_show(&laying->verse.signs[i]);
+        if (shows && first_shown < 0) first_shown = i;
+        if (shows) s.after = i - last_laid;
         if (step->advance == 0) continue;
-        if (count++ == 0) s.left = step->left, s.before = i;
+        if (count++ == 0) s.left = step->left, s.before = first_shown < 0 ? 0 : i - first_shown;
         s.right = step->left + step->advance;
-        s.after = laying->verse.count - 1 - i;
+        s.after = 0;
+        last_laid = i;
         columns += step->advance;
     }
     s.pitch = (float)columns / stele_max(count, 1);
@@ -122,22 +97,29 @@ static bool text_agrees(const standing *standings, int count)
     return lead > TEXT_LEAD * sqrtf(variance) && agreeing > all / 2;
 }
 
-bool stele_verdict_reach(stele_line_fit *fits, const stele_layings *layings)
+bool stele_verdict_reach(stele_line_fit *fits, const stele_layings *layings, stele_verse text)
 {
     standing *standings = calloc(layings->count + 1, sizeof *standings);
     if (!standings) return false;
     bool ok = true;
 #pragma omp parallel for schedule(dynamic) reduction(&& : ok)
     for (int i = 0; i < layings->count; i++) {
-        ok = try_decoys(&standings[i], layings, &layings->items[i]) && ok;
-        compare_with_free_choice(&standings[i], &layings->items[i]);
+        const stele_laying *laying = &layings->items[i];
+        stele_chance chance = stele_decoys_score(&laying->ribbon, laying->verse, text, DECOYS);
+        ok = ok && !isnan(chance.mean);
+        standings[i] = (standing){.lead = laying->score - chance.mean,
+                                  .variance = chance.variance + LEAST_VARIANCE};
+        compare_with_free_choice(&standings[i], laying);
     }
     bool trusted = ok && text_agrees(standings, layings->count);
     float most_by_damage = WRONG_LETTER * stele_layings_usual(layings).gain;
     for (int i = 0; i < layings->count; i++) {
         const standing *s = &standings[i];
         bool good = trusted && line_agrees(s) && s->worst_by_damage <= most_by_damage;
-        fits[layings->items[i].line] = good ? STELE_FIT_GOOD : STELE_FIT_POOR;
+        /* Nothing can contradict a line of which the editor saw nothing. */
+        stele_line_fit otherwise =
+            stele_verse_showing(layings->items[i].verse) ? STELE_FIT_POOR : STELE_FIT_ABSENT;
+        fits[layings->items[i].line] = good ? STELE_FIT_GOOD : otherwise;
     }
     free(standings);
     return ok;

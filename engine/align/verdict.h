@@ -5,7 +5,8 @@
 #include "engine/align/alignment.h"
 #include "engine/align/laying.h"
 
-/* Sets fits[laying->line] for each laying. false when memory ran out. */
-bool stele_verdict_reach(stele_line_fit *fits, const stele_layings *layings);
+/* Sets fits[laying->line] for each laying. `text` is all that was looked for. false when memory ran
+ * out. */
+bool stele_verdict_reach(stele_line_fit *fits, const stele_layings *layings, stele_verse text);
 
 #endif
