@@ -127,7 +127,7 @@ static void pin_row(matching *m, int row)
 {
     stele_row *boxes = &m->rows.items[row];
     int line = m->line_of[row], first = boxes->count, last = 0;
-    g_autofree int *sign_of = g_new(int, boxes->count);
+    int *sign_of = g_new(int, boxes->count);
     agree(sign_of, m, row, line);
     for (int i = 0; i < boxes->count; i++) {
         if (sign_of[i] < 0) continue;
@@ -139,6 +139,7 @@ static void pin_row(matching *m, int row)
     int after = boxes->count - last - 1;
     *boxes = first > after ? (stele_row){boxes->labels, first}
                            : (stele_row){boxes->labels + last + 1, after};
+    g_free(sign_of);
 }
 
 static bool is_pinned(const stele_alignment *alignment, const stele_reading *reading, stele_box box)

@@ -27,13 +27,15 @@ typedef struct {
 static float quantile_in(const stele_plane *plane, stele_box box, const stele_plane *only,
                          float share)
 {
-    g_autofree float *values = g_new(float, stele_plane_area(plane));
+    float *values = g_new(float, stele_plane_area(plane));
     size_t count = 0;
     for (int y = box.y; y < box.y + box.height; y++)
         for (int x = box.x; x < box.x + box.width; x++)
             if (!only || stele_plane_row(only, y)[x] > 0)
                 values[count++] = stele_plane_row(plane, y)[x];
-    return stele_quantile(values, count, share, 0);
+    float quantile = stele_quantile(values, count, share, 0);
+    g_free(values);
+    return quantile;
 }
 
 /* Takes the surface's tone out of s->grey, and measures how far each place is from it. Strokes
@@ -94,11 +96,11 @@ static stele_plane find_strays(float *share, const study *s)
     for (int i = 0; owner.values && i < area; i++)
         owner.values[i] = owner.values[i] > s->noise + 0.3F * (s->peak - s->noise);
     stele_parts parts;
-    if (!stele_parts_find(&parts, &owner)) {
+    if (!owner.values || !stele_parts_find(&parts, &owner)) {
         stele_plane_release(&owner);
         return owner;
     }
-    g_autofree blot *blots = g_new0(blot, parts.count);
+    blot *blots = g_new0(blot, parts.count);
     for (int i = 0; i < area; i++)
         if (parts.of[i]) add_pixel(&blots[parts.of[i]], i % owner.width, i / owner.width, s);
     float inside = 1e-9F;
@@ -110,6 +112,7 @@ static stele_plane find_strays(float *share, const study *s)
         if (parts.of[i]) owner.values[i] = is_stray(&blots[parts.of[i]], s, inside) ? 1 : -1;
     free(parts.of);
     stele_plane_replace(&owner, stele_plane_blur(&owner, 0.04F * HEIGHT));
+    g_free(blots);
     return owner;
 }
 
@@ -143,7 +146,6 @@ static bool weigh(stele_cutout *out, const study *s)
         }
     out->light = light / energy;
     out->depth = s->peak;
-
     stele_plane_release(&weight);
     return ok;
 }
@@ -166,7 +168,7 @@ static void measure_skew(stele_cutout *out)
 
 static void measure_tone(stele_cutout *out, const stele_field *field, const study *s)
 {
-    g_autofree float *values = g_new(float, stele_plane_area(&s->quiet));
+    float *values = g_new(float, stele_plane_area(&s->quiet));
     float step = (float)out->window.height / s->quiet.height;
     for (int c = 0; c < 3; c++) {
         size_t count = 0;
@@ -177,6 +179,7 @@ static void measure_tone(stele_cutout *out, const stele_field *field, const stud
                         &field->detail[c], out->window.x + x * step, out->window.y + y * step);
         out->tone[c] = stele_median(values, count, 0);
     }
+    g_free(values);
 }
 
 bool stele_cutout_make(stele_cutout *out, const stele_field *field, stele_box box)

@@ -141,8 +141,8 @@ static float likeness_to_others(const stele_glyph *glyph, const stele_dictionary
 /* A box on the wrong letter, or on none, is unlike its fellows, and may be like another letter. */
 static void judge(stele_dictionary *d)
 {
-    g_autofree float *typical = g_new0(float, d->count);
-    g_autofree float *values = g_new(float, d->count);
+    float *typical = g_new0(float, d->count);
+    float *values = g_new(float, d->count);
     for (int first = 0; first < d->count;) {
         stele_dictionary fellows = stele_dictionary_find(d, d->glyphs[first].letter);
         compare_fellows(typical + first, fellows);
@@ -163,6 +163,8 @@ static void judge(stele_dictionary *d)
             own < usual && likeness_to_others(&d->glyphs[i], d, typical) > expected + 0.15F;
         d->glyphs[i].merit *= odd || mistaken ? 0 : fmaxf(own, 0.01F);
     }
+    g_free(values);
+    g_free(typical);
 }
 
 stele_status stele_dictionary_build(stele_dictionary *out, const stele_layout *layout,

@@ -110,7 +110,7 @@ static void lay(sheet *s, const stele_outcome *o, const stele_cutout *cutout)
 static bool study_writing(sheet *s, const stele_outcome *outcomes, int count)
 {
     enum { SAMPLE = 15 };
-    g_autofree int *sample = g_new(int, count);
+    int *sample = g_new(int, count);
     int listed = 0;
     for (int i = 0; i < count; i++)
         if (outcomes[i].status == STELE_LETTER_FOUND && outcomes[i].quality >= 0.5F)
@@ -132,6 +132,7 @@ static bool study_writing(sheet *s, const stele_outcome *outcomes, int count)
     /* A carved stroke has a lit side and a shaded one, the same way round in every letter. */
     s->ink = hypotf(skew[0], skew[1]) < 0.1F && stele_median(lights, taken, 1) < 0.15F;
     s->depth = own ? stele_median(depths, taken, 0) : 0;
+    g_free(sample);
     return ok;
 }
 

@@ -71,7 +71,7 @@ static void collect_lines(stele_layout *layout, const stele_glyph_task *task)
 /* The labels that no sign of the reading has taken. */
 static void collect_rows(stele_layout *layout, const stele_glyph_task *task)
 {
-    g_autofree stele_label *spare = g_new(stele_label, task->labels->count);
+    stele_label *spare = g_new(stele_label, task->labels->count);
     stele_labels rest = {spare, 0};
     for (int i = 0; i < task->labels->count; i++) {
         const stele_label *label = &task->labels->items[i];
@@ -94,6 +94,7 @@ static void collect_rows(stele_layout *layout, const stele_glyph_task *task)
         }
         stele_rows_release(&rows);
     }
+    g_free(spare);
 }
 
 static const stele_norm *find_norm(const stele_layout *layout, uint32_t letter)
@@ -106,7 +107,8 @@ static const stele_norm *find_norm(const stele_layout *layout, uint32_t letter)
 /* `values` is scratch, here and below, with room for two numbers for each specimen. */
 static void measure_norms(stele_layout *layout, float *values)
 {
-    g_autofree float *line_heights = g_new0(float, layout->specimen_count);
+    if (layout->specimen_count == 0) return;
+    float *line_heights = g_new0(float, layout->specimen_count);
     for (stele_course *c = layout->courses; c < layout->courses + layout->course_count; c++) {
         for (int i = 0; i < c->count; i++)
             values[i] = c->specimens[i].box.height;
@@ -129,7 +131,8 @@ static void measure_norms(stele_layout *layout, float *values)
     }
     for (int i = 0; i < layout->specimen_count; i++)
         values[i] = layout->specimens[i].box.width / line_heights[i];
-    layout->width = stele_median(values, layout->specimen_count, 0.7F);
+    layout->width = stele_median(values, layout->specimen_count, 0);
+    g_free(line_heights);
 }
 
 /* Compares each letter with its own norm, so that a line full of tall or wide ones does not seem
@@ -236,11 +239,12 @@ stele_layout stele_layout_measure(const stele_glyph_task *task)
         .norms = g_new0(stele_norm, most)};
     collect_lines(&layout, task);
     collect_rows(&layout, task);
-    g_autofree float *values = g_new(float, 2 * layout.specimen_count + 1);
+    float *values = g_new(float, 2 * layout.specimen_count + 1);
     measure_norms(&layout, values);
     measure_sizes(&layout, values);
     measure_slants(&layout, values);
     measure_gaps(&layout, values);
+    g_free(values);
     return layout;
 }
 

@@ -78,7 +78,7 @@ static float edge(const stele_span *span, int slot, int step, float side)
 void stele_spacing_settle(stele_span *span)
 {
     int steps = 2 * span->reach + 1, last = span->count - 1;
-    g_autofree int *before = g_new0(int, (size_t)span->count *steps);
+    int *before = g_malloc0_n(span->count, steps * sizeof *before);
     float costs[2 * STELE_MOST_STEPS] = {0};
     for (int s = 0; s < steps; s++)
         span->slots[0].costs[s] += gap_cost(gap_at(span, 0), edge(span, 0, s, -1) - span->left);
@@ -105,4 +105,5 @@ void stele_spacing_settle(stele_span *span)
         span->slots[i].x = edge(span, i, best, 0);
         span->slots[i].sag = span->slots[i].sags[best];
     }
+    g_free(before);
 }
