@@ -102,24 +102,40 @@ static int line_opposite(const matching *m, int row)
     return -1;
 }
 
+/* A few boxes that match nothing are no proof against a line. */
+static void mark_poor(const matching *m, int row, int line)
+{
+    enum { REFUTING = 5 };
+    if (line >= 0 && m->rows.items[row].count >= REFUTING)
+        m->alignment->fits[line] = STELE_FIT_POOR;
+}
+
 /* Formulae recur from stone to stone, so a line that agrees proves little if the others do not.
  * Marks the lines that disagree as poor. */
 static bool fits_as_a_whole(const matching *m)
 {
+    /* A letter's agreement is worth about as much as a choice among e to the 2.5 places. */
+    const float per_choice = 0.4F;
     float total = 0, beyond_chance = 0, boxes = 0, given = 0;
-    for (int row = 0; row < m->rows.count; row++) {
+    for (int row = 0, last = -1, last_row = 0; row < m->rows.count; row++) {
         int line = m->line_of[row];
-        float score = line >= 0 ? agree(NULL, m, row, line).score : 0;
-        if (line < 0 && (line = line_opposite(m, row)) >= 0)
-            m->alignment->fits[line] = STELE_FIT_POOR;
-        if (line >= 0) boxes += expected(m, row, line, score);
-        total += score;
-        beyond_chance += fmaxf(score - 1.5F, 0);
         given += m->rows.items[row].count;
+        if (line < 0) {
+            line = line_opposite(m, row);
+            mark_poor(m, row, line);
+            boxes += line >= 0 ? m->rows.items[row].count : 0;
+            continue;
+        }
+        float score = agree(NULL, m, row, line).score;
+        int skipped = last < 0 ? 0 : stele_max(line - last - (row - last_row), 0);
+        float choices = m->reading->lines[line].count * (1.0F + 10 * skipped);
+        beyond_chance += score - 0.7F - per_choice * logf(choices);
+        total += score;
+        boxes += expected(m, row, line, score);
+        last = line, last_row = row;
     }
-    /* The longer the reading, the more of it agrees with anything. */
-    float least = (total >= 0.8F * given ? 0 : 2) + 0.4F * logf(m->reading->sign_count + 1.0F);
-    return beyond_chance >= least && total >= 0.55F * boxes;
+    float least = (total >= 0.8F * given ? 1 : 2.5F) + per_choice * logf(m->reading->line_count);
+    return beyond_chance >= least && total >= 0.6F * boxes;
 }
 
 /* Pins a row's letters, and leaves in it only the longer stretch of boxes beside them. */
@@ -214,7 +230,7 @@ stele_status stele_labels_align(stele_alignment *alignment, const stele_reading 
             if (fitting)
                 pin_row(&m, row);
             else if (round == 0)
-                alignment->fits[m.line_of[row]] = STELE_FIT_POOR;
+                mark_poor(&m, row, m.line_of[row]);
         }
     }
     pin_additions(alignment, reading, labels);
