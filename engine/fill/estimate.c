@@ -112,6 +112,7 @@ static stele_status run_round(estimate *state, const stele_hand *hand, const ste
 {
     const float *doubt = state->remains->doubt.values;
     for (size_t i = 0; i < stele_plane_area(wanted); i++) {
+        /* Halved where the error has twice the variance of the hand. */
         float trust = 1 / (1 + doubt[i] / 2);
         state->trust.values[i] =
             state->weight.values[i] > 0 ? trust + how.belief * (1 - trust) : trust;

@@ -16,6 +16,7 @@ enum {
     GROUP = 4,    /* with so many queries: their sums then fill the vector registers. */
 };
 
+/* Letters of one hand differ in contrast by about this much. */
 static const float least_gain = 0.7F, most_gain = 1.4F;
 
 typedef struct {

@@ -6,7 +6,7 @@
 
 enum {
     STELE_WINDOW = 32,       /* A window's side. */
-    STELE_MOST_MATCHES = 96, /* For one window. */
+    STELE_MOST_MATCHES = 64, /* For one window. */
     STELE_QUERY_BATCH = 16,  /* Windows searched for together. */
 };
 

@@ -56,7 +56,7 @@ static wear measure_wear(const bands *letters, const bands *traces, float contra
         (slope * (broad - grain_ratio * fine) + caution * usually_kept) / (slope * slope + caution);
     kept = fminf(fmaxf(kept, least_kept), 1);
     float grain = fmaxf(fine - kept * letters->fine.values[i], 0.1F * fine);
-    return (wear){sqrtf(kept), 1.1F * grain / kept};
+    return (wear){sqrtf(kept), 0.7F * grain / kept};
 }
 
 bool stele_remains_gather(stele_remains *out, const stele_sketch *sound, float contrast)

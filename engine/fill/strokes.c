@@ -73,27 +73,17 @@ static bool gather_remains(mending *work)
     return ok;
 }
 
+/* Whole letters first; then their parts, which fit more closely; then letters again, now that there
+ * is more to know them by. Only the second round troubles with specks. */
+static const stele_round rounds[] = {
+    /* step, stride, least, matches, choosy, belief, earlier */
+    {3, 7, 0.3F, 64, 5, 0, 0},
+    {2, 5, 0.01F, 64, 5, 0.3F, 1},
+    {3, 6, 0.4F, 64, 12, 0.6F, 1},
+};
+
 static stele_status estimate(mending *work, const stele_watch *watch, stele_error *err)
 {
-    /* Whole letters first; then their parts, which fit more closely; then letters again, now that
-     * there is more to know them by. Only the second round troubles with specks. */
-    const stele_round rounds[] = {
-        {.step = 3, .stride = 7, .least = 0.3F, .matches = 64, .choosy = 5},
-        {.step = 2,
-         .stride = 5,
-         .least = 0.01F,
-         .matches = 64,
-         .choosy = 5,
-         .belief = 0.3F,
-         .earlier = 1},
-        {.step = 3,
-         .stride = 6,
-         .least = 0.4F,
-         .matches = 64,
-         .choosy = 12,
-         .belief = 0.6F,
-         .earlier = 1.5F},
-    };
     stele_plane wanted = stele_plane_copy(&work->reach);
     if (!wanted.values) return stele_fail_memory(err);
     for (size_t i = 0; i < stele_plane_area(&wanted); i++)
@@ -124,7 +114,8 @@ static stele_status mend(mending *work, stele_fill *fill, const stele_fields *fi
     if (!find_holes(work, field) || !gather_remains(work)) return stele_fail_memory(err);
     status = estimate(work, watch, err);
     if (status) return status;
-    work->support = stele_support_measure(&work->hand, &work->mended, &work->holes, &work->reach);
+    work->support = stele_support_enforce(&work->mended, &work->hand, &work->remains, &work->holes,
+                                          &work->reach);
     for (size_t i = 0; i < stele_plane_area(&work->mended); i++)
         work->mended.values[i] *= work->hand.contrast;
     if (!record(&fill->worn, &work->worn, field) || !record(&fill->strokes, &work->support, field))

@@ -2,7 +2,7 @@
 #ifndef STELE_ENGINE_FILL_SUPPORT_H
 #define STELE_ENGINE_FILL_SUPPORT_H
 
-#include "engine/fill/hand.h"
+#include "engine/fill/remains.h"
 
 /* `lost` has a sketch's size, and is 1 where nothing survives. The result is above 0 wherever a
  * letter could hide in that, and higher where all of one could. */
@@ -11,9 +11,10 @@ stele_plane stele_support_holes(const stele_plane *lost, float letter_height);
 /* 1 where `lost` is near enough to something that survives for a stroke to be followed there. */
 stele_plane stele_support_reach(const stele_plane *lost, const stele_plane *holes);
 
-/* From 0 to 1: 1 outside the holes. Inside them, only along those strokes of `mended` that run in
- * unbroken from intact writing. */
-stele_plane stele_support_measure(const stele_hand *hand, const stele_plane *mended,
-                                  const stele_plane *holes, const stele_plane *reach);
+/* Fades from `mended` each mark that does not run in unbroken from what remains. Returns a plane
+ * from 0 to 1: 1 outside the holes, and inside them only along the strong marks that do. */
+stele_plane stele_support_enforce(stele_plane *mended, const stele_hand *hand,
+                                  const stele_remains *remains, const stele_plane *holes,
+                                  const stele_plane *reach);
 
 #endif
