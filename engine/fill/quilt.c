@@ -8,10 +8,10 @@
 #include "engine/random.h"
 
 enum {
-    TRIES = 96,     /* Places judged for each patch on what is known of them already. */
-    FINALISTS = 12, /* The best of those, which are then tried against the patch's surroundings. */
-    SLIDE = 2,      /* Cells by which a finalist may slide across the fibres to meet them. */
-    LEAST_SIDE = 8,
+    TRIES = 96,      /* Places judged for each patch on what is known of them already. */
+    FINALISTS = 12,  /* The best of those, which are then tried against the patch's surroundings. */
+    SLIDE = 2,       /* Cells by which a finalist may slide across the fibres to meet them. */
+    LEAST_SIDE = 20, /* Cells. Smaller patches would be many, and no better. */
 };
 static const float patch_side = 0.6F, feather = 0.3F; /* In letter heights, and of a side. */
 static const float enough_cover = 0.5F;
@@ -180,9 +180,9 @@ stele_status stele_quilt_of_patches(stele_quilt *out, const stele_blank *target,
                                     const stele_blank *source, uint64_t seed,
                                     const stele_watch *watch, stele_error *err)
 {
-    float side = patch_side * source->cells.letter_height, longer = source->stretch;
-    *out = (stele_quilt){.width = stele_max((int)(side * longer), LEAST_SIDE),
-                         .height = stele_max((int)(side / longer), LEAST_SIDE),
+    float side = fmaxf(patch_side * source->cells.letter_height, LEAST_SIDE);
+    *out = (stele_quilt){.width = (int)(side * source->stretch),
+                         .height = (int)(side / source->stretch),
                          .feather = feather,
                          .patches = g_array_new(FALSE, FALSE, sizeof(stele_patch))};
     quilting q = {.quilt = out, .target = target, .source = source, .random = {seed}};
