@@ -93,8 +93,8 @@ stele_status stele_work_supply(stele_work *work, stele_error *err);
 /* Makes the pixels from the fill as it is. */
 stele_status stele_work_light(stele_work *work, stele_error *err);
 
-/* Moves the pixels by MESA. */
-stele_status stele_work_texture(stele_work *work, stele_error *err);
+/* Moves the pixels of a part of the damage by MESA. */
+stele_status stele_work_texture(stele_work *work, const stele_region *part, stele_error *err);
 
 /* Each makes the pixels with those two: from the fill, by the texture pass, or by MESA alone. */
 stele_status stele_work_finish(stele_work *work, stele_error *err);

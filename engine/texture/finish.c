@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "engine/image/mask.h"
+#include "engine/image/patches.h"
 #include "engine/image/rows.h"
 #include "engine/random.h"
 #include "engine/texture/grain.h"
@@ -51,6 +52,28 @@ static stele_status extract(float *fine, const stele_mend *mend, float letter_he
     return stele_grain_extract(fine, mend, mend->damage, sigma, err);
 }
 
+/* The network takes over a kilobyte for each pixel that it moves. Of vast damage it gets only the
+ * blocks with edges to sharpen, and no more than a sample of those. */
+static stele_region *worth_refining(const stele_region *damage, const float *edges,
+                                    const float *strength)
+{
+    enum { MOST_PIXELS = 400 * 1000, BLOCK = 32 };
+    if (damage->area <= MOST_PIXELS) return stele_region_copy(damage);
+    stele_region *part = stele_region_new();
+    for (size_t i = 0, at = 0; part && i < damage->run_count; i++) {
+        stele_run run = damage->runs[i];
+        for (int x = run.x0; part && x < run.x1; x++, at++)
+            if (edges[at] > 4 * strength[at] && !stele_region_add(part, run.y, x, x + 1))
+                stele_region_replace(&part, NULL);
+    }
+    stele_region_replace(&part, stele_region_shrink(part, BLOCK));
+    stele_region_replace(&part, stele_region_enlarge(part, BLOCK));
+    stele_region_replace(&part, stele_region_intersect(part, damage));
+    bool blank = part && part->area == 0;
+    stele_region_replace(&part, stele_patches_sample(blank ? damage : part, MOST_PIXELS, 3 * BLOCK));
+    return part;
+}
+
 /* Runs MESA, and keeps the fine part of what it does to the lightness. Its targets hold letters, so
  * it would sow blank surface with scraps of their edges: it may sharpen the edges that are there,
  * and elsewhere only stir the grain. */
@@ -64,10 +87,14 @@ static stele_status refine(stele_work *work, const stele_mend *mend, const float
     memcpy(start, mend->pixels, 3 * area * sizeof *start);
     stele_status status = extract(edges, mend, edges_passed, err);
     if (!status) status = extract(before, mend, finest_kept, err);
-    if (!status) status = stele_work_texture(work, err);
+    for (size_t i = 0; i < area; i++)
+        edges[i] = fabsf(edges[i] - before[i]);
+    stele_region *part = worth_refining(work->damage, edges, strength);
+    if (!status) status = part ? stele_work_texture(work, part, err) : stele_fail_memory(err);
+    stele_region_free(part);
     if (!status) status = extract(change, mend, finest_kept, err);
     for (size_t i = 0; i < area; i++) {
-        float most = 0.3F * strength[i] + fmaxf(fabsf(edges[i] - before[i]) - strength[i], 0);
+        float most = 0.3F * strength[i] + fmaxf(edges[i] - strength[i], 0);
         change[i] = most > 0 ? most * tanhf((change[i] - before[i]) / most) : 0;
     }
     memcpy(mend->pixels, start, 3 * area * sizeof *start);
@@ -103,6 +130,7 @@ stele_status stele_work_finish(stele_work *work, stele_error *err)
     const stele_field *field = work->fields.items;
     if (!seed_from_surface(&work->fill, field->letter_height)) return stele_fail_memory(err);
     stele_status status = stele_work_light(work, err);
+    stele_fill_release(&work->fill); /* The network needs the room. */
     stele_mend mend = {work->picture, work->damage, work->pixels, work->survey.letter_height,
                        work->watch};
     if (status) return status;

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/image/rows.h"
 #include "engine/texture/hues.h"
 #include "engine/texture/start.h"
 #include "engine/texture/targets.h"
@@ -31,15 +32,26 @@ static stele_status start_pixels(stele_work *work, bool unlit, stele_error *err)
 }
 
 /* What takes the damaged pixels from their own light to the neutral one. For free(). */
-static float *unlighting_offset(const stele_work *work)
+static float *unlighting_offset(const stele_work *work, const stele_region *part)
 {
-    size_t count = 3 * work->damage->area;
+    size_t count = 3 * part->area;
     float *offset = malloc(count * sizeof *offset), neutral = STELE_NEUTRAL;
     if (!offset) return NULL;
     for (size_t i = 0; i < count; i++)
         offset[i] = neutral;
-    stele_lighting_add_over(&work->survey.lighting, -1, work->damage, offset);
+    stele_lighting_add_over(&work->survey.lighting, -1, part, offset);
     return offset;
+}
+
+/* Copies between the work's pixels and `own`, which is [part->area][3]. */
+static void copy_part(stele_work *work, const stele_region *part, float *own, bool back)
+{
+    for (size_t i = 0; i < part->run_count; i++) {
+        stele_run run = part->runs[i];
+        float *whole = work->pixels + 3 * stele_run_within(work->damage, run).first;
+        float *piece = own + 3 * run.first;
+        memcpy(back ? whole : piece, back ? piece : whole, 3 * (size_t)(run.x1 - run.x0) * sizeof *own);
+    }
 }
 
 static stele_status optimize(stele_work *work, const stele_mesa_problem *problem, stele_error *err)
@@ -49,8 +61,13 @@ static stele_status optimize(stele_work *work, const stele_mesa_problem *problem
                                  .tolerance = options->tolerance};
     if (options->max_seconds > 0) limits.deadline = work->started + options->max_seconds;
     stele_mesa_result *result = &work->findings->synthesis.result;
+    float *pixels = malloc(3 * problem->damage->area * sizeof *pixels);
+    if (!pixels) return stele_fail_memory(err);
+    copy_part(work, problem->damage, pixels, false);
     stele_status status =
-        stele_mesa_run(result, work->pixels, work->network.vgg, problem, &limits, work->watch, err);
+        stele_mesa_run(result, pixels, work->network.vgg, problem, &limits, work->watch, err);
+    copy_part(work, problem->damage, pixels, true);
+    free(pixels);
     if (!status && strcmp(result->optimizer.stop_reason, "max_seconds") == 0)
         stele_findings_warn(work->findings, STELE_WARN_STOPPED_EARLY,
                             "max_seconds ended the work after %d steps; iterations=%d repeats it",
@@ -84,12 +101,12 @@ static void record_network(stele_work *work)
     if (network->type == STELE_F32) work->options->precision = STELE_PRECISION_FP32;
 }
 
-stele_status stele_work_texture(stele_work *work, stele_error *err)
+stele_status stele_work_texture(stele_work *work, const stele_region *part, stele_error *err)
 {
     bool unlit = work->options->method != STELE_METHOD_MESA_PAPER;
-    stele_view view = {work->picture, &work->survey.lighting, .unlit = unlit};
+    stele_view view = {work->picture, &work->survey.lighting, .unlit = unlit, .covered = work->damage, .cover = work->pixels};
     stele_targets targets = {0};
-    float *offset = unlit ? unlighting_offset(work) : NULL;
+    float *offset = unlit ? unlighting_offset(work, part) : NULL;
     if (unlit && !offset) return stele_fail_memory(err);
     record_network(work);
 
@@ -97,7 +114,7 @@ stele_status stele_work_texture(stele_work *work, stele_error *err)
         stele_targets_measure(&targets, work, taps_needed(&work->options->layer_weights), err);
     stele_mesa_problem problem = {
         .canvas = stele_view_canvas(&view),
-        .damage = work->damage,
+        .damage = part,
         .offset = offset,
         .targets = targets.grams,
         .target_count = targets.count,
@@ -115,5 +132,5 @@ stele_status stele_work_texture(stele_work *work, stele_error *err)
 stele_status stele_work_mesa(stele_work *work, stele_error *err)
 {
     stele_status status = start_pixels(work, work->options->method == STELE_METHOD_MESA, err);
-    return status ? status : stele_work_texture(work, err);
+    return status ? status : stele_work_texture(work, work->damage, err);
 }

@@ -5,6 +5,7 @@
 
 #include "engine/image/boxes.h"
 #include "engine/quantile.h"
+#include "engine/random.h"
 #include "tests/support/scratch.h"
 #include "tests/support/slab.h"
 #include "tests/support/tests.h"
@@ -143,6 +144,31 @@ START_TEST(a_scratch_across_the_backdrop_gains_no_grain)
 }
 END_TEST
 
+/* The slab enlarged to 10 megapixels, with more damage than the network is given. */
+START_TEST(a_vast_picture_is_reduced_and_keeps_its_own_grain)
+{
+    enum { ZOOM = 9 };
+    slab stone = slab_chipped();
+    VipsImage *small = raster_image(&stone.truth), *large = NULL;
+    ck_assert(!vips_resize(small, &large, ZOOM, NULL));
+    g_object_unref(small);
+    raster picture = raster_load(image_save(large, "vast.v"));
+    stele_random random = {1};
+    for (int i = 0, noise = 0; i < 3 * picture.width * picture.height; i++) {
+        if (i % 3 == 0) noise = (int)(10 * stele_random_uniform(&random));
+        picture.samples[i] += noise;
+    }
+    stele_box hole = {2700, 600, 1200, 360};
+    raster mask = raster_mask(picture.width / 3, picture.height / 3, (stele_box){900, 200, 400, 120});
+    restoration job = {raster_save(&picture, "vast.tif"), raster_save(&mask, "hole.png"),
+                       .options = "method=surface layer_weights=1,0,0,0,0 iterations=1"};
+    raster restored = raster_load(restore(job).picture);
+    ck_assert_int_eq(raster_changes_outside(&picture, &restored, hole), 0);
+    ck_assert_double_eq_tol(raster_mean(&restored, hole, 0), raster_mean(&picture, hole, 0), 8);
+    ck_assert_double_eq_tol(grain(&restored, hole) / grain(&picture, hole), 1, 0.2);
+}
+END_TEST
+
 /* Each row is the picture's size, and then the damage. */
 static const struct {
     int width, height;
@@ -198,6 +224,7 @@ TESTS(auto)
     tcase_add_test(tests, the_texture_pass_changes_nothing_as_coarse_as_a_stroke);
     tcase_add_loop_test(tests, new_stone_past_a_broken_edge_is_as_bright_as_the_old, 0, 4);
     tcase_add_test(tests, a_scratch_across_the_backdrop_gains_no_grain);
+    tcase_add_test(tests, a_vast_picture_is_reduced_and_keeps_its_own_grain);
     tcase_add_loop_test(tests, odd_pictures_and_masks_are_restored, 0, COUNT(odd));
     tcase_add_loop_test(tests, a_cancelled_job_leaves_no_file, 0, COUNT(stages));
 }

@@ -81,8 +81,25 @@ START_TEST(the_core_is_what_lies_deep_inside)
 }
 END_TEST
 
+START_TEST(a_sample_is_about_the_size_asked_for_and_from_all_over)
+{
+    stele_region *all = stele_region_box((stele_box){7, 3, 1000, 800});
+    stele_region *sample = stele_patches_sample(all, 80000, 32);
+    stele_region *corner = stele_region_clip(sample, (stele_box){507, 403, 500, 400});
+    stele_region *half = stele_patches_scale(all, 0.5);
+    ck_assert_double_eq_tol(sample->area, 80000, 4000);
+    ck_assert_double_eq_tol(corner->area, 20000, 4000);
+    ck_assert_double_eq_tol(half->area, 500 * 400, 900);
+    stele_region_free(half);
+    stele_region_free(corner);
+    stele_region_free(sample);
+    stele_region_free(all);
+}
+END_TEST
+
 TESTS(patches)
 {
+    tcase_add_test(tests, a_sample_is_about_the_size_asked_for_and_from_all_over);
     tcase_add_loop_test(tests, patches_agree_with_flooding, 0, 10);
     tcase_add_loop_test(tests, too_many_patches_share_boxes_that_cover_them, 0, 4);
     tcase_add_test(tests, the_core_is_what_lies_deep_inside);
