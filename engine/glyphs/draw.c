@@ -12,7 +12,7 @@ typedef struct {
     stele_fill *fill;
     stele_plane detail[3];
     stele_plane say;    /* Their share of the result. */
-    stele_plane mended; /* fill->strokes as it was. */
+    stele_plane mended; /* How far the mended strokes are to be believed. */
     bool ink;
     float depth; /* Of the picture's own strokes; 0 if it has no sound letter. */
 } sheet;
@@ -154,13 +154,25 @@ static stele_status lay_all(sheet *s, const stele_outcome *outcomes, const stele
     return status;
 }
 
+/* Strokes are only guessed at far from anything that survives. */
+static stele_plane weigh_mended(const stele_fill *fill, const stele_field *field)
+{
+    stele_plane lost = stele_plane_copy(&field->damage);
+    for (size_t i = 0; lost.values && i < stele_plane_area(&lost); i++)
+        lost.values[i] *= 1 - fill->worn.values[i];
+    stele_plane_replace(&lost, stele_plane_blur(&lost, 0.1F * field->letter_height));
+    for (size_t i = 0; lost.values && i < stele_plane_area(&lost); i++)
+        lost.values[i] = fill->strokes.values[i] * (1 - stele_ramp(lost.values[i], 0.6F, 0.9F));
+    return lost;
+}
+
 stele_status stele_glyphs_draw(stele_fill *fill, const stele_outcome *outcomes,
                                const stele_glyph_task *task, stele_error *err)
 {
     sheet s = {.fields = task->fields,
                .fill = fill,
                .say = stele_plane_new(fill->letters.width, fill->letters.height),
-               .mended = stele_plane_copy(&fill->strokes)};
+               .mended = weigh_mended(fill, task->fields->items)};
     bool whole = s.say.values && s.mended.values;
     for (int c = 0; whole && c < 3; c++) {
         s.detail[c] = stele_plane_copy(&fill->surface[c]);

@@ -21,9 +21,11 @@ bool stele_sign_is_anchor(const stele_glyph_task *task, int sign)
     if (task->reading->signs[sign].kind != STELE_SIGN_LETTER ||
         !stele_box_is_letter_shaped(place->box))
         return false;
-    /* One that is bracketed or much damaged is better placed with the hand's own glyphs. */
+    /* One that is bracketed, indistinct or much damaged is better placed with the hand's own
+     * glyphs. */
     return place->sight == STELE_SIGHT_PINNED ||
            (place->sight == STELE_SIGHT_SEEN && !task->reading->signs[sign].lost &&
+            place->quality >= 0.25F &&
             stele_plane_mean_in(&task->fields->items[0].damage, place->box) < 0.5F);
 }
 
@@ -126,8 +128,8 @@ static void measure_norms(stele_layout *layout, float *values)
             values[count] = layout->specimens[i].box.width / line_heights[i];
             heights[count++] = layout->specimens[i].box.height / line_heights[i];
         }
-        layout->norms[layout->norm_count++] =
-            (stele_norm){letter, stele_median(values, count, 1), stele_median(heights, count, 1)};
+        layout->norms[layout->norm_count++] = (stele_norm){
+            letter, stele_median(values, count, 1), stele_median(heights, count, 1), {0}};
     }
     for (int i = 0; i < layout->specimen_count; i++)
         values[i] = layout->specimens[i].box.width / line_heights[i];
@@ -196,13 +198,18 @@ static void measure_slants(stele_layout *layout, float *values)
     }
 }
 
+static bool has_gap_after(const stele_specimen *s, const stele_course *c, bool between_words)
+{
+    return s + 1 < c->specimens + c->count && s->sign && s[1].sign == s->sign + 1 &&
+           !s->sign->ligatured && s->sign->word_ends == between_words;
+}
+
 /* Writes the gaps between letters that follow one another, in line heights; returns how many. */
 static int list_gaps(float *gaps, const stele_course *c, bool between_words)
 {
     int count = 0;
-    for (const stele_specimen *s = c->specimens; s + 1 < c->specimens + c->count; s++)
-        if (s->sign && s[1].sign == s->sign + 1 && !s->sign->ligatured &&
-            s->sign->word_ends == between_words)
+    for (const stele_specimen *s = c->specimens; s < c->specimens + c->count; s++)
+        if (has_gap_after(s, c, between_words))
             gaps[count++] = stele_box_gap(s->box, s[1].box) / c->height;
     return count;
 }
@@ -230,6 +237,17 @@ static void measure_gaps(stele_layout *layout, float *values)
     layout->gap_spread = fmaxf(1.5F * stele_median(values, count, 0.06F), 0.06F);
 }
 
+/* A stem is given more room than its box takes, and a slanting side less. */
+static void measure_bearing(stele_norm *norm, int side, const stele_layout *layout, float *values)
+{
+    int count = 0;
+    for (stele_course *c = layout->courses; c < layout->courses + layout->course_count; c++)
+        for (const stele_specimen *s = c->specimens; s < c->specimens + c->count; s++)
+            if (has_gap_after(s, c, false) && stele_letters_alike(s[!side].letter, norm->letter))
+                values[count++] = (stele_box_gap(s->box, s[1].box) - c->gap) / c->height;
+    norm->bearings[side] = stele_median(values, count, 0) * count / (count + 3);
+}
+
 stele_layout stele_layout_measure(const stele_glyph_task *task)
 {
     int most = task->reading->sign_count + task->labels->count;
@@ -244,6 +262,8 @@ stele_layout stele_layout_measure(const stele_glyph_task *task)
     measure_sizes(&layout, values);
     measure_slants(&layout, values);
     measure_gaps(&layout, values);
+    for (int i = 0; i < 2 * layout.norm_count; i++)
+        measure_bearing(&layout.norms[i / 2], i % 2, &layout, values);
     g_free(values);
     return layout;
 }
@@ -261,6 +281,14 @@ float stele_layout_width(const stele_layout *layout, const stele_course *course,
     const stele_norm *norm = find_norm(layout, letter);
     float guess = stele_letters_alike(letter, 'I') ? 0.4F * layout->width : layout->width;
     return (norm ? norm->width : guess) * course->height * course->stretch;
+}
+
+float stele_layout_gap(const stele_layout *layout, const stele_course *course, uint32_t left,
+                       uint32_t right)
+{
+    const stele_norm *before = find_norm(layout, left), *after = find_norm(layout, right);
+    return course->gap +
+           course->height * ((before ? before->bearings[1] : 0) + (after ? after->bearings[0] : 0));
 }
 
 bool stele_course_admits(const stele_course *course, stele_box box)

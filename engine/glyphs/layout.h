@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
     uint32_t letter;
     float width, height;
+    float bearings[2]; /* What it adds to the gaps on its left and its right. */
 } stele_norm;
 
 typedef struct {
@@ -52,6 +53,10 @@ void stele_layout_release(stele_layout *layout);
 
 /* The width that a letter would have in that line. */
 float stele_layout_width(const stele_layout *layout, const stele_course *course, uint32_t letter);
+
+/* The gap that would be between two letters of one word in that line. */
+float stele_layout_gap(const stele_layout *layout, const stele_course *course, uint32_t left,
+                       uint32_t right);
 
 /* Whether a box is of a size that one of its letters might have. */
 bool stele_course_admits(const stele_course *course, stele_box box);

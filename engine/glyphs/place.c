@@ -54,12 +54,14 @@ static bool place_anchor(stele_outcome *outcome, int sign, const stele_setting *
     return ok;
 }
 
-/* The object outranks the edition, whose brackets may hold a letter that is plainly there. */
+/* No glyph need confirm a letter that the search saw. A bracketed one must be plain to see. */
 static bool is_seen_anyway(const stele_outcome *outcome, int sign, const stele_glyph_task *task)
 {
     const stele_place *place = &task->alignment->places[sign];
-    return outcome->reason == STELE_REASON_OUTSIDE_MASK && place->sight == STELE_SIGHT_SEEN &&
-           place->quality > 0.5F;
+    if (place->sight != STELE_SIGHT_SEEN || outcome->status != STELE_LETTER_MISSING) return false;
+    if (task->reading->signs[sign].lost) return place->quality > 0.5F;
+    return outcome->reason != STELE_REASON_NO_ROOM &&
+           stele_plane_mean_in(&task->fields->items[0].damage, place->box) < 0.5F;
 }
 
 /* A line that was not found is out of the picture, unless that shows lines before and after it. */

@@ -34,9 +34,11 @@ static stele_gap gap_between(const stele_sign *before, const stele_sign *after,
     } else if (before->ligatured) {
         gap.usual = gap.least = -0.35F * fminf(width_of(before, s), width_of(after, s));
         gap.spread *= 2;
-    } else if (before->word_ends) {
-        gap.usual = c->word_gap;
-        gap.spread += 0.5F * (c->word_gap - c->gap);
+    } else {
+        float extra = before->word_ends ? c->word_gap - c->gap : 0;
+        gap.usual = stele_layout_gap(s->layout, c, before->letter, after->letter) + extra;
+        gap.least = fminf(gap.least, gap.usual);
+        gap.spread += extra / 2;
     }
     return gap;
 }
@@ -102,6 +104,19 @@ static float slackness(const stele_span *span, const stele_setting *s)
     return slack / allowed;
 }
 
+/* One contradicted letter discredits a short run, and casts doubt on a long one. */
+static void dispute(stele_outcome *outcomes, const stele_span *span, const stele_setting *s)
+{
+    enum { SHORT = 4 };
+    for (const stele_slot *slot = span->slots; slot < span->slots + span->count; slot++) {
+        if (outcomes[slot->sign].status != STELE_LETTER_SUPPLIED) continue;
+        if (span->count > SHORT)
+            outcomes[slot->sign].doubtful = true;
+        else
+            refuse(outcomes, slot->sign, slot->sign + 1, STELE_REASON_NO_FIT, s);
+    }
+}
+
 static bool place_span(stele_outcome *outcomes, stele_span *span, const stele_setting *s)
 {
     if (span->count == 0) return true;
@@ -123,9 +138,7 @@ static bool place_span(stele_outcome *outcomes, stele_span *span, const stele_se
         outcomes[slot->sign] = stele_verdict_unseen(sign, &choice, slack, s->task);
         disputed |= outcomes[slot->sign].reason == STELE_REASON_NO_FIT;
     }
-    for (stele_slot *slot = span->slots; slot < span->slots + span->count; slot++)
-        outcomes[slot->sign].doubtful |=
-            disputed && outcomes[slot->sign].status == STELE_LETTER_SUPPLIED;
+    if (disputed) dispute(outcomes, span, s);
     return ok;
 }
 
