@@ -24,19 +24,22 @@ static void describe_grain(stele_covariance *out)
 /* The energies of what is finer than a stroke, and of what is about as wide. */
 typedef struct {
     stele_plane fine, broad;
+    stele_plane peak; /* The broad one, over only a stroke's width. */
 } bands;
 
 static bool measure_bands(bands *out, const stele_sketch *sketch, float sigma)
 {
     *out = (bands){stele_sketch_energy(sketch, 0, 1.5F, sigma),
-                   stele_sketch_energy(sketch, 1.5F, 6, sigma)};
-    return out->fine.values && out->broad.values;
+                   stele_sketch_energy(sketch, 1.5F, 6, sigma),
+                   stele_sketch_energy(sketch, 1.5F, 6, 3)};
+    return out->fine.values && out->broad.values && out->peak.values;
 }
 
 static void release_bands(bands *energies)
 {
     stele_plane_release(&energies->fine);
     stele_plane_release(&energies->broad);
+    stele_plane_release(&energies->peak);
 }
 
 typedef struct {
@@ -46,7 +49,8 @@ typedef struct {
 
 /* Each band of the traces is so much of the letters' and so much grain: two equations for two
  * unknowns. They say little where the strokes are themselves as fine as grain. */
-static wear measure_wear(const bands *letters, const bands *traces, float contrast, size_t i)
+static wear measure_wear(const bands *letters, const bands *traces, float contrast, float stroke,
+                         size_t i)
 {
     float fine = traces->fine.values[i] / (contrast * contrast);
     float broad = traces->broad.values[i] / (contrast * contrast);
@@ -54,6 +58,8 @@ static wear measure_wear(const bands *letters, const bands *traces, float contra
     float caution = powf(0.3F * letters->broad.values[i], 2) + 1e-9F;
     float kept =
         (slope * (broad - grain_ratio * fine) + caution * usually_kept) / (slope * slope + caution);
+    /* No trace is made stronger than a sound stroke. */
+    kept = fmaxf(kept, traces->peak.values[i] / (contrast * contrast * stroke + 1e-12F));
     kept = fminf(fmaxf(kept, least_kept), 1);
     float grain = fmaxf(fine - kept * letters->fine.values[i], 0.1F * fine);
     return (wear){sqrtf(kept), 0.7F * grain / kept};
@@ -80,9 +86,10 @@ bool stele_remains_add_traces(stele_remains *remains, const stele_hand *hand,
     bands letters = {0}, traces = {0};
     bool ok = measure_bands(&letters, &hand->sketches[0], 2 * STELE_SKETCH_LETTER) &&
               measure_bands(&traces, worn, STELE_SKETCH_LETTER);
+    float stroke = ok ? stele_sketch_quantile(&hand->sketches[0], &letters.peak, 0.97F) : 0;
     for (size_t i = 0; ok && i < stele_plane_area(&worn->share); i++) {
         if (worn->share.values[i] <= 0.5F) continue;
-        wear here = measure_wear(&letters, &traces, hand->contrast, i);
+        wear here = measure_wear(&letters, &traces, hand->contrast, stroke, i);
         if (here.doubt >= remains->doubt.values[i]) continue;
         remains->grey.values[i] = worn->grey.values[i] / (hand->contrast * here.gain);
         remains->doubt.values[i] = here.doubt;

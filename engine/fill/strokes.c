@@ -56,8 +56,10 @@ static bool find_holes(mending *work, const stele_field *field)
     work->holes = stele_support_holes(&work->lost, stele_sketch_letter(field));
     if (!work->holes.values) return false;
     const float *intact = work->hand.sketches[0].share.values;
-    for (size_t i = 0; i < stele_plane_area(&work->lost); i++)
+    for (size_t i = 0; i < stele_plane_area(&work->lost); i++) {
+        work->holes.values[i] *= 1 - work->worn.values[i];
         if (work->holes.values[i] > 0) work->sound.share.values[i] = intact[i];
+    }
     work->reach = stele_support_reach(&work->lost, &work->holes);
     return work->reach.values;
 }
