@@ -2,7 +2,7 @@
 
 #include <glib.h>
 
-enum { STEPS = 6, MOST_KNOTS = STEPS * MOST_POINTS };
+enum { STEPS = 6, MOST_KNOTS = STEPS * STELE_MOST_POINTS };
 
 /* In letter heights. */
 static const float thick_half = 0.08f, thin_half = 0.045f;
@@ -18,28 +18,14 @@ typedef struct {
     point at, inward;
 } stop;
 
-static float catmull_rom(float before, float from, float to, float after, float t)
-{
-    float cubic = 3 * (from - to) + after - before, square = 2 * before - 5 * from + 4 * to - after;
-    return from + 0.5f * t * (to - before + t * (square + t * cubic));
-}
-
-static point along(const stroke *path, float position)
-{
-    int last = path->count - 1, span = CLAMP((int)position, 0, last - 1);
-    const point *before = &path->points[MAX(span - 1, 0)], *from = &path->points[span];
-    const point *to = from + 1, *after = &path->points[MIN(span + 2, last)];
-    float t = position - (float)span;
-    return (point){catmull_rom(before->x, from->x, to->x, after->x, t),
-                   catmull_rom(before->y, from->y, to->y, after->y, t)};
-}
-
 static knot knot_at(const stroke *path, float position, float size)
 {
-    point behind = along(path, position - 0.1f), ahead = along(path, position + 0.1f);
+    point behind = stele_curve_at(&path->curve, position - 0.1f),
+          ahead = stele_curve_at(&path->curve, position + 0.1f);
     float brush = sinf(atan2f(ahead.y - behind.y, ahead.x - behind.x) + 0.3f);
     float weight = path->weight == SWELL ? 1.1f * brush * brush : path->weight == THICK ? 1.f : 0.f;
-    return (knot){along(path, position), size * (thin_half + weight * (thick_half - thin_half))};
+    return (knot){stele_curve_at(&path->curve, position),
+                  size * (thin_half + weight * (thick_half - thin_half))};
 }
 
 static stop stop_at(point end, point next)
@@ -78,15 +64,15 @@ static float with_serif(float depth, point pixel, stop end, float size)
 void cut_stroke(stele_plane *depth, const stroke *path, float size)
 {
     knot knots[MOST_KNOTS] = {0};
-    int count = STEPS * (path->count - 1) + 1, last = path->count - 1;
+    int count = STEPS * (path->curve.count - 1) + 1, last = path->curve.count - 1;
     point least = {INFINITY, INFINITY}, most = {0, 0};
     for (int i = 0; i < count; i++) {
         knots[i] = knot_at(path, (float)i / STEPS, size);
         least = (point){fminf(least.x, knots[i].at.x), fminf(least.y, knots[i].at.y)};
         most = (point){fmaxf(most.x, knots[i].at.x), fmaxf(most.y, knots[i].at.y)};
     }
-    stop first = stop_at(path->points[0], path->points[1]);
-    stop final = stop_at(path->points[last], path->points[last - 1]);
+    stop first = stop_at(path->curve.points[0], path->curve.points[1]);
+    stop final = stop_at(path->curve.points[last], path->curve.points[last - 1]);
 
     int margin = (int)(0.25f * size);
     int left = MAX((int)least.x - margin, 0), right = MIN((int)most.x + margin, depth->width);
@@ -107,9 +93,9 @@ static void cut_letter(stele_plane *depth, const glyph *letter, point corner, po
     float lean = 0.018f * stele_random_normal(random);
     corner.y += 0.014f * size.y * stele_random_normal(random);
     size.y *= 1 + 0.018f * stele_random_normal(random);
-    for (int i = 0; i < MOST_STROKES && letter->strokes[i].count; i++) {
+    for (int i = 0; i < STELE_MOST_STROKES && letter->strokes[i].curve.count; i++) {
         stroke path = letter->strokes[i];
-        for (point *at = path.points; at < path.points + path.count; at++) {
+        for (point *at = path.curve.points; at < path.curve.points + path.curve.count; at++) {
             at->x += lean * (0.5f - at->y) + 0.006f * stele_random_normal(random);
             at->y += 0.005f * stele_random_normal(random);
             *at = (point){corner.x + size.x * at->x, corner.y + size.y * at->y};
@@ -136,17 +122,17 @@ void cut_line(stele_plane *depth, const char *leiden, line_place place, stele_ra
     char *carved = as_carved(leiden);
     float length = -letter_gap;
     for (const char *capital = carved; *capital; capital++)
-        length += glyph_for(*capital)->width + letter_gap;
+        length += glyph_for(*capital).width + letter_gap;
 
     /* A mason narrows his letters to fit a long line. */
     point size = {fminf(1.05f * place.height, place.most_width / length), place.height};
     float offset = -0.5f * length * size.x;
     for (const char *capital = carved; *capital; capital++) {
-        const glyph *letter = glyph_for(*capital);
+        glyph letter = glyph_for(*capital);
         float slip = 0.015f * size.x * stele_random_normal(random);
         point corner = {place.middle.x + offset + slip, place.middle.y + place.slope * offset};
-        cut_letter(depth, letter, corner, size, random);
-        offset += (letter->width + letter_gap) * size.x;
+        cut_letter(depth, &letter, corner, size, random);
+        offset += (letter.width + letter_gap) * size.x;
     }
     g_free(carved);
 }

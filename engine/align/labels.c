@@ -248,7 +248,7 @@ void stele_labels_pin(stele_alignment *alignment, const stele_reading *reading,
         float least = 0.75F * label->box.height;
         for (int i = 0; label->field == 0 && i < reading->sign_count; i++) {
             stele_place *place = &alignment->places[i];
-            if (place->sight == STELE_SIGHT_NONE || reading->signs[i].kind != STELE_SIGN_LETTER ||
+            if (stele_box_area(place->box) == 0 || reading->signs[i].kind != STELE_SIGN_LETTER ||
                 !stele_letters_alike(reading->signs[i].letter, label->letter))
                 continue;
             float distance = hypotf(stele_box_x(place->box) - stele_box_x(label->box),

@@ -6,10 +6,19 @@
 #include "engine/align/match.h"
 #include "kernels/integers.h"
 
-enum { MOST_MOVES = 4 /* Of one size, in one direction. */ };
+enum {
+    MOST_MOVES = 4, /* Of one size, in one direction. */
+    /* Rows from a ribbon's middle: surely within its letters, and the furthest that they may go. */
+    CORE = STELE_RIBBON_LETTER / 3,
+    REACH = STELE_RIBBON_ROWS / 2 - 2,
+};
 /* What a match must gain to pay for a letter's leaving its step: for each cell squared. */
 static const float STRAY_COST = 0.008F;
-static const float FAIR_MATCH = 0.3F; /* Under this, a letter says nothing of its line. */
+static const float GROWTH_COST =
+    2; /* Times that, since part of a letter may match better than all. */
+static const float BEND_REACH = 1.5F;      /* Letter heights over which a line bends. */
+static const float BEND_STIFFNESS = 0.02F; /* Holds a knot that is far from any letter. */
+static const float FAIR_MATCH = 0.3F;      /* Under this, a letter says nothing of its line. */
 static const float STROKE_REACH =
     0.07F; /* From a skeleton to its letter's outline, in letter heights.                    */
 
@@ -52,7 +61,7 @@ static float stray_cost(shift s)
     for (int i = 0; i < EDGES; i++)
         squares += s.by[i] * s.by[i] * (i == LEFT || i == RIGHT ? 1 : 0.5F);
     float growth = s.by[BOTTOM] - s.by[TOP];
-    return STRAY_COST * (squares + 2.0F * growth * growth);
+    return STRAY_COST * (squares + GROWTH_COST * growth * growth);
 }
 
 static float worth_of(fitting *f, shift s)
@@ -122,11 +131,11 @@ static void follow_letters(stele_track *track, const stele_laying *laying)
 {
     const stele_ribbon *ribbon = &laying->ribbon;
     for (int knot = 0; knot < STELE_KNOTS; knot++) {
-        float total = 0.02F, drop = 0;
+        float total = BEND_STIFFNESS, drop = 0;
         for (int i = 0; i < laying->verse.count; i++) {
             stele_pose pose = laying->spots[i].pose;
             float x = stele_ribbon_leave(ribbon, (stele_point){pose.x, pose.y}).x;
-            float distance = (x - knot * ribbon->knot_step) / (1.5F * track->height);
+            float distance = (x - knot * ribbon->knot_step) / (BEND_REACH * track->height);
             float weight = weight_of(laying, i) / (1 + distance * distance * distance * distance);
             total += weight;
             drop += weight * (pose.y - 0.5F * STELE_RIBBON_ROWS);
@@ -135,16 +144,15 @@ static void follow_letters(stele_track *track, const stele_laying *laying)
     }
 }
 
-/* From the middle of a band outward, to where it falls to half its height above `floor`. */
+/* From the middle of a band to its edge. A row counts by how far it is from the band's floor. */
 static float half_width(const float *middle, int direction, float inside)
 {
-    enum { REACH = STELE_RIBBON_ROWS / 2 - 2, CORE = STELE_RIBBON_LETTER / 3 };
-    float floor = inside;
+
+    float least = inside, width = CORE;
     for (int i = CORE; i <= REACH; i++)
-        floor = fminf(floor, middle[direction * i]);
-    float half = (inside + floor) / 2, width = CORE;
-    for (int i = CORE; i <= REACH && middle[direction * i] > floor; i++)
-        width += fminf((middle[direction * i] - floor) / (2 * (half - floor)) * 1.0F, 1);
+        least = fminf(least, middle[direction * i]);
+    for (int i = CORE; i <= REACH && middle[direction * i] > least; i++)
+        width += fminf((middle[direction * i] - least) / (inside - least + 1e-6F), 1);
     return width;
 }
 
@@ -161,8 +169,8 @@ static float band_height(const stele_laying *laying)
                 rows[y / STELE_DIRECTIONS] += weight * stele_plane_row(grooves, y)[step->left + x];
     }
     const float *middle = rows + STELE_RIBBON_ROWS / 2;
-    for (int y = -4; y < 4; y++)
-        inside += middle[y] / 8;
+    for (int y = -CORE; y < CORE; y++)
+        inside += middle[y] / (2 * CORE);
     return half_width(middle, 1, inside) + half_width(middle - 1, -1, inside);
 }
 
@@ -178,12 +186,11 @@ stele_track stele_laying_track(const stele_laying *laying)
     }
     if (total < FAIR_MATCH) return track;
     follow_letters(&track, laying);
-    float growth = band_height(laying) / STELE_RIBBON_LETTER * 1.0F;
+    float growth = band_height(laying) / STELE_RIBBON_LETTER;
     track.slant += slant / total / laying->ribbon.zoom;
     track.height *= growth;
     track.rung =
-        (int)lroundf(rung / total - logf(growth * laying->ribbon.zoom) /
-                                        logf(stele_rung_stretch(1) / stele_rung_stretch(0)));
+        (int)lroundf(rung / total - logf(growth * laying->ribbon.zoom) / logf(STELE_RUNG_RATIO));
     return track;
 }
 

@@ -114,7 +114,7 @@ static bool weigh_verses(float *scores, const stele_order_task *task, int index,
 
     float least = writing_on(ribbon) > WRITTEN ? PRESENCE : -LUCK;
     /* Small letters have more columns to gain by. */
-    float size = powf(ribbon->track.height / STELE_PAGE_LETTER_HEIGHT, 0.5F);
+    float size = sqrtf(ribbon->track.height / STELE_PAGE_LETTER_HEIGHT);
     for (int i = 0; i < count; i++)
         scores[i] = least;
     for (int n = 0; n < taken; n++) {

@@ -3,7 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "kernels/integers.h"
+#include "engine/text/alphabet.h"
+#include "kernels/vectorised.h"
 
 /* Costs. A clear letter gains about 3. */
 static const float BEYOND_COST = 0.4F;   /* A surviving letter falls past an end of the writing. */
@@ -12,10 +13,12 @@ static const float OMISSION_COST = 2.0F; /* The object lacks a letter. */
 static const float SPACE_COST = 0.08F;
 static const float WRITING_COST = 0.5F; /* Times what a letter would have gained there. */
 static const float OVERLAP_COST = 0.35F;
-static const float SHOWN_COST = 0.1F; /* A letter in brackets lies on sound surface. */
-static const float DARK_COST = 0.05F;
+static const float SHOWN_COST = 0.1F;   /* A letter in brackets lies on sound surface. */
+static const float HIDDEN_COST = 0.05F; /* One without them lies under the damage. */
+static const float BRACKET_COST =
+    0.25F;                         /* It does, though the editor put the loss's edge beside it. */
 static const float WORST = -0.15F; /* Damage that nobody masked may have taken any letter. */
-static const float PIN_GAIN = 10;
+static const float PIN_GAIN = 10;  /* At its pin, and 1 less for each column away. */
 
 enum { BEGUN = -1, OMITTED = -2 };
 
@@ -55,36 +58,55 @@ static float pinned_column(const trellis *t, int sign)
     return fabsf(at.y - 0.5F * STELE_RIBBON_ROWS) < 0.5F * STELE_RIBBON_LETTER ? at.x : NAN;
 }
 
-static inline float gain_at(const stele_ribbon *ribbon, const stele_sign *sign, const float *gains,
-                            int left, int advance, float pin)
+/* What the reading says of a letter's place. The mask says what is hidden, but brackets hint. */
+typedef struct {
+    float worst;                   /* The least gain, for each column. */
+    float shown_cost, hidden_cost; /* For each column. */
+    float shown_weight;            /* Of what it gains on sound surface. */
+    float pin;
+} hints;
+
+static hints hints_for(const trellis *t, int index)
 {
-    float hidden = stele_ribbon_sum(&ribbon->hidden, left, left + advance);
-    float worst = (sign->erased ? WORST / 2 : WORST) * advance;
-    float gain = gains[left] > worst ? gains[left] : worst;
-    /* The mask says what is hidden, but the brackets are a hint. */
-    float as_lost = gain * hidden / advance - SHOWN_COST * (advance - hidden);
-    gain = sign->lost ? as_lost : gain - DARK_COST * hidden;
-    float pull = PIN_GAIN - fabsf(left + 0.5F * advance - pin);
-    return pull > 0 ? gain + pull : gain;
+    const stele_sign *sign = &t->verse.signs[index];
+    bool by_bracket = (index > 0 && sign[-1].lost) || (index + 1 < t->verse.count && sign[1].lost);
+    hints h = {.worst = sign->erased ? WORST / 2 : WORST, .pin = pinned_column(t, index)};
+    if (sign->lost) {
+        h.shown_cost = SHOWN_COST;
+    } else {
+        h.shown_weight = 1;
+        h.hidden_cost = by_bracket ? BRACKET_COST : HIDDEN_COST;
+    }
+    return h;
 }
 
-static void place_letter(trellis *t, int index)
+static inline float gain_at(hints h, const float *gains, const float *hidden_sums, int left,
+                            int advance)
+{
+    float hidden = hidden_sums[left + advance] - hidden_sums[left], shown = advance - hidden;
+    float gain = gains[left] > h.worst * advance ? gains[left] : h.worst * advance;
+    float pull = PIN_GAIN - fabsf(left + 0.5F * advance - h.pin);
+    return gain * (hidden + h.shown_weight * shown) * (1.0F / advance) - h.shown_cost * shown -
+           h.hidden_cost * hidden + (pull > 0 ? pull : 0);
+}
+
+STELE_VECTORISED static void place_letter(const trellis *t, int index)
 {
     const stele_ribbon *ribbon = t->ribbon;
-    const stele_sign sign = t->verse.signs[index];
-    const float *ready = stele_plane_row(&t->ready, index);
-    float pin = pinned_column(t, index);
+    const float *ready = stele_plane_row(&t->ready, index), *hidden = ribbon->hidden.values;
+    uint32_t letter = t->verse.signs[index].letter;
+    hints h = hints_for(t, index);
     for (int x = 0; x <= ribbon->columns; x++)
         t->ends[x] = -INFINITY;
-    for (int i = stele_skeleton_find(sign.letter, 0); i < STELE_SKELETONS;
-         i = stele_skeleton_find(sign.letter, i + 1))
+    for (int i = stele_skeleton_find(letter, 0); i < STELE_SKELETONS;
+         i = stele_skeleton_find(letter, i + 1))
         for (int rung = 0; rung < STELE_RIBBON_RUNGS; rung++) {
             int advance = ribbon->advances[i][rung], places = ribbon->columns - advance;
             const float *gains = stele_ribbon_gains(ribbon, i, rung);
             float *ends = t->ends + advance;
 #pragma omp simd
             for (int x = 0; x < places; x++) {
-                float total = ready[x] + gain_at(ribbon, &sign, gains, x, advance, pin);
+                float total = ready[x] + gain_at(h, gains, hidden, x, advance);
                 ends[x] = total > ends[x] ? total : ends[x];
             }
         }
@@ -93,20 +115,23 @@ static void place_letter(trellis *t, int index)
 /* What place_letter chose for the letter that ends at a column. */
 static stele_step recall_letter(const trellis *t, int index, int end)
 {
-    const stele_sign *sign = &t->verse.signs[index];
+    const stele_ribbon *ribbon = t->ribbon;
+    uint32_t letter = t->verse.signs[index].letter;
+    hints h = hints_for(t, index);
     stele_step best = {0};
-    float most = -INFINITY, pin = pinned_column(t, index);
-    for (int i = stele_skeleton_find(sign->letter, 0); i < STELE_SKELETONS;
-         i = stele_skeleton_find(sign->letter, i + 1))
+    float most = -INFINITY;
+    for (int i = stele_skeleton_find(letter, 0); i < STELE_SKELETONS;
+         i = stele_skeleton_find(letter, i + 1))
         for (int rung = 0; rung < STELE_RIBBON_RUNGS; rung++) {
-            int advance = t->ribbon->advances[i][rung], left = end - advance;
+            int advance = ribbon->advances[i][rung], left = end - advance;
             if (left < 0) continue;
-            const float *gains = stele_ribbon_gains(t->ribbon, i, rung);
+            const float *gains = stele_ribbon_gains(ribbon, i, rung);
             float total = stele_plane_row(&t->ready, index)[left] +
-                          gain_at(t->ribbon, sign, gains, left, advance, pin);
+                          gain_at(h, gains, ribbon->hidden.values, left, advance);
             if (total <= most) continue;
             most = total;
-            best = (stele_step){left, advance, i, stele_ribbon_rung(t->ribbon, rung), gains[left]};
+            best =
+                (stele_step){left, advance, i, stele_ribbon_rung(ribbon, rung), gains[left], false};
         }
     return best;
 }
@@ -117,13 +142,17 @@ typedef struct {
     int overlap;
 } joint;
 
+static bool is_stem(const stele_sign *sign)
+{
+    return stele_letter_twin(sign->letter, STELE_SCRIPT_LATIN) == 'I';
+}
+
 static joint joint_between(const stele_sign *before, const stele_sign *after)
 {
     joint between = {SPACE_COST, WRITING_COST, OVERLAP_COST, 2};
     if (before->word_ends) between.space_cost /= 2;
-    if (stele_skeleton_find(before->letter, 0) == stele_skeleton_find('I', 0) ||
-        stele_skeleton_find(after->letter, 0) == stele_skeleton_find('I', 0))
-        between.overlap = 1;
+    /* Or a bare stem would be found again in its neighbour's. */
+    if (is_stem(before) || is_stem(after)) between.overlap = 1;
     if (before->ligatured) between = (joint){SPACE_COST, WRITING_COST, 0, STELE_RIBBON_LETTER / 2};
     for (const stele_sign *sign = before + 1; sign < after; sign++) {
         if (sign->off_line) continue;
@@ -133,32 +162,44 @@ static joint joint_between(const stele_sign *before, const stele_sign *after)
     return between;
 }
 
-static void make_ready(trellis *t, int index, int before, float begun)
+static inline void offer(const trellis *t, size_t at, float total, int origin)
+{
+    bool better = total > t->ready.values[at];
+    t->origins[at] = better ? origin : t->origins[at];
+    t->ready.values[at] = better ? total : t->ready.values[at];
+}
+
+/* `before` is the letter before, or -1; `begun` is the cost of beginning with this one. */
+STELE_VECTORISED static void make_ready(const trellis *t, int index, int before, float begun)
 {
     const stele_ribbon *ribbon = t->ribbon;
-    float *ready = stele_plane_row(&t->ready, index);
-    int *origins = t->origins + (size_t)index * t->ready.width;
-    for (int x = 0; x <= ribbon->columns; x++) {
-        ready[x] = begun;
-        origins[x] = BEGUN;
+    int count = t->ready.width;
+    size_t row = (size_t)index * count;
+    for (int x = 0; x < count; x++) {
+        t->ready.values[row + x] = begun;
+        t->origins[row + x] = BEGUN;
     }
     if (before < 0) return;
 
     joint between = joint_between(&t->verse.signs[before], &t->verse.signs[index]);
-    const float *earlier = stele_plane_row(&t->ready, before);
-    float run = -INFINITY;
-    for (int x = 1, origin = 0; x <= ribbon->columns; x++) {
-        run -= between.space_cost * (1 + 1 * stele_ribbon_sum(&ribbon->hidden, x - 1, x)) +
-               between.writing_cost * stele_ribbon_sum(&ribbon->writing, x - 1, x);
-        if (t->ends[x] >= run) run = t->ends[origin = x];
-        if (run > ready[x]) ready[x] = run, origins[x] = origin;
-        for (int back = 1; back <= between.overlap && x + back <= ribbon->columns; back++) {
-            float total = t->ends[x + back] - back * between.overlap_cost;
-            if (total > ready[x]) ready[x] = total, origins[x] = x + back;
-        }
-        if (earlier[x] - OMISSION_COST > ready[x])
-            ready[x] = earlier[x] - OMISSION_COST, origins[x] = OMITTED;
+    float best = -INFINITY;
+    for (int x = 0, origin = 0; x < count; x++) {
+        /* From the ribbon's end. A space under the damage is less likely than a letter there. */
+        float toll = between.space_cost * (x + ribbon->hidden.values[x]) +
+                     between.writing_cost * ribbon->writing.values[x];
+        float total = t->ends[x] + toll;
+        origin = total >= best ? x : origin;
+        best = total > best ? total : best;
+        offer(t, row + x, best - toll, origin);
     }
+    for (int back = 1; back <= between.overlap; back++)
+#pragma omp simd
+        for (int x = back; x < count; x++)
+            offer(t, row + x - back, t->ends[x] - back * between.overlap_cost, x);
+    const float *earlier = stele_plane_row(&t->ready, before);
+#pragma omp simd
+    for (int x = 0; x < count; x++)
+        offer(t, row + x, earlier[x] - OMISSION_COST, OMITTED);
 }
 
 static void trace_back(stele_step *steps, const trellis *t, int last, int end)
@@ -166,6 +207,7 @@ static void trace_back(stele_step *steps, const trellis *t, int last, int end)
     int origin = end, left = 0;
     for (int i = last; i >= 0 && origin != BEGUN; i--) {
         if (!is_placed(&t->verse.signs[i])) continue;
+        steps[i].omitted = true;
         if (origin != OMITTED) {
             steps[i] = recall_letter(t, i, origin);
             left = steps[i].left;

@@ -5,11 +5,12 @@
 #include "engine/align/ribbon.h"
 #include "engine/text/reading.h"
 
-/* Where one sign went. All zero for one that is no letter, or was left out. */
+/* Where one sign went. It has no advance if it is no letter, or was not laid. */
 typedef struct {
     int left, advance; /* Columns. */
     int skeleton, rung;
     float gain;
+    bool omitted; /* The letters on each side of it leave it no place. */
 } stele_step;
 
 typedef struct {

@@ -31,6 +31,7 @@ static float quality_of(const stele_laying *laying, int sign, stele_usual usual)
 static stele_place place_of(const stele_laying *laying, int sign, stele_usual usual, float scale)
 {
     const stele_spot *spot = &laying->spots[sign];
+    if (laying->steps[sign].omitted) return (stele_place){.sight = STELE_SIGHT_OMITTED};
     if (laying->steps[sign].advance == 0) return (stele_place){0};
     bool hidden = spot->hidden > MOSTLY;
     bool seen = spot->match > (hidden ? SEEN_HIDDEN : SEEN) * usual.match;

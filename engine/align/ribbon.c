@@ -6,7 +6,11 @@
 #include "engine/align/match.h"
 #include "kernels/integers.h"
 
-enum { DRIFT = 2 /* Cells that a letter may stand above or below its line. */, OVERHANG = 12 };
+enum {
+    DRIFT = 2,     /* Cells that a letter may stand above or below its line. */
+    OVERHANG = 12, /* Columns past each side of the page. */
+    NARROWEST = 4, /* The rung to which narrower writing is widened. */
+};
 static const float CHANCE = 0.28F;       /* The match that a wrong letter finds. */
 static const float NARROW_CHANCE = 0.2F; /* And this more, over its columns. */
 /* Under the damage: the same, and the most that is believed, since a hole has edges too. */
@@ -86,7 +90,7 @@ static stele_plane sum_hidden(const stele_ribbon *ribbon, const stele_page *page
 bool stele_ribbon_cut(stele_ribbon *out, const stele_page *page, stele_track track)
 {
     track.rung = stele_min(stele_max(track.rung, 0), STELE_RUNGS - 1 - STELE_RIBBON_RUNGS / 2);
-    int rung = stele_max(track.rung, 4);
+    int rung = stele_max(track.rung, NARROWEST);
     float zoom = stele_rung_stretch(rung) / stele_rung_stretch(track.rung);
     float cells = zoom * STELE_RIBBON_LETTER / track.height * hypotf(1, track.slope);
     *out = (stele_ribbon){.track = track,

@@ -13,11 +13,16 @@
 
 enum {
     LONGEST_LINE = 1000, /* Signs. A longer one is prose that has lost its line breaks. */
+    ROUNDS = 2,          /* After the first. */
     LOWEST = 7,          /* Pixels: nothing smaller can be read. */
     /* Of a field, in squares of its letters' height. */
     MOST_AREA = 20000,
     MOST_AREA_GUESSED = 700,
 };
+
+/* Letters so much taller than was expected are found only in part, so they get a search of their
+ * own. */
+static const float TALLEST = 1.5F;
 
 typedef struct {
     const stele_reading *reading;
@@ -142,7 +147,7 @@ static stele_status search_page(search *s, stele_alignment *alignment, stele_err
     if (!status) status = stele_tracks_find(&tracks, &s->page, &s->repertoire, s->watch, err);
     if (!status && tracks.count > 0) status = lay_lines(s, &tracks, err);
     free(tracks.items);
-    for (int round = 0; !status && round < 2; round++)
+    for (int round = 0; !status && round < ROUNDS; round++)
         status = stele_search_go_on(improve(s), s->watch, err);
     if (!status)
         status = stele_search_go_on(stele_verdict_reach(alignment->fits, &s->layings, s->text),
@@ -150,17 +155,37 @@ static stele_status search_page(search *s, stele_alignment *alignment, stele_err
     return status;
 }
 
-/* Sets *found if some line fits. */
-static stele_status search_at(bool *found, search s, stele_alignment *alignment,
-                              const stele_field *field, float letter_height, stele_error *err)
+/* The mean height of the lines that fit, over the page's own; 0 if none does. */
+static float fitting_size(const stele_layings *layings, const stele_line_fit *fits)
 {
-    memset(alignment->fits + s.lines.first, 0, s.lines.count * sizeof *alignment->fits);
-    stele_status status =
-        stele_search_go_on(stele_page_make(&s.page, field, letter_height), s.watch, err);
+    float sum = 0;
+    int count = 0;
+    for (const stele_laying *l = layings->items; l < layings->items + layings->count; l++) {
+        if (fits[l->line] != STELE_FIT_GOOD) continue;
+        sum += l->ribbon.track.height / STELE_PAGE_LETTER_HEIGHT;
+        count++;
+    }
+    return sum / stele_max(count, 1);
+}
+
+/* Forgets what an earlier search found. */
+static void clear_lines(stele_alignment *alignment, const search *s)
+{
+    memset(alignment->fits + s->lines.first, 0, s->lines.count * sizeof *alignment->fits);
+    stele_place *places = alignment->places + (s->text.signs - s->reading->signs);
+    for (int i = 0; i < s->text.count; i++)
+        if (places[i].sight != STELE_SIGHT_PINNED) places[i] = (stele_place){0};
+}
+
+/* For letters about `height` pixels tall. Sets *size as fitting_size does. */
+static stele_status search_at(float *size, search s, stele_alignment *alignment,
+                              const stele_field *field, float height, stele_error *err)
+{
+    clear_lines(alignment, &s);
+    stele_status status = stele_search_go_on(stele_page_make(&s.page, field, height), s.watch, err);
     if (!status) status = search_page(&s, alignment, err);
     if (!status) stele_places_write(alignment, s.reading, &s.layings, s.page.scale);
-    for (int i = 0; !status && i < s.layings.count; i++)
-        *found |= alignment->fits[s.layings.items[i].line] == STELE_FIT_GOOD;
+    *size = status ? 0 : fitting_size(&s.layings, alignment->fits);
     stele_layings_release(&s.layings);
     stele_stencils_release(&s.stencils);
     stele_page_release(&s.page);
@@ -181,16 +206,17 @@ stele_status stele_alignment_search(stele_alignment *alignment, const stele_fiel
                         last->first + last->count - first->first};
     search s = {.reading = reading, .lines = lines, .watch = watch, .text = text};
     stele_status status = STELE_OK;
-    bool found = false;
-    for (size_t i = 0; !status && !found && i < sizeof GUESSES / sizeof *GUESSES; i++) {
+    float size = 0;
+    for (size_t i = 0; !status && size == 0 && i < sizeof GUESSES / sizeof *GUESSES; i++) {
         float height = GUESSES[i] * field->letter_height;
         float area = stele_plane_area(&field->grey) / (height * height);
-        if (area <= (i == 0 ? MOST_AREA : MOST_AREA_GUESSED) && height >= LOWEST &&
-            stele_verse_showing(text) > 0)
-            status = search_at(&found, s, alignment, field, height, err);
+        bool possible = height >= LOWEST && stele_verse_showing(text) > 0;
+        if (!possible || area > (i == 0 ? MOST_AREA : MOST_AREA_GUESSED)) continue;
+        status = search_at(&size, s, alignment, field, height, err);
+        if (size > TALLEST) status = search_at(&size, s, alignment, field, height * size, err);
     }
     /* It cannot then be told which of the lines the photograph was meant to show. */
-    for (int i = 0; !found && i < lines.count; i++)
+    for (int i = 0; size == 0 && i < lines.count; i++)
         alignment->fits[lines.first + i] = STELE_FIT_POOR;
     return status;
 }

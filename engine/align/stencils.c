@@ -5,14 +5,15 @@
 #include "kernels/integers.h"
 
 enum { STEPS = 3 /* Straight pieces between two of a curve's points. */, BORDER = 2 * STELE_CELL };
-static const float NARROWEST = 0.36F, RUNG_RATIO = 1.17F;
+static const float NARROWEST = 0.36F;
 /* In letter heights. */
 static const float PEN = 0.045F;
-static const float INSET = 0.03F;
+static const float INSET = 0.03F, STEM_ROOM = 0.15F, STROKE_ROOM = 0.1F, SPACING = 0.08F;
+static const float FAINTEST = 0.1F; /* Of a drawing's strongest value. */
 
 float stele_rung_stretch(float rung)
 {
-    return NARROWEST * powf(RUNG_RATIO, rung);
+    return NARROWEST * powf(STELE_RUNG_RATIO, rung);
 }
 
 static void draw_piece(stele_plane *ink, stele_point from, stele_point to, float pen)
@@ -50,7 +51,7 @@ static stele_plane draw_stencil(const stele_skeleton *skeleton, float stretch, i
     stele_point least, most;
     stele_skeleton_bounds(skeleton, &least, &most);
     /* A narrow hand also sets its letters closer. */
-    float advance = stretch * (fmaxf(most.x - least.x, 0.15F) + 0.08F) + 0.1F;
+    float advance = stretch * (fmaxf(most.x - least.x, STEM_ROOM) + SPACING) + STROKE_ROOM;
     int width = stele_max((int)lroundf(advance * height), 2) + 2 * STELE_STENCIL_MARGIN;
     int rows = height + 2 * STELE_STENCIL_MARGIN;
     stele_plane drawing = stele_plane_new(width, rows * STELE_DIRECTIONS);
@@ -79,7 +80,7 @@ void stele_stencil_trim(stele_plane *drawing)
     for (size_t i = 0; i < stele_plane_area(drawing); i++)
         if (drawing->values[i] > most) most = drawing->values[i];
     for (size_t i = 0; i < stele_plane_area(drawing); i++)
-        if (drawing->values[i] < 0.1F * most) drawing->values[i] = 0;
+        if (drawing->values[i] < FAINTEST * most) drawing->values[i] = 0;
 }
 
 bool stele_stencils_draw(stele_stencils *out, const stele_repertoire *repertoire, int height)

@@ -10,6 +10,8 @@ enum {
     STELE_STENCIL_MARGIN = 1, /* Cells around a letter's own, on every side. */
 };
 
+#define STELE_RUNG_RATIO 1.17F
+
 /* Which letters are looked for: whole alphabets, so that each letter has rivals. */
 typedef struct {
     bool skeletons[STELE_SKELETONS];

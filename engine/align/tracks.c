@@ -15,6 +15,7 @@ enum {
 };
 static const int RUNGS[WIDTHS] = {1, 4, 7, 9};
 static const float HEIGHT_RATIO = 1.13F, SLOPE_STEP = 0.02F;
+static const float OWN_SLOPE_COST = 0.008F; /* Of the evidence, for each half step squared. */
 /* Shares of another track's evidence that a track needs: of one in its place, and of the best. */
 static const float RIVAL = 0.6F;
 static const float FAINTEST = 0.03F;
@@ -57,7 +58,7 @@ static bool propose(stele_tracks *tracks, const stele_trial trials[TRIALS], floa
             stele_track *best = &tracks->items[tracks->count++];
             for (int i = -OWN_SLOPES; i <= OWN_SLOPES; i++) {
                 stele_track track = stele_trial_follow(trial, y, slope + i * SLOPE_STEP / 2);
-                track.evidence *= 1 - 0.008F * i * i;
+                track.evidence *= 1 - OWN_SLOPE_COST * i * i;
                 if (track.evidence > best->evidence) *best = track;
             }
         }

@@ -71,7 +71,7 @@ static float band_contrast(const stele_plane *grooves, int top, int bin)
     float outside =
         (uprights_at(grooves, top - 2, bin) + uprights_at(grooves, top + STELE_TRIAL_LETTER, bin)) /
         2;
-    return fmaxf(inside - 0.5F * outside, 0) / (inside + outside + 1e-6F);
+    return fmaxf(inside - outside / 2, 0) / (inside + outside + 1e-6F);
 }
 
 static void weigh_matches(stele_plane *likeness, const stele_plane *grooves)
@@ -130,5 +130,5 @@ stele_track stele_trial_follow(const stele_trial *trial, int row, float slope)
                          .slope = slope,
                          .height = trial->height,
                          .rung = trial->rung,
-                         .evidence = total * powf(cell.x, 0.5F) * powf(cell.y, 0.5F)};
+                         .evidence = total * sqrtf(cell.x * cell.y)};
 }

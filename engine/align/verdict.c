@@ -58,15 +58,19 @@ static bool is_hidden(const stele_ribbon *ribbon, int column, int reach)
     return stele_ribbon_sum(&ribbon->hidden, left, right) > 0.5F * (right - left);
 }
 
-/* Letters are supplied outward from the last one found, so the writing that the signs past each
- * end would have to cross counts too. */
-static void compare_with_free_choice(standing *out, const stele_laying *laying)
+/* The writing that the signs past each end would have to cross counts too, or one right word would
+ * carry a line. */
+static void compare_with_free_choice(standing *out, const stele_laying *laying, float usual_gain)
 {
     const stele_ribbon *ribbon = &laying->ribbon;
     span s = span_of(laying);
-    out->shortfall = fmaxf(stele_laying_shortfall(laying, s.left, s.right), 0);
+
     int left = stele_max(s.left - (int)(s.before * s.pitch), 0);
     int right = stele_min(s.right + (int)(s.after * s.pitch), ribbon->columns);
+    out->shortfall = fmaxf(stele_laying_shortfall(laying, left, right), 0);
+    for (int i = 0; i < laying->verse.count; i++)
+        if (laying->steps[i].omitted && stele_sign_should_show(&laying->verse.signs[i]))
+            out->shortfall += usual_gain;
     int near = (int)(NEIGHBOURHOOD * s.pitch), reach = stele_max((int)(s.pitch / 2), 1);
     for (int x = left + 1; x < right; x++) {
         bool enters = is_hidden(ribbon, x, reach);
@@ -101,6 +105,7 @@ bool stele_verdict_reach(stele_line_fit *fits, const stele_layings *layings, ste
 {
     standing *standings = calloc(layings->count + 1, sizeof *standings);
     if (!standings) return false;
+    float usual_gain = stele_layings_usual(layings).gain;
     bool ok = true;
 #pragma omp parallel for schedule(dynamic) reduction(&& : ok)
     for (int i = 0; i < layings->count; i++) {
@@ -109,13 +114,13 @@ bool stele_verdict_reach(stele_line_fit *fits, const stele_layings *layings, ste
         ok = ok && !isnan(chance.mean);
         standings[i] = (standing){.lead = laying->score - chance.mean,
                                   .variance = chance.variance + LEAST_VARIANCE};
-        compare_with_free_choice(&standings[i], laying);
+        compare_with_free_choice(&standings[i], laying, usual_gain);
     }
     bool trusted = ok && text_agrees(standings, layings->count);
-    float most_by_damage = WRONG_LETTER * stele_layings_usual(layings).gain;
+
     for (int i = 0; i < layings->count; i++) {
         const standing *s = &standings[i];
-        bool good = trusted && line_agrees(s) && s->worst_by_damage <= most_by_damage;
+        bool good = trusted && line_agrees(s) && s->worst_by_damage <= WRONG_LETTER * usual_gain;
         /* Nothing can contradict a line of which the editor saw nothing. */
         stele_line_fit otherwise =
             stele_verse_showing(layings->items[i].verse) ? STELE_FIT_POOR : STELE_FIT_ABSENT;

@@ -78,8 +78,11 @@ static void refuse_all(stele_outcome *outcomes, const stele_glyph_task *task)
         stele_letter_reason reason =
             l >= top && l < bottom ? STELE_REASON_NO_FIT : STELE_REASON_OUTSIDE_FRAME;
         for (int i = reading->lines[l].first; i < reading->lines[l].first + reading->lines[l].count;
-             i++)
-            outcomes[i] = stele_verdict_missing(&reading->signs[i], reason, task);
+             i++) {
+            bool omitted = task->alignment->places[i].sight == STELE_SIGHT_OMITTED;
+            outcomes[i] = stele_verdict_missing(&reading->signs[i],
+                                                omitted ? STELE_REASON_NO_ROOM : reason, task);
+        }
     }
 }
 

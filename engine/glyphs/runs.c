@@ -51,7 +51,8 @@ static stele_span make_span(int first, int end, const stele_sign *before, const 
                        .step = s->course->height / STELE_SHAPE_HEIGHT};
     for (int i = first; i < end; i++) {
         const stele_sign *sign = &s->task->reading->signs[i];
-        if (sign->off_line || stele_sign_is_anchor(s->task, i)) continue;
+        bool omitted = s->task->alignment->places[i].sight == STELE_SIGHT_OMITTED;
+        if (sign->off_line || omitted || stele_sign_is_anchor(s->task, i)) continue;
         span.slots[span.count++] = (stele_slot){
             .sign = i, .before = gap_between(before, sign, s), .width = width_of(sign, s)};
         before = sign;
