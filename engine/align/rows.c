@@ -87,7 +87,7 @@ stele_rows stele_rows_gather(const stele_labels *labels, int field)
     float slant = slant_of(sorted, count);
     for (int i = 0; i < count; i++)
         track_of[i] = follow(tracks, &rows.count, sorted[i].box, slant);
-    qsort(tracks, rows.count, sizeof *tracks, by_level);
+    if (count > 0) qsort(tracks, rows.count, sizeof *tracks, by_level);
 
     rows.items = g_new(stele_row, rows.count);
     int *next = g_new0(int, rows.count);

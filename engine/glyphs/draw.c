@@ -74,7 +74,8 @@ static void lay(sheet *s, const stele_outcome *o, const stele_cutout *cutout)
                                           stele_plane_box(&picture->grey));
     /* Ink is as dark on a paler patch, and an exemplar may be in harder or softer light. */
     float contrast = s->depth > 0 && (s->ink || o->source_field > 0)
-                         ? fminf(fmaxf(s->depth / cutout->depth, s->ink ? 1 : 0.5F), 1.5F)
+                         ? fminf(fmaxf(s->depth / cutout->depth, s->ink ? 1 : 0.5F),
+                                 o->source_field > 0 ? 2 : 1.2F)
                          : 1;
     float ground[3], feather = 0.1F * to.height;
     measure_ground(ground, s, reach);

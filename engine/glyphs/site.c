@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "engine/glyphs/cutout.h"
 #include "engine/glyphs/shape.h"
 #include "engine/image/boxes.h"
 
@@ -57,6 +58,21 @@ void stele_site_release(stele_site *site)
     stele_plane_release(&site->trusted);
 }
 
+/* Filtering leaves a faint halo round each stroke, which no blank surface should count against. */
+static stele_plane energy_of(const stele_plane *marks)
+{
+    stele_plane energy = stele_plane_product(marks, marks);
+    size_t area = energy.values ? stele_plane_area(&energy) : 0;
+    float peak = 0, total = 1e-9F;
+    for (size_t i = 0; i < area; i++)
+        peak = fmaxf(peak, energy.values[i]);
+    for (size_t i = 0; i < area; i++)
+        total += energy.values[i] *= stele_ramp(energy.values[i], 0.02F * peak, 0.12F * peak);
+    for (size_t i = 0; i < area; i++)
+        energy.values[i] /= total;
+    return energy;
+}
+
 bool stele_stamp_make(stele_stamp *out, const stele_glyph *glyph, float line_height, float stretch)
 {
     float scale = line_height / glyph->line_height;
@@ -67,7 +83,7 @@ bool stele_stamp_make(stele_stamp *out, const stele_glyph *glyph, float line_hei
                          .drop = glyph->drop * line_height,
                          .marks = stele_plane_resize(&glyph->marks, width, glyph->marks.height)};
     stele_shape_normalise(&out->marks);
-    out->energy = stele_plane_product(&out->marks, &out->marks);
+    out->energy = energy_of(&out->marks);
     return out->energy.values;
 }
 
@@ -101,9 +117,11 @@ float stele_site_gain(const stele_site *site, const stele_stamp *stamp, float x,
     float shared = stele_shape_dot(&site->trusted, &stamp->marks, at.x, at.y);
     /* A broken edge can be far stronger than any stroke, and must not count for more. */
     shared = 1.5F * known * tanhf(shared / (1.5F * known * stamp->glyph->strength));
-    /* Two cuttings of one letter agree only in part. */
-    /* Grain and a neighbour's serif can each match a sliver of any glyph. */
-    float gain = 2 * shared * known / (known + 0.2F) - 0.6F * known;
+    /* Two cuttings of one letter agree only in part. Grain or a neighbour's serif can match a
+     * sliver of any glyph, so a sliver tells mainly against it. */
+    float ample = known / (known + 0.2F);
+    float gain =
+        ample * (2 * shared - 0.6F * known) + (1 - ample) * 2.5F * fminf(shared - 0.7F * known, 0);
     /* A letter that is plainly not there must not jostle the others to get under the damage. */
     return fmaxf(gain, -0.35F);
 }

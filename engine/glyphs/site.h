@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     const stele_glyph *glyph;
     float width, height, drop; /* In the field's pixels. */
-    stele_plane marks, energy; /* The second is the square of the first. */
+    stele_plane marks, energy; /* The second is where its strokes are, and sums to 1. */
 } stele_stamp;
 
 /* How a glyph compares with some of a site. */

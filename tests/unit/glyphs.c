@@ -224,6 +224,27 @@ START_TEST(traces_of_another_letter_refuse_the_reading)
 }
 END_TEST
 
+/* The lower 45% of the letter survives: it is an O. */
+START_TEST(what_survives_of_a_letter_confirms_or_refuses_it)
+{
+    slab *s = cut("SENAToRES", _i ? "senatores" : "senat[n]res", (lettering){.finish = CARVED});
+    stele_box foot = stele_box_grow(s->boxes[s->first + 5], 3);
+    foot.y += foot.height * 55 / 100;
+    paint(&s->fields[0].damage, foot, 0);
+    paint(&s->fields[0].intact, foot, 1);
+    for (size_t i = 0; i < stele_plane_area(&s->truth); i++)
+        s->fields[0].grey.values[i] = s->fill.detail[1].values[i] =
+            s->truth.values[i] * s->fields[0].intact.values[i];
+    supply(s);
+    ck_assert_str_eq(describe(s), _i ? ".....~..." : ".....X...");
+    if (_i)
+        ck_assert_double_gt(likeness(s), 0.85);
+    else
+        ck_assert_double_eq(likeness(s), 0);
+    release(s);
+}
+END_TEST
+
 START_TEST(erasures_are_restored_on_request)
 {
     slab *s = cut("SENatoRES", "sen〚ato〛res", (lettering){0});
@@ -341,6 +362,7 @@ TESTS(glyphs)
     tcase_add_loop_test(tests, lost_letters_return_to_their_places, 0, 12);
     tcase_add_test(tests, traces_outweigh_equal_spacing);
     tcase_add_test(tests, traces_of_another_letter_refuse_the_reading);
+    tcase_add_loop_test(tests, what_survives_of_a_letter_confirms_or_refuses_it, 0, 2);
     tcase_add_test(tests, erasures_are_restored_on_request);
     tcase_add_loop_test(tests, only_sound_letters_are_copied, 0, COUNT(sources));
     tcase_add_test(tests, an_exemplar_lends_a_letter);
