@@ -196,6 +196,9 @@ bool stele_run_place(stele_outcome *outcomes, int first, int end, const stele_sp
         if (head.count > 0)
             tail.left = head.slots[head.count - 1].x + head.slots[head.count - 1].width / 2;
         if (ok && stele_spacing_has_room(&tail)) ok = place_span(outcomes, &tail, s);
+        if ((head.count > 0 && outcomes[head_end - 1].reason == STELE_REASON_OUTSIDE_FRAME) ||
+            (tail.count > 0 && outcomes[tail_first].reason == STELE_REASON_OUTSIDE_FRAME))
+            refuse(outcomes, head_end, tail_first, STELE_REASON_OUTSIDE_FRAME, s);
     }
     g_free(whole.slots);
     g_free(head.slots);

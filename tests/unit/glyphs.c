@@ -146,6 +146,7 @@ static const struct {
     {"SENATOres", "senato[res]", "......+++"},
     {"SENATOres", "senato[res et]", "......+++MM"},
     {"senATORES", "[dom sen]atores", "FFF+++......"},
+    {"senATORES", "[de --- dom sen]atores", "FFFFF+++......"},
     {"SENATOres", "senato[r---s]", "......+X"},
     {"SENatoreS ET", "sen[a---e]s et", "...++..."},
     {"SENatoRES", "sen[a.o]res", "...++..."},
