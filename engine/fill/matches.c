@@ -95,13 +95,15 @@ static inline float cost_for(float product, float energy)
     return gain * (gain * energy - 2 * product);
 }
 
+typedef struct {
+    float cost;
+    int place;
+} candidate;
+
 /* A query at the rough search's points, and the best places so far as a heap, worst on top. */
 typedef struct {
     float weight[SAMPLES], weighted[SAMPLES];
-    struct {
-        float cost;
-        int place;
-    } best[STELE_MOST_MATCHES];
+    candidate best[STELE_MOST_MATCHES];
 } shortlist;
 
 static void start_shortlist(shortlist *list, const stele_index *index, const stele_query *query)
@@ -121,7 +123,7 @@ static void start_shortlist(shortlist *list, const stele_index *index, const ste
             }
     }
     for (int i = 0; i < STELE_MOST_MATCHES; i++)
-        list->best[i].cost = INFINITY;
+        list->best[i] = (candidate){INFINITY, 0};
 }
 
 static void replace_worst(shortlist *list, int size, float cost, int place)
@@ -132,8 +134,7 @@ static void replace_worst(shortlist *list, int size, float cost, int place)
         if (list->best[child].cost <= cost) break;
         list->best[at] = list->best[child];
     }
-    list->best[at].cost = cost;
-    list->best[at].place = place;
+    list->best[at] = (candidate){cost, place};
 }
 
 /* Offers the block of places from `first` to GROUP shortlists. */
@@ -246,7 +247,7 @@ static void finish(stele_matches *out, const stele_index *index, const stele_que
 void stele_matches_find(stele_matches *out, const stele_index *index, const stele_query *queries,
                         int count, int wanted)
 {
-    shortlist lists[STELE_QUERY_BATCH];
+    shortlist lists[STELE_QUERY_BATCH] = {0};
     int size = stele_min(wanted, index->hand->place_count);
     int padded = stele_ceil_div(count, GROUP) * GROUP;
     for (int q = 0; q < padded; q++)

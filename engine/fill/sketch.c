@@ -81,9 +81,9 @@ stele_plane stele_sketch_enlarge(const stele_plane *plane, const stele_plane *wa
 
 stele_plane stele_sketch_band(const stele_sketch *sketch, float fine, float broad)
 {
-    stele_plane band = stele_mean_nearby(&sketch->grey, &sketch->share, broad, 1e-4F);
     stele_plane sharp = stele_mean_nearby(&sketch->grey, &sketch->share, fine, 1e-4F);
-    if (!sharp.values) stele_plane_release(&band);
+    if (!sharp.values) return sharp;
+    stele_plane band = stele_mean_nearby(&sketch->grey, &sketch->share, broad, 1e-4F);
     for (size_t i = 0; band.values && i < stele_plane_area(&band); i++)
         band.values[i] = (sharp.values[i] - band.values[i]) * sketch->share.values[i];
     stele_plane_release(&sharp);

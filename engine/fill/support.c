@@ -31,8 +31,11 @@ stele_plane stele_support_holes(const stele_plane *lost, float letter_height)
         stele_plane room = stele_window_above(lost, across, down, 0.98F);
         stele_plane_replace(&room,
                             stele_window_above(&room, across + FRINGE, down + FRINGE, 1e-4F));
-        if (!room.values) stele_plane_release(&holes);
-        for (size_t i = 0; holes.values && i < stele_plane_area(lost); i++)
+        if (!room.values) {
+            stele_plane_release(&holes);
+            break;
+        }
+        for (size_t i = 0; i < stele_plane_area(lost); i++)
             holes.values[i] = fmaxf(holes.values[i], rooms[r].demand * room.values[i]);
         stele_plane_release(&room);
     }
