@@ -96,6 +96,21 @@ static stele_status estimate(mending *work, const stele_watch *watch, stele_erro
     return status;
 }
 
+/* Grain hides the finest of the strokes most, so their estimate is blurred, and is sharpened again.
+ * Also brings it back to the picture's contrast. */
+static bool restore_contrast(mending *work)
+{
+    stele_plane blurred = stele_plane_blur(&work->mended, STELE_SKETCH_LETTER / 25.0F);
+    if (!blurred.values) return false;
+    for (size_t i = 0; i < stele_plane_area(&blurred); i++) {
+        float *grey = &work->mended.values[i];
+        float worn = work->worn.values[i] * work->damaged.share.values[i];
+        *grey = work->hand.contrast * (*grey + worn * (*grey - blurred.values[i]));
+    }
+    stele_plane_release(&blurred);
+    return true;
+}
+
 /* Sets one of the fill's planes from a sketch's. */
 static bool record(stele_plane *out, const stele_plane *plane, const stele_field *field)
 {
@@ -118,9 +133,8 @@ static stele_status mend(mending *work, stele_fill *fill, const stele_fields *fi
     if (status) return status;
     work->support = stele_support_enforce(&work->mended, &work->hand, &work->remains, &work->holes,
                                           &work->reach);
-    for (size_t i = 0; i < stele_plane_area(&work->mended); i++)
-        work->mended.values[i] *= work->hand.contrast;
-    if (!record(&fill->worn, &work->worn, field) || !record(&fill->strokes, &work->support, field))
+    if (!restore_contrast(work) || !record(&fill->worn, &work->worn, field) ||
+        !record(&fill->strokes, &work->support, field))
         return stele_fail_memory(err);
     status = stele_sharpen_strokes(&work->mended, fields, &fill->strokes, watch, err);
     if (status) return status;
