@@ -60,7 +60,7 @@ static bool is_seen_anyway(const stele_outcome *outcome, int sign, const stele_g
     const stele_place *place = &task->alignment->places[sign];
     if (place->sight != STELE_SIGHT_SEEN || outcome->status != STELE_LETTER_MISSING) return false;
     if (task->reading->signs[sign].lost) return place->quality > 0.5F;
-    return outcome->reason != STELE_REASON_NO_ROOM &&
+    return (outcome->reason != STELE_REASON_NO_ROOM || place->quality > 0.1F) &&
            stele_plane_mean_in(&task->fields->items[0].damage, place->box) < 0.5F;
 }
 
@@ -78,11 +78,8 @@ static void refuse_all(stele_outcome *outcomes, const stele_glyph_task *task)
         stele_letter_reason reason =
             l >= top && l < bottom ? STELE_REASON_NO_FIT : STELE_REASON_OUTSIDE_FRAME;
         for (int i = reading->lines[l].first; i < reading->lines[l].first + reading->lines[l].count;
-             i++) {
-            bool omitted = task->alignment->places[i].sight == STELE_SIGHT_OMITTED;
-            outcomes[i] = stele_verdict_missing(&reading->signs[i],
-                                                omitted ? STELE_REASON_NO_ROOM : reason, task);
-        }
+             i++)
+            outcomes[i] = stele_verdict_missing(&reading->signs[i], reason, task);
     }
 }
 

@@ -51,8 +51,9 @@ static stele_span make_span(int first, int end, const stele_sign *before, const 
                        .step = s->course->height / STELE_SHAPE_HEIGHT};
     for (int i = first; i < end; i++) {
         const stele_sign *sign = &s->task->reading->signs[i];
-        bool omitted = s->task->alignment->places[i].sight == STELE_SIGHT_OMITTED;
-        if (sign->off_line || omitted || stele_sign_is_anchor(s->task, i)) continue;
+        /* One that a search left out keeps its slot: without it, the others would spell a text
+         * that no edition has. */
+        if (sign->off_line || stele_sign_is_anchor(s->task, i)) continue;
         span.slots[span.count++] = (stele_slot){
             .sign = i, .before = gap_between(before, sign, s), .width = width_of(sign, s)};
         before = sign;

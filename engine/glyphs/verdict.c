@@ -68,7 +68,7 @@ static stele_outcome drawn(stele_box box, const stele_sign *sign, const stele_ch
     const stele_testimony *t = &choice->testimony;
     /* Mended strokes are the better guess where much of the letter survives, and no guess at all
      * where nothing of it shows. */
-    float say = 0.25F + 0.4F * stele_ramp(t->covered, 0.2F, 0.8F);
+    float say = 0.25F + 0.33F * stele_ramp(t->covered, 0.2F, 0.8F);
     if (supplied) say += (1 - say) * (1 - stele_ramp(certainty(t), 0.12F, 0.32F));
     return (stele_outcome){.status = supplied ? STELE_LETTER_SUPPLIED : STELE_LETTER_MENDED,
                            .doubtful = sign->doubtful,

@@ -246,6 +246,16 @@ START_TEST(what_survives_of_a_letter_confirms_or_refuses_it)
 }
 END_TEST
 
+START_TEST(a_search_cannot_drop_a_letter_from_a_lacuna)
+{
+    slab *s = cut("SENatoRES", "sen[ato]res", (lettering){0});
+    s->alignment.places[s->first + 4].sight = STELE_SIGHT_OMITTED;
+    supply(s);
+    ck_assert_str_eq(describe(s), "...+++...");
+    release(s);
+}
+END_TEST
+
 START_TEST(erasures_are_restored_on_request)
 {
     slab *s = cut("SENatoRES", "sen〚ato〛res", (lettering){0});
@@ -364,6 +374,7 @@ TESTS(glyphs)
     tcase_add_test(tests, traces_outweigh_equal_spacing);
     tcase_add_test(tests, traces_of_another_letter_refuse_the_reading);
     tcase_add_loop_test(tests, what_survives_of_a_letter_confirms_or_refuses_it, 0, 2);
+    tcase_add_test(tests, a_search_cannot_drop_a_letter_from_a_lacuna);
     tcase_add_test(tests, erasures_are_restored_on_request);
     tcase_add_loop_test(tests, only_sound_letters_are_copied, 0, COUNT(sources));
     tcase_add_test(tests, an_exemplar_lends_a_letter);
