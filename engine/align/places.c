@@ -4,10 +4,9 @@
 
 #include "engine/image/boxes.h"
 
-/* The match at which a letter is seen, on sound surface and under the damage, as shares of the
- * usual one. Damage has marks of its own, so it takes more there. */
-static const float SEEN = 0.45F;
-static const float SEEN_HIDDEN = 0.65F;
+/* The share of the usual match at which a letter is seen. A weaker one may only have been squeezed
+ * in, and must not anchor its neighbours. */
+static const float SEEN = 0.65F;
 static const float MOSTLY = 0.5F;
 /* The shares at which a letter's quality reaches 0 and 1. */
 static const float WORST = 0.4F, BEST = 1.1F;
@@ -34,7 +33,7 @@ static stele_place place_of(const stele_laying *laying, int sign, stele_usual us
     if (laying->steps[sign].omitted) return (stele_place){.sight = STELE_SIGHT_OMITTED};
     if (laying->steps[sign].advance == 0) return (stele_place){0};
     bool hidden = spot->hidden > MOSTLY;
-    bool seen = spot->match > (hidden ? SEEN_HIDDEN : SEEN) * usual.match;
+    bool seen = spot->match > SEEN * usual.match;
     if (!seen && !hidden) return (stele_place){0};
     stele_point least, most;
     stele_laying_bounds(laying, sign, &least, &most);
