@@ -243,13 +243,18 @@ stele_usual stele_layings_usual(const stele_layings *layings)
     return (stele_usual){sum.gain / count, sum.match / count};
 }
 
+void stele_laying_release(stele_laying *laying)
+{
+    stele_ribbon_release(&laying->ribbon);
+    free(laying->steps);
+    free(laying->spots);
+    *laying = (stele_laying){0};
+}
+
 void stele_layings_release(stele_layings *layings)
 {
-    for (int i = 0; i < layings->count; i++) {
-        stele_ribbon_release(&layings->items[i].ribbon);
-        free(layings->items[i].steps);
-        free(layings->items[i].spots);
-    }
+    for (int i = 0; i < layings->count; i++)
+        stele_laying_release(&layings->items[i]);
     free(layings->items);
     *layings = (stele_layings){0};
 }

@@ -47,7 +47,8 @@ typedef struct {
 
 stele_usual stele_layings_usual(const stele_layings *layings);
 
-/* Accepts all zero, and leaves it so. */
+/* These accept all zero, and leave it so. */
+void stele_laying_release(stele_laying *laying);
 void stele_layings_release(stele_layings *layings);
 
 #endif

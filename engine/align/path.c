@@ -18,7 +18,8 @@ static const float HIDDEN_COST = 0.05F; /* One without them lies under the damag
 static const float BRACKET_COST =
     0.25F;                         /* It does, though the editor put the loss's edge beside it. */
 static const float WORST = -0.15F; /* Damage that nobody masked may have taken any letter. */
-static const float PIN_GAIN = 10;  /* At its pin, and 1 less for each column away. */
+static const float WORST_HIDDEN = -0.4F; /* Low enough that squeezing a letter in is felt. */
+static const float PIN_GAIN = 10;        /* At its pin, and 1 less for each column away. */
 
 enum { BEGUN = -1, OMITTED = -2 };
 
@@ -60,7 +61,7 @@ static float pinned_column(const trellis *t, int sign)
 
 /* What the reading says of a letter's place. The mask says what is hidden, but brackets hint. */
 typedef struct {
-    float worst;                   /* The least gain, for each column. */
+    float worst;                   /* The least gain, for each column that shows. */
     float shown_cost, hidden_cost; /* For each column. */
     float shown_weight;            /* Of what it gains on sound surface. */
     float pin;
@@ -84,7 +85,8 @@ static inline float gain_at(hints h, const float *gains, const float *hidden_sum
                             int advance)
 {
     float hidden = hidden_sums[left + advance] - hidden_sums[left], shown = advance - hidden;
-    float gain = gains[left] > h.worst * advance ? gains[left] : h.worst * advance;
+    float least = h.worst * shown + WORST_HIDDEN * hidden;
+    float gain = gains[left] > least ? gains[left] : least;
     float pull = PIN_GAIN - fabsf(left + 0.5F * advance - h.pin);
     return gain * (hidden + h.shown_weight * shown) * (1.0F / advance) - h.shown_cost * shown -
            h.hidden_cost * hidden + (pull > 0 ? pull : 0);

@@ -13,13 +13,14 @@ enum {
 };
 static const float CHANCE = 0.28F;       /* The match that a wrong letter finds. */
 static const float NARROW_CHANCE = 0.2F; /* And this more, over its columns. */
-/* Under the damage: the same, and the most that is believed, since a hole has edges too. */
-static const float HIDDEN_CHANCE = 0.06F;
-static const float BEST_TRACE = 0.3F;
+/* Under the damage: the same, the most that is believed, and how far. A hole has edges too. */
+static const float HIDDEN_CHANCE = 0.12F, BEST_TRACE = 0.35F, TRACE_WEIGHT = 0.5F;
 static const float EDGE_COLUMNS = 2; /* A stencil's margins are evidence too. */
 /* Taken from a match, for each cell or rung squared. */
 static const float DRIFT_COST = 0.012F;
 static const float RUNG_COST = 0.012F;
+/* As that, for a narrow letter under the damage: or any number of them would fit there. */
+static const float SQUEEZE_COST = 0.05F;
 
 static float sag_at(const stele_ribbon *ribbon, float x)
 {
@@ -133,10 +134,10 @@ static void score_letter(stele_ribbon *ribbon, const stele_slide *slide, stele_p
     for (int x = 0; x < places; x++) {
         int left = x + STELE_STENCIL_MARGIN;
         float shown = 1 - stele_ribbon_sum(&ribbon->hidden, left, left + advance) / advance;
-        float on_surface = gains[x] - CHANCE - NARROW_CHANCE / advance;
-        float in_damage = (gains[x] < BEST_TRACE ? gains[x] : BEST_TRACE) - HIDDEN_CHANCE;
-        gains[x] = (advance + EDGE_COLUMNS) *
-                   (shown * on_surface + (1 - shown) * in_damage - RUNG_COST * off * off);
+        float on_surface = gains[x] - CHANCE - NARROW_CHANCE / advance - RUNG_COST * off * off;
+        float trace = (gains[x] < BEST_TRACE ? gains[x] : BEST_TRACE) - HIDDEN_CHANCE;
+        float in_damage = TRACE_WEIGHT * trace - (off < 0 ? SQUEEZE_COST : RUNG_COST) * off * off;
+        gains[x] = (advance + EDGE_COLUMNS) * (shown * on_surface + (1 - shown) * in_damage);
     }
 }
 

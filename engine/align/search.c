@@ -114,15 +114,38 @@ static stele_status lay_lines(search *s, const stele_tracks *tracks, stele_error
     return status;
 }
 
-static bool lay_again(stele_laying *next, const search *s, int index)
+static bool lay_on(stele_laying *next, const search *s, int index, stele_track track)
 {
     const stele_laying *last = &s->layings.items[index];
     *next = (stele_laying){.line = last->line, .verse = last->verse};
     stele_stencils own = {0};
-    bool ok = stele_ribbon_cut(&next->ribbon, &s->page, stele_laying_track(last)) &&
+    bool ok = stele_ribbon_cut(&next->ribbon, &s->page, track) &&
               stele_hand_learn(&own, &s->stencils, &next->ribbon, &s->layings, index) &&
               stele_ribbon_score(&next->ribbon, &own) && stele_laying_fit(next, &own);
     stele_stencils_release(&own);
+    return ok;
+}
+
+/* A faint line may have been led astray, so it also tries to run as its clearer neighbour does. */
+static bool lay_again(stele_laying *next, const search *s, int index)
+{
+    const stele_laying *last = &s->layings.items[index], *guide = last;
+    if (index > 0) guide = last - 1;
+    if (index + 1 < s->layings.count && last[1].score > guide->score) guide = last + 1;
+    if (!lay_on(next, s, index, stele_laying_track(last))) return false;
+    if (last->score >= guide->score / 2) return true;
+
+    stele_track track = stele_laying_track(guide);
+    track.y += stele_tracks_apart(&track, &last->ribbon.track) *
+               (track.height + last->ribbon.track.height) / 2;
+    stele_laying other;
+    bool ok = lay_on(&other, s, index, track);
+    if (ok && other.score > next->score) {
+        stele_laying worse = *next;
+        *next = other;
+        other = worse;
+    }
+    stele_laying_release(&other);
     return ok;
 }
 
