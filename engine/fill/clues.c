@@ -101,15 +101,19 @@ static stele_clue continuation(const inquiry *work, float contrast, int x, int y
     return (stele_clue){scale * clue.sum, scale * scale * clue.variance};
 }
 
-/* As it lies, and three ways in which no letter does: mirrored across its diagonal, given a
- * quarter turn, and with light for dark. Chance favours none of them. */
+/* As it lies, and three ways in which no letter does: upside down, with light for dark, and both.
+ * Chance favours none of them. A mirror or a quarter turn would not do: rubble is shaded along the
+ * light as letters are, and would lose by it too. */
 static void strike_poses(stele_query *poses, const stele_query *query, float gain)
 {
     for (int y = 0; y < WINDOW; y++)
         for (int x = 0; x < WINDOW; x++) {
             const struct {
                 int x, y, sign;
-            } from[POSES] = {{x, y, 1}, {y, x, 1}, {y, WINDOW - 1 - x, 1}, {x, y, -1}};
+            } from[POSES] = {{x, y, 1},
+                             {WINDOW - 1 - x, WINDOW - 1 - y, 1},
+                             {x, y, -1},
+                             {WINDOW - 1 - x, WINDOW - 1 - y, -1}};
             for (int i = 0; i < POSES; i++) {
                 poses[i].grey[y][x] = from[i].sign * gain * query->grey[from[i].y][from[i].x];
                 poses[i].trust[y][x] = query->trust[from[i].y][from[i].x];

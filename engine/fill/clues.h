@@ -12,8 +12,9 @@ typedef struct {
 } stele_clue;
 
 typedef struct {
-    bool judged;          /* If not, the cell holds no traces, and its clues are 0. */
-    float grain;          /* The logarithm of the strength of its finest detail. */
+    bool judged; /* If not, the cell holds no traces, and its clues are 0. */
+    int patch;   /* Cells of one patch of damage share a number, once they are given one. */
+    float grain; /* The logarithm of the strength of its finest detail. */
     stele_clue continues; /* It carries on the strokes at the mask's edge. */
     stele_clue resembles; /* It is more like the hand's letters as it lies than turned over. */
 } stele_clue_cell;

@@ -1,11 +1,14 @@
 #include "engine/fill/traces.h"
 
+#include <limits.h>
 #include <math.h>
+#include <stdlib.h>
 
 #include "engine/fill/clues.h"
 #include "engine/fill/estimate.h"
 #include "engine/fill/margin.h"
 #include "engine/image/boxes.h"
+#include "engine/image/parts.h"
 #include "engine/image/window.h"
 #include "kernels/integers.h"
 
@@ -47,6 +50,23 @@ static float significance(tally sum)
     return (continues + resembles) / sqrtf(2);
 }
 
+/* The patch of thick damage that is nearest to a pixel, or 0 if none is within a cell of it. */
+static int patch_near(const stele_parts *patches, const stele_plane *core, int x, int y)
+{
+    const int *own = patches->of + (size_t)y * (size_t)core->width + x;
+    if (*own) return *own;
+    stele_box box = stele_box_intersect(stele_box_grow((stele_box){x, y, 1, 1}, THICK + CELL),
+                                        stele_plane_box(core));
+    int least = INT_MAX, nearest = 0;
+    for (int down = box.y - y; down < box.y + box.height - y; down++)
+        for (int across = box.x - x; across < box.x + box.width - x; across++) {
+            int patch = own[(ptrdiff_t)down * core->width + across];
+            int distance = down * down + across * across;
+            if (patch && distance < least) least = distance, nearest = patch;
+        }
+    return nearest;
+}
+
 static float weigh_place(const stele_clues *clues, const GPtrArray *judged, int x, int y)
 {
     const stele_clue_cell *place = &clues->cells[y * clues->width + x];
@@ -54,9 +74,10 @@ static float weigh_place(const stele_clues *clues, const GPtrArray *judged, int 
     for (int row = stele_max(y - NEAR, 0); row <= stele_min(y + NEAR, clues->height - 1); row++)
         for (int column = stele_max(x - NEAR, 0); column <= stele_min(x + NEAR, clues->width - 1);
              column++) {
+            const stele_clue_cell *witness = &clues->cells[row * clues->width + column];
             float distance = hypotf(column - x, row - y) * CELL / STELE_SKETCH_LETTER;
-            hear(&near, &clues->cells[row * clues->width + column], place,
-                 expf(-distance * distance / 2));
+            if (witness->patch == place->patch)
+                hear(&near, witness, place, expf(-distance * distance / 2));
         }
     for (guint i = 0; i < judged->len; i += judged->len / MOST_WITNESSES + 1)
         hear(&all, judged->pdata[i], place, 1);
@@ -80,6 +101,42 @@ static stele_plane weigh_clues(const stele_clues *clues)
         }
     g_ptr_array_unref(judged);
     return verdicts;
+}
+
+/* By the four cells round a pixel, but for those of other patches: a chip may lie beside wear. */
+static bool is_worn(const stele_clues *clues, const stele_plane *verdicts, int patch, int x, int y)
+{
+    float across = (x + 0.5F) / CELL - 0.5F, down = (y + 0.5F) / CELL - 0.5F, sum = 0;
+    for (int row = (int)down; row <= stele_min((int)down + 1, clues->height - 1); row++)
+        for (int column = (int)across; column <= stele_min((int)across + 1, clues->width - 1); column++) {
+            const stele_clue_cell *cell = &clues->cells[row * clues->width + column];
+            if (cell->judged && cell->patch != patch) continue;
+            sum += (1 - fabsf(across - column)) * (1 - fabsf(down - row)) *
+                   stele_plane_row(verdicts, row)[column];
+        }
+    return sum > 0;
+}
+
+/* Sets `out` wherever `thick` damage is worn. */
+static bool give_verdicts(stele_plane *out, stele_clues *clues, const stele_plane *core,
+                          const stele_plane *thick, const stele_plane *damage)
+{
+    stele_parts patches;
+    if (!stele_parts_find(&patches, core)) return false;
+    for (int i = 0; i < clues->width * clues->height; i++)
+        if (clues->cells[i].judged)
+            clues->cells[i].patch = patch_near(&patches, core, i % clues->width * CELL + CELL / 2,
+                                               i / clues->width * CELL + CELL / 2);
+    stele_plane verdicts = weigh_clues(clues);
+    bool ok = verdicts.values;
+    for (int y = 0; ok && y < out->height; y++)
+        for (int x = 0; x < out->width; x++)
+            stele_plane_row(out, y)[x] =
+                stele_plane_row(thick, y)[x] > 0 && stele_plane_row(damage, y)[x] > 0 &&
+                is_worn(clues, &verdicts, patch_near(&patches, core, x, y), x, y);
+    stele_plane_release(&verdicts);
+    free(patches.of);
+    return ok;
 }
 
 /* What the sound pixels suggest just inside the thick damage. */
@@ -108,23 +165,16 @@ static stele_status judge(stele_plane *out, const stele_hand *hand, const stele_
     /* Cells are wanted a cell beyond the damage, so that verdicts reach its edge. */
     stele_plane thick = stele_window_above(core, THICK + 4, THICK + 4, 1e-4F);
     stele_plane wanted = stele_window_above(core, THICK + CELL, THICK + CELL, 1e-4F);
-    stele_plane expected = {0}, verdicts = {0};
+    stele_plane expected = {0};
     stele_clues clues = {0};
     stele_sketch inner = {damaged->grey, stele_margin_trim(damaged, core, hand->contrast)};
     stele_status status =
         thick.values && wanted.values && inner.share.values ? STELE_OK : stele_fail_memory(err);
     if (!status) status = expect(&expected, hand, sound, damaged, core, &thick, watch, err);
     if (!status) status = stele_clues_measure(&clues, hand, &inner, &expected, &wanted, watch, err);
-    if (!status) verdicts = weigh_clues(&clues);
-    if (!status && !verdicts.values) status = stele_fail_memory(err);
-    for (int y = 0; !status && y < out->height; y++)
-        for (int x = 0; x < out->width; x++)
-            stele_plane_row(out, y)[x] = stele_plane_row(&thick, y)[x] > 0 &&
-                                         stele_plane_row(&damaged->share, y)[x] > 0 &&
-                                         stele_plane_sample(&verdicts, (x + 0.5F) / CELL - 0.5F,
-                                                            (y + 0.5F) / CELL - 0.5F) > 0;
+    if (!status && !give_verdicts(out, &clues, core, &thick, &damaged->share))
+        status = stele_fail_memory(err);
     g_free(clues.cells);
-    stele_plane_release(&verdicts);
     stele_plane_release(&expected);
     stele_plane_release(&inner.share);
     stele_plane_release(&wanted);

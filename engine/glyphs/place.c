@@ -83,6 +83,15 @@ static void refuse_all(stele_outcome *outcomes, const stele_glyph_task *task)
     }
 }
 
+/* A worn letter that the editor could read has been mended from its traces, and needs no glyph. */
+static bool is_mended_already(const stele_outcome *outcome, int sign, const stele_setting *s)
+{
+    if (outcome->reason != STELE_REASON_NO_GLYPH || s->task->reading->signs[sign].lost || !s->fill)
+        return false;
+    float damaged = stele_plane_mean_in(&s->task->fields->items[0].damage, outcome->box);
+    return stele_plane_mean_in(&s->fill->worn, outcome->box) > 0.75F * damaged;
+}
+
 static bool place_line(stele_outcome *outcomes, int number, const stele_setting *s)
 {
     const stele_reading *reading = s->task->reading;
@@ -101,6 +110,9 @@ static bool place_line(stele_outcome *outcomes, int number, const stele_setting 
     for (int i = first; ok && i < end; i++)
         if (stele_sign_is_anchor(s->task, i) || is_seen_anyway(&outcomes[i], i, s->task))
             ok = place_anchor(&outcomes[i], i, s);
+    for (int i = first; i < end; i++)
+        if (is_mended_already(&outcomes[i], i, s))
+            outcomes[i] = (stele_outcome){.status = STELE_LETTER_MENDED, .box = outcomes[i].box};
     return ok;
 }
 

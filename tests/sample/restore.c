@@ -60,7 +60,7 @@ static const char *reading_flag(const char *path)
 START_TEST(each_method_nears_the_truth_and_keeps_all_outside_the_mask)
 {
     json_decref(restore_sample("mesa.png", "--method=mesa"));
-    json_decref(restore_sample("unread.png", "--method=auto"));
+    json_auto_t *unread = restore_sample("unread.png", "--method=auto");
     json_auto_t *read =
         restore_sample("read.png", reading_flag(built_path("sample/transcription.txt")));
     double by_mesa = error_in_mask(scratch_path("mesa.png"));
@@ -70,7 +70,8 @@ START_TEST(each_method_nears_the_truth_and_keeps_all_outside_the_mask)
     ck_assert_double_lt(error_in_mask(scratch_path("read.png")), by_mesa);
 
     ck_assert_str_eq(report_letters(read, "supplied"), "ERE");
-    ck_assert(!report_warns(read, "writing_lost"));
+    ck_assert(json_is_false(report_at(read, "needs_review")));
+    ck_assert(report_warns(unread, "writing_lost"));
 }
 END_TEST
 
