@@ -22,6 +22,7 @@ static const struct {
     [STELE_WARN_LETTERS_NOT_DRAWN] = {"letters_not_drawn", true},
     [STELE_WARN_LETTERS_DOUBTFUL] = {"letters_doubtful", true},
     [STELE_WARN_WRITING_LOST] = {"writing_lost", true},
+    [STELE_WARN_TRACES_UNREAD] = {"traces_unread", true},
     [STELE_WARN_READING_UNCLEAR] = {"reading_unclear", true},
     [STELE_WARN_LETTERS_UNMASKED] = {"letters_unmasked", false},
     [STELE_WARN_INPUT_UNUSED] = {"input_unused", false},

@@ -1,5 +1,6 @@
 /* The steps that need a reading: finding its letters on the object, and supplying the lost ones. */
 #include "engine/evidence/evidence.h"
+#include "engine/glyphs/erasures.h"
 #include "engine/image/boxes.h"
 
 static float quality_of(const stele_coco_letter *letter)
@@ -107,6 +108,7 @@ stele_status stele_work_supply(stele_work *work, stele_error *err)
     };
     findings->outcomes = g_new0(stele_outcome, findings->reading.sign_count);
     stele_status status = stele_glyphs_place(findings->outcomes, &task, &work->fill, err);
+    if (!status) status = stele_erasures_keep(&work->fill, findings->outcomes, &task, err);
     if (!status) status = stele_glyphs_draw(&work->fill, findings->outcomes, &task, err);
     if (status) return status;
     stele_evidence_of_letters(findings, &work->fields);

@@ -120,11 +120,33 @@ static bool list_treatments(stele_work *work, const stele_region *glyphs)
     return ok;
 }
 
+/* Faint traces can be read as the wrong letter, and only a reading would show it. */
+static bool warn_of_unread_traces(stele_work *work, const stele_region *glyphs)
+{
+    stele_region *unread = where(work, &work->fill.worn, 0.5F);
+    stele_region_replace(&unread,
+                         stele_region_intersect(unread, work->marks.of[STELE_MARK_MENDED]));
+    stele_region_replace(&unread, stele_region_subtract(unread, glyphs));
+    int reach = (int)(work->findings->letter_height / 4);
+    stele_region_replace(
+        &unread, stele_patches_core(unread, reach, work->picture->width, work->picture->height));
+    if (!unread) return false;
+    if (unread->area)
+        stele_findings_warn(
+            work->findings, STELE_WARN_TRACES_UNREAD,
+            "letters were drawn out of faint traces that no reading confirms, as at "
+            "x %d, y %d; compare them with the photograph",
+            unread->runs[0].x0, unread->runs[0].y);
+    stele_region_free(unread);
+    return true;
+}
+
 stele_status stele_evidence_of_damage(stele_work *work, stele_error *err)
 {
     work->marks.letter_height = work->survey.letter_height;
     stele_region *glyphs = under_letters(work, has_glyph);
-    bool ok = share_out(work, glyphs) && list_treatments(work, glyphs);
+    bool ok = share_out(work, glyphs) && list_treatments(work, glyphs) &&
+              warn_of_unread_traces(work, glyphs);
     stele_region_free(glyphs);
     if (!ok) return stele_fail_memory(err);
 

@@ -9,6 +9,9 @@
  */
 static const float room_on_a_line = 0.45F, room_elsewhere = 1.2F;
 
+/* Between two letters that the reading makes neighbours, in the same unit. */
+static const float widest_space = 0.9F;
+
 static void unite(stele_region **all, stele_region *more)
 {
     stele_region_replace(all, stele_region_union(*all, more));
@@ -61,6 +64,28 @@ static stele_region *lost_on_line(const stele_course *course, const stele_region
     return lost;
 }
 
+/* The blank between a line's letters that none of them fills, where the reading has no vacat. */
+static stele_region *unexplained(const stele_findings *findings, int index,
+                                 const stele_region *blank)
+{
+    const stele_reading_line *line = &findings->reading.lines[index];
+    stele_region *spaces = stele_region_new();
+    stele_box last = {0};
+    for (int i = line->first; i < line->first + line->count; i++) {
+        stele_box box = findings->outcomes[i].box;
+        if (findings->reading.signs[i].kind != STELE_SIGN_LETTER) last = (stele_box){0};
+        if (findings->reading.signs[i].kind != STELE_SIGN_LETTER || stele_box_area(box) == 0)
+            continue;
+        int gap = stele_box_gap(last, box);
+        if (stele_box_area(last) > 0 && gap > widest_space * box.height) {
+            stele_box space = {box.x - gap, box.y - box.height, gap, 3 * box.height};
+            unite(&spaces, stele_region_clip(blank, space));
+        }
+        last = box;
+    }
+    return spaces;
+}
+
 /* Whole lines may be gone. Where none was seen at all, any place may be on one. */
 static stele_region *lost_lines(const stele_findings *findings, const stele_region *blank)
 {
@@ -86,6 +111,9 @@ stele_region *stele_evidence_lost_writing(const stele_findings *findings, const 
             continue;
         }
         accounted++;
+        stele_region *spaces = unexplained(findings, i, blank);
+        unite(&lost, spaces ? lost_on_line(&course, spaces, image) : NULL);
+        stele_region_free(spaces);
         stele_region *band = stele_course_band(&course, 0.8F, stele_region_bounds(blank));
         stele_region_replace(&unknown, stele_region_subtract(unknown, band));
         stele_region_free(band);

@@ -45,6 +45,16 @@ stele_status stele_fill_smoothly(stele_fill *fill, const stele_field *field,
     return ok ? STELE_OK : stele_fail_memory(err);
 }
 
+void stele_fill_blank(stele_fill *fill, const stele_field *field, const stele_plane *chosen)
+{
+    for (size_t i = 0; i < stele_plane_area(chosen); i++) {
+        if (!(chosen->values[i] > 0 && field->damage.values[i] > 0)) continue;
+        fill->strokes.values[i] = 0;
+        for (int c = 0; c < 3; c++)
+            fill->detail[c].values[i] = fill->surface[c].values[i];
+    }
+}
+
 void stele_fill_light(float *pixels, const stele_fill *fill, const stele_frame *frame,
                       const stele_lighting *lighting, const stele_region *damage)
 {

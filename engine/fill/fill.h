@@ -22,6 +22,9 @@ stele_status stele_fill_start(stele_fill *out, const stele_field *field, stele_e
 stele_status stele_fill_smoothly(stele_fill *fill, const stele_field *field,
                                  const stele_region *part, stele_error *err);
 
+/* Returns the damage to blank surface where `chosen` is above 0. */
+void stele_fill_blank(stele_fill *fill, const stele_field *field, const stele_plane *chosen);
+
 /* The way back to the picture: sets pixels, [damage->area][3], to the detail under the lighting. */
 void stele_fill_light(float *pixels, const stele_fill *fill, const stele_frame *frame,
                       const stele_lighting *lighting, const stele_region *damage);

@@ -86,6 +86,31 @@ START_TEST(another_stones_reading_draws_nothing)
 }
 END_TEST
 
+START_TEST(an_erasure_stays_blank_although_its_letters_show)
+{
+    slab stone = slab_chipped();
+    stone.job.image = raster_save(&stone.truth, "whole.png");
+    stone.job.options = "method=auto layer_weights=1,1,0,0,0 damage=worn";
+    outcome unread = restore(stone.job);
+    raster mended = raster_load(unread.picture);
+    ck_assert_double_gt(likeness(&mended, &stone.truth, stone.chip), 0.5);
+    ck_assert(report_warns(unread.report, "traces_unread"));
+
+    stone.job.transcription = slab_reading("f[[rat]]ri");
+    raster kept = raster_load(restore(stone.job).picture);
+    ck_assert_double_lt(likeness(&kept, &stone.truth, stone.chip), 0.25);
+}
+END_TEST
+
+START_TEST(a_hole_that_the_reading_does_not_fill_is_no_vacat)
+{
+    slab stone = slab_chipped();
+    stone.job.transcription = slab_reading(_i ? "f vacat ri" : "fri");
+    stone.job.letters = slab_boxes();
+    ck_assert_int_eq(report_warns(restore(stone.job).report, "writing_lost"), !_i);
+}
+END_TEST
+
 START_TEST(the_texture_pass_changes_nothing_as_coarse_as_a_stroke)
 {
     slab stone = slab_chipped();
@@ -159,7 +184,8 @@ START_TEST(a_vast_picture_is_reduced_and_keeps_its_own_grain)
         picture.samples[i] += noise;
     }
     stele_box hole = {2700, 600, 1200, 360};
-    raster mask = raster_mask(picture.width / 3, picture.height / 3, (stele_box){900, 200, 400, 120});
+    raster mask =
+        raster_mask(picture.width / 3, picture.height / 3, (stele_box){900, 200, 400, 120});
     restoration job = {raster_save(&picture, "vast.tif"), raster_save(&mask, "hole.png"),
                        .options = "method=surface layer_weights=1,0,0,0,0 iterations=1"};
     raster restored = raster_load(restore(job).picture);
@@ -221,6 +247,8 @@ TESTS(auto)
     tcase_add_loop_test(tests, without_a_reading_a_chip_is_blank_with_the_stones_tone_and_grain, 0,
                         2);
     tcase_add_loop_test(tests, another_stones_reading_draws_nothing, 0, 2);
+    tcase_add_test(tests, an_erasure_stays_blank_although_its_letters_show);
+    tcase_add_loop_test(tests, a_hole_that_the_reading_does_not_fill_is_no_vacat, 0, 2);
     tcase_add_test(tests, the_texture_pass_changes_nothing_as_coarse_as_a_stroke);
     tcase_add_loop_test(tests, new_stone_past_a_broken_edge_is_as_bright_as_the_old, 0, 4);
     tcase_add_test(tests, a_scratch_across_the_backdrop_gains_no_grain);
