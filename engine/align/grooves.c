@@ -9,13 +9,13 @@
 /* Grain runs every way at once, so a direction counts only by what it has over the rest. */
 static const float GRAIN = 0.7F;
 
-static const float MOST_OF_UPRIGHT =
-    0.8F;                            /* That any other direction may have, over a whole picture. */
+/* That any other direction may have, over a whole picture. */
+static const float MOST_OF_UPRIGHT = 0.8F;
 static const float SMOOTHING = 0.7F; /* Pixels. */
 static const float RIDGE = 80.0F;    /* Makes a stroke's middle as strong as its edges. */
 static const float FAINT = 1.0F;     /* The energy under which grooves are not made stronger. */
-static const float FIBRE =
-    0.5F; /* How much of what runs on one way past a letter is the surface's own.            */
+/* How much of what runs on one way past a letter is the surface's own. */
+static const float FIBRE = 0.5F;
 /* In letter heights. */
 static const float FIBRE_REACH = 0.7F;
 static const float LEVEL_REACH = 0.2F;

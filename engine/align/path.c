@@ -15,9 +15,9 @@ static const float WRITING_COST = 0.5F; /* Times what a letter would have gained
 static const float OVERLAP_COST = 0.35F;
 static const float SHOWN_COST = 0.1F;   /* A letter in brackets lies on sound surface. */
 static const float HIDDEN_COST = 0.05F; /* One without them lies under the damage. */
-static const float BRACKET_COST =
-    0.25F;                         /* It does, though the editor put the loss's edge beside it. */
-static const float WORST = -0.15F; /* Damage that nobody masked may have taken any letter. */
+/* It does, though the editor put the loss's edge beside it. */
+static const float BRACKET_COST = 0.25F;
+static const float WORST = -0.15F;       /* Damage that nobody masked may have taken any letter. */
 static const float WORST_HIDDEN = -0.4F; /* Low enough that squeezing a letter in is felt. */
 static const float PIN_GAIN = 10;        /* At its pin, and 1 less for each column away. */
 

@@ -13,10 +13,10 @@ enum { DECOYS = 20 };
 static const float LINE_LEAD = 2.5F;
 static const float TEXT_LEAD = 6.0F;
 static const float LEAST_VARIANCE = 0.5F;
-static const float AGREEMENT =
-    0.6F; /* How much of the way from decoys to free choice a line must come.                */
-static const float WRONG_LETTER =
-    0.6F;                             /* The shortfall that shows one, in a usual letter's gains. */
+/* How much of the way from decoys to free choice a line must come. */
+static const float AGREEMENT = 0.6F;
+/* The shortfall that shows one, in a usual letter's gains. */
+static const float WRONG_LETTER = 0.6F;
 static const float NEIGHBOURHOOD = 2; /* Letters beside the damage that must be right. */
 
 typedef struct {
