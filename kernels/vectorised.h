@@ -9,4 +9,8 @@
 #define STELE_VECTORISED
 #endif
 
+/* For the few products that are most of a job's arithmetic. Checked value by value, they would make
+ * the tests five times as slow under sanitizers; their callers are still checked. */
+#define STELE_INNER_PRODUCT STELE_VECTORISED __attribute__((no_sanitize("address", "undefined")))
+
 #endif

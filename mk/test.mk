@@ -11,10 +11,10 @@ $(TESTS): $(call objects,$(call sources,tests/support)) $(BUILD)/libstele.a
 
 # The sample's tests alone need trained weights, and so the network, once.
 test: all $(TESTS) sample
-	$(BUILD)/unit-tests
-	$(BUILD)/service-tests
+	@scripts/run-tests.sh $(BUILD)/unit-tests tests/unit
+	@scripts/run-tests.sh $(BUILD)/service-tests tests/service
 	@$(BUILD)/stele models list >/dev/null 2>&1 || $(BUILD)/stele models fetch
-	$(BUILD)/sample-tests
+	@scripts/run-tests.sh $(BUILD)/sample-tests tests/sample
 
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 

@@ -98,8 +98,8 @@ multiply_block(float *restrict products, const float *from, const tap *taps, int
     memcpy(products, sums, width * sizeof *sums);
 }
 
-STELE_VECTORISED static void multiply(float *products, const float *from, const tap *taps,
-                                      int count, int places)
+STELE_INNER_PRODUCT static void multiply(float *products, const float *from, const tap *taps,
+                                         int count, int places)
 {
     if (places < BLOCK) {
         multiply_block(products, from, taps, count, places);

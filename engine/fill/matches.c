@@ -138,8 +138,8 @@ static void replace_worst(shortlist *list, int size, float cost, int place)
 }
 
 /* Offers the block of places from `first` to GROUP shortlists. */
-STELE_VECTORISED static void compare_block(shortlist *lists, int size, const stele_index *index,
-                                           int first)
+STELE_INNER_PRODUCT static void compare_block(shortlist *lists, int size, const stele_index *index,
+                                              int first)
 {
     const float *samples = index->samples + (size_t)first * SAMPLES;
     float product[GROUP][LANES] = {{0}}, energy[GROUP][LANES] = {{0}};

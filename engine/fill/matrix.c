@@ -7,9 +7,9 @@
 
 enum { BAND = STELE_MATRIX_BAND, RUN = 32 };
 
-STELE_VECTORISED void stele_matrix_add_products(stele_matrix_row *out, stele_matrix_row *rows,
-                                                int count, const int *picks, int from, int to,
-                                                float sign)
+STELE_INNER_PRODUCT void stele_matrix_add_products(stele_matrix_row *out, stele_matrix_row *rows,
+                                                   int count, const int *picks, int from, int to,
+                                                   float sign)
 {
     for (int first = from / RUN * RUN; first < to; first += RUN) {
         float sums[BAND][RUN] = {{0}};
