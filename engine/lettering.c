@@ -10,11 +10,10 @@ static float quality_of(const stele_coco_letter *letter)
 }
 
 /* A box that `stele align` wrote names its letter of the reading, and the glyph to draw there. */
-static void follow_pin(stele_label *label, const stele_coco_letter *given, const stele_work *work)
+static void follow_pin(stele_label *label, const stele_coco_letter *given, int sign,
+                       const stele_work *work)
 {
-    const stele_reading *reading = &work->findings->reading;
-    int sign = stele_coco_find_sign(given, reading);
-    if (sign >= 0) label->sign = &reading->signs[sign];
+    label->sign = &work->findings->reading.signs[sign];
     for (int f = work->fields.count - 1; f >= 0; f--) {
         if (g_strcmp0(given->pin.source, work->boxes[f].name) != 0) continue;
         label->source_field = f;
@@ -26,6 +25,8 @@ static void follow_pin(stele_label *label, const stele_coco_letter *given, const
 static stele_labels gather_labels(const stele_work *work)
 {
     GArray *labels = g_array_new(false, false, sizeof(stele_label));
+    g_autofree int *signs = g_new(int, work->boxes[0].count);
+    stele_coco_find_signs(signs, &work->boxes[0], &work->findings->reading);
     for (int f = 0; f < work->fields.count; f++) {
         const stele_field *field = &work->fields.items[f];
         for (int i = 0; i < work->boxes[f].count; i++) {
@@ -35,7 +36,9 @@ static stele_labels gather_labels(const stele_work *work)
                                  .field = f,
                                  .box = stele_box_intersect(whole, stele_plane_box(&field->grey)),
                                  .quality = quality_of(given)};
-            if (f == 0) follow_pin(&label, given, work);
+            if (f == 0 && signs[i] >= 0) follow_pin(&label, given, signs[i], work);
+            /* A letter that another reading supplied is no evidence for this one. */
+            if (given->pin.supplied && !label.sign) continue;
             if (label.letter && stele_box_area(label.box) > 0.9F * stele_box_area(whole))
                 g_array_append_val(labels, label);
         }

@@ -99,6 +99,12 @@ static stele_agreement trace_back(int *sign_of, const pair *pairs, int count)
     return agreement;
 }
 
+/* A well-preserved letter is seldom one that the editor could not see. */
+static float worth_of(const stele_label *label, const stele_sign *sign)
+{
+    return sign->lost ? 0.85F - 0.35F * label->quality : 1;
+}
+
 stele_agreement stele_sequence_match(int *sign_of, stele_row row, const stele_sign *signs,
                                      int sign_count)
 {
@@ -116,7 +122,7 @@ stele_agreement stele_sequence_match(int *sign_of, stele_row row, const stele_si
         uint32_t shape = stele_letter_shape(row.labels[i].letter);
         for (int j = 0; j < sign_count; j++) {
             if (shapes[j] != shape) continue;
-            pair latest = {i, j, -1, signs[j].lost ? 0.85F : 1};
+            pair latest = {i, j, -1, worth_of(&row.labels[i], &signs[j])};
             extend(&latest, (const pair *)pairs->data, first_of, &s);
             g_array_append_val(pairs, latest);
         }

@@ -161,8 +161,9 @@ static bool try_candidate(stele_choice *best, float *least, candidate c, const s
     return ok;
 }
 
-static bool find_rival(stele_choice *choice, const stele_site *site, const stele_vacancy *v,
-                       const stele_setting *s)
+/* Raises *likeness to the best of any letter but `own`. */
+static bool find_rival(float *likeness, uint32_t own, const stele_site *site,
+                       const stele_vacancy *v, const stele_setting *s)
 {
     bool ok = true;
     const stele_glyph *first = s->dictionary->glyphs, *end = first + s->dictionary->count;
@@ -170,13 +171,12 @@ static bool find_rival(stele_choice *choice, const stele_site *site, const stele
         bool best_of_letter = g == first || g[-1].letter != g->letter;
         /* A narrow letter is like part of many a wide one. */
         float width = g->width * s->course->height / g->line_height;
-        if (!best_of_letter || g->letter == choice->glyph->letter || width < 0.75F * v->width)
-            continue;
+        if (!best_of_letter || g->letter == own || width < 0.75F * v->width) continue;
         stele_choice other = {0};
         float cost = 0;
         ok = try_candidate(&other, &cost, (candidate){g, 1, 0}, site, v, s->course);
         if (other.testimony.known.share > AMPLE)
-            choice->rival = fmaxf(choice->rival, other.testimony.known.likeness);
+            *likeness = fmaxf(*likeness, other.testimony.known.likeness);
     }
     return ok;
 }
@@ -201,7 +201,17 @@ bool stele_choice_make(stele_choice *out, const stele_vacancy *vacancy,
     const stele_testimony *t = &out->testimony;
     if (ok && out->glyph && t->known.share > AMPLE && (!vacancy->boxed || t->covered > AMPLE) &&
         t->known.likeness < 0.6F)
-        ok = find_rival(out, &site, vacancy, setting);
+        ok = find_rival(&out->rival, out->glyph->letter, &site, vacancy, setting);
+    stele_site_release(&site);
+    return ok;
+}
+
+bool stele_choice_any(float *likeness, const stele_vacancy *vacancy, const stele_setting *setting)
+{
+    stele_site site;
+    *likeness = 0;
+    bool ok = read_site(&site, vacancy, setting, vacancy->play + 0.3F * setting->course->height) &&
+              find_rival(likeness, 0, &site, vacancy, setting);
     stele_site_release(&site);
     return ok;
 }

@@ -36,11 +36,14 @@ typedef struct {
 stele_dictionary stele_choice_glyphs(int sign, const stele_setting *setting);
 
 /* Sets a slot's costs from how well the vacancy's likeliest glyphs agree with the object at each
- * step. Both of these return false when memory ran out. */
+ * step. These all return false when memory ran out. */
 bool stele_choice_survey(stele_slot *slot, const stele_span *span, const stele_vacancy *vacancy,
                          const stele_setting *setting);
 
 bool stele_choice_make(stele_choice *out, const stele_vacancy *vacancy,
                        const stele_setting *setting);
+
+/* How like the place is to whichever letter suits it best. The vacancy needs no glyphs. */
+bool stele_choice_any(float *likeness, const stele_vacancy *vacancy, const stele_setting *setting);
 
 #endif

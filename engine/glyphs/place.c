@@ -1,8 +1,26 @@
 #include <math.h>
 
+#include "engine/glyphs/flanks.h"
 #include "engine/glyphs/runs.h"
 #include "engine/glyphs/verdict.h"
 #include "engine/image/boxes.h"
+
+/* Whether the known letter that best fills a label's source is another than the label's. */
+static bool has_wrong_source(const stele_label *label, const stele_layout *layout)
+{
+    bool wrong = false;
+    float most = 0.2F;
+    for (const stele_course *c = layout->courses; c < layout->courses + layout->course_count; c++)
+        for (int i = 0; c->field == label->source_field && i < c->count; i++) {
+            stele_box box = c->specimens[i].box;
+            float overlap = stele_box_area(stele_box_intersect(box, label->source_box)) /
+                            fmaxf(stele_box_area(box), stele_box_area(label->source_box));
+            if (overlap <= most) continue;
+            most = overlap;
+            wrong = !stele_letters_alike(c->specimens[i].letter, label->letter);
+        }
+    return wrong;
+}
 
 /* The glyph that the user's box names for a sign; its box is empty if there is none. */
 static stele_glyph pinned_glyph(int sign, const stele_setting *s)
@@ -10,7 +28,8 @@ static stele_glyph pinned_glyph(int sign, const stele_setting *s)
     const stele_glyph_task *task = s->task;
     for (const stele_label *l = task->labels->items; l < task->labels->items + task->labels->count;
          l++) {
-        if (l->sign != &task->reading->signs[sign] || !stele_box_is_letter_shaped(l->source_box))
+        if (l->sign != &task->reading->signs[sign] || !stele_box_is_letter_shaped(l->source_box) ||
+            has_wrong_source(l, s->layout))
             continue;
         const stele_field *field = &task->fields->items[l->source_field];
         stele_box shown = stele_box_intersect(l->source_box, stele_plane_box(&field->grey));
@@ -92,6 +111,13 @@ static bool is_mended_already(const stele_outcome *outcome, int sign, const stel
     return stele_plane_mean_in(&s->fill->worn, outcome->box) > 0.75F * damaged;
 }
 
+/* Strokes may have been mended over part of a letter's place, although no glyph confirms it. */
+static bool is_mended_in_part(const stele_outcome *outcome, int sign, const stele_setting *s)
+{
+    return outcome->reason == STELE_REASON_OUTSIDE_MASK && !s->task->reading->signs[sign].lost &&
+           s->fill && stele_plane_mean_in(&s->fill->strokes, outcome->box) > 0.15F;
+}
+
 static bool place_line(stele_outcome *outcomes, int number, const stele_setting *s)
 {
     const stele_reading *reading = s->task->reading;
@@ -113,6 +139,11 @@ static bool place_line(stele_outcome *outcomes, int number, const stele_setting 
     for (int i = first; i < end; i++)
         if (is_mended_already(&outcomes[i], i, s))
             outcomes[i] = (stele_outcome){.status = STELE_LETTER_MENDED, .box = outcomes[i].box};
+    ok = ok && stele_flanks_check(outcomes, &reading->lines[number], s);
+    for (int i = first; i < end; i++)
+        if (is_mended_in_part(&outcomes[i], i, s))
+            outcomes[i] = (stele_outcome){
+                .status = STELE_LETTER_MENDED, .doubtful = true, .box = outcomes[i].box};
     return ok;
 }
 

@@ -104,20 +104,37 @@ stele_outcome stele_verdict_unseen(const stele_sign *sign, const stele_choice *c
     bool traced = certainty(t) > 0.5F || (t->bare.share > 0.1F && t->bare.likeness > 0.6F);
     bool supplied = sign->lost || (covered > MOSTLY && !traced);
     stele_outcome outcome = drawn(box, sign, choice, supplied);
-    outcome.doubtful |= slack > 1 && !is_confirmed(t);
+    outcome.doubtful |= slack > 0.8F && !is_confirmed(t);
     return outcome;
+}
+
+/* A search can make a letter out of a stain and the strokes of a clearer neighbour. */
+static bool is_illusory(const stele_place *place, const stele_glyph_task *task)
+{
+    if (place->sight != STELE_SIGHT_SEEN) return false;
+    int sign = (int)(place - task->alignment->places);
+    float borrowed = 0;
+    for (int i = stele_max(sign - 1, 0); i < stele_min(sign + 2, task->reading->sign_count); i++) {
+        const stele_place *other = &task->alignment->places[i];
+        if (other->quality > place->quality && !task->reading->signs[stele_min(i, sign)].ligatured)
+            borrowed += stele_box_area(stele_box_intersect(other->box, place->box));
+    }
+    float width = fmaxf(place->box.width, 0.35F * place->box.height);
+    return place->quality - borrowed / (width * place->box.height) < 0.3F;
 }
 
 stele_outcome stele_verdict_anchored(const stele_sign *sign, const stele_place *place,
                                      const stele_choice *choice, const stele_glyph_task *task)
 {
     stele_box box = place->box;
-    if (!stele_verdict_is_damaged(box, task))
+    const stele_testimony *t = &choice->testimony;
+    if (!stele_verdict_is_damaged(box, task)) {
+        if (is_illusory(place, task)) return missing_at(box, sign, STELE_REASON_OUTSIDE_MASK, task);
         return (stele_outcome){.status = STELE_LETTER_FOUND, .box = box, .quality = place->quality};
+    }
     bool lost = damaged_share(box, task) > MOSTLY;
     if (stays_erased(sign, task) || (lost && !choice->glyph))
         return missing_at(box, sign, STELE_REASON_NO_GLYPH, task);
-    const stele_testimony *t = &choice->testimony;
     /* Whoever graded a box saw something in it, unless nothing at all is left. */
     bool shows =
         !lost || is_confirmed(t) || (place->quality > 0 && damaged_share(box, task) < 0.95F);

@@ -55,4 +55,9 @@ stele_status stele_coco_check_sources(const stele_coco_picture *pictures, int co
 /* Which of the reading's signs a box pins, or -1 where it names none or one of another letter. */
 int stele_coco_find_sign(const stele_coco_letter *letter, const stele_reading *reading);
 
+/* The same for each of a picture's boxes. If one has lost its sign, its line has changed since they
+ * were written, and none of that line's keeps one. */
+void stele_coco_find_signs(int *signs, const stele_coco_picture *picture,
+                           const stele_reading *reading);
+
 #endif

@@ -37,6 +37,27 @@ int stele_coco_find_sign(const stele_coco_letter *letter, const stele_reading *r
     return -1;
 }
 
+static char *line_name(const stele_coco_pin *pin)
+{
+    return g_strdup_printf("%d %s", pin->part, pin->line);
+}
+
+void stele_coco_find_signs(int *signs, const stele_coco_picture *picture,
+                           const stele_reading *reading)
+{
+    g_autoptr(GHashTable) changed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (int i = 0; i < picture->count; i++) {
+        const stele_coco_letter *letter = &picture->letters[i];
+        signs[i] = stele_coco_find_sign(letter, reading);
+        if (letter->pin.position && signs[i] < 0)
+            g_hash_table_add(changed, line_name(&letter->pin));
+    }
+    for (int i = 0; i < picture->count; i++) {
+        g_autofree char *name = line_name(&picture->letters[i].pin);
+        if (g_hash_table_contains(changed, name)) signs[i] = -1;
+    }
+}
+
 stele_status stele_coco_check_sources(const stele_coco_picture *pictures, int count,
                                       stele_error *err)
 {

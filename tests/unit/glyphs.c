@@ -155,6 +155,14 @@ static const struct {
     {"SENAtORES", "sena[f]ores", "....G...."},
     {"SENatoRES", "sen〚ato〛res", "...EEE..."},
     {"SENatoRES", "hon[est]ati", "XXXXXXXXX"},
+    /* A box beside the gap has a letter that the reading lacks. */
+    {"SENATOreS", "senato[re]m", "......XXM"},
+    {"SENATorES", "senat[o]", ".....X"},
+    /* The editor saw a letter that is not there. */
+    {"SENATOre", "senato[re]s", "......??M"},
+    /* Two too many must not slide onto the letters that survive. */
+    {"SENatRER", "sen[atre]rer", "...RRRR..."},
+    {"SENATorES", "senat[o]es", ".....?.."},
 };
 
 START_TEST(every_letter_is_accounted_for)
@@ -256,6 +264,64 @@ START_TEST(a_search_cannot_drop_a_letter_from_a_lacuna)
 }
 END_TEST
 
+START_TEST(writing_after_the_damage_refuses_a_reading_that_ends_in_it)
+{
+    slab *s = cut(_i ? "SENATorE" : "SENATor", "senat[e]", (lettering){.finish = CARVED});
+    s->labels.count -= _i;
+    supply(s);
+    ck_assert_str_eq(describe(s), _i ? ".....X" : ".....+");
+    release(s);
+}
+END_TEST
+
+/* As if a search had found the last line's letters. */
+static void supply_after_search(slab *s, float quality)
+{
+    supply(s);
+    s->labels.count = 0;
+    for (int i = s->first; i < s->reading.sign_count; i++)
+        if (s->alignment.places[i].sight)
+            s->alignment.places[i] = (stele_place){STELE_SIGHT_SEEN, s->boxes[i], quality};
+    ck_assert(!stele_glyphs_place(s->outcomes, &s->task, NULL, &(stele_error){0}));
+}
+
+START_TEST(a_doubtful_place_needs_firm_neighbours)
+{
+    slab *s = cut("SENATOre", "senato[re]s", (lettering){.finish = CARVED});
+    supply_after_search(s, _i ? 0.9F : 0.4F);
+    ck_assert_str_eq(describe(s), _i ? "......??M" : "......XXM");
+    release(s);
+}
+END_TEST
+
+START_TEST(a_faint_letter_on_its_neighbours_strokes_is_not_found)
+{
+    slab *s = cut("SENATORES", "senatores", (lettering){.finish = CARVED});
+    supply_after_search(s, 0.9F);
+    stele_place *place = &s->alignment.places[s->first + 4];
+    place->quality = 0.5F;
+    place->box.x += _i * place->box.width * 3 / 4;
+    ck_assert(!stele_glyphs_place(s->outcomes, &s->task, NULL, &(stele_error){0}));
+    ck_assert_str_eq(describe(s), _i ? "....M...." : ".........");
+    release(s);
+}
+END_TEST
+
+START_TEST(an_unconfirmed_letter_with_mended_strokes_is_doubtful)
+{
+    slab *s = cut("SENATORE", "senatores", (lettering){.finish = CARVED});
+    stele_box half = s->boxes[s->first + 7];
+    half.x += half.width + HEIGHT / 8, half.height /= 3;
+    paint(&s->fields[0].damage, half, 1);
+    paint(&s->fill.strokes, half, (float)_i);
+    supply(s);
+    const stele_outcome *o = &s->outcomes[s->first + 8];
+    ck_assert_int_eq(o->status, _i ? STELE_LETTER_MENDED : STELE_LETTER_MISSING);
+    ck_assert_int_eq(o->doubtful, _i);
+    release(s);
+}
+END_TEST
+
 START_TEST(erasures_are_restored_on_request)
 {
     slab *s = cut("SENatoRES", "sen〚ato〛res", (lettering){0});
@@ -335,6 +401,24 @@ START_TEST(a_pin_fixes_place_and_glyph)
 }
 END_TEST
 
+START_TEST(a_pinned_source_of_another_letter_is_not_drawn)
+{
+    slab *s = cut("SENAToRES", "senat[o]res", (lettering){0});
+    int sign = s->first + 5;
+    s->items[s->labels.count++] = (stele_label){.letter = 'O',
+                                                .box = s->boxes[sign],
+                                                .sign = &s->reading.signs[sign],
+                                                .source_box = s->boxes[5]};
+    supply(s);
+    int source = 0;
+    while (source < sign && !stele_box_equal(s->boxes[source], s->outcomes[sign].source_box))
+        source++;
+    ck_assert_int_lt(source, sign);
+    ck_assert_uint_eq(s->reading.signs[source].letter, 'O');
+    release(s);
+}
+END_TEST
+
 START_TEST(ink_only_darkens_and_carving_keeps_its_light)
 {
     slab *s = cut("SENatoRES", "sen[ato]res", (lettering){.finish = _i ? CARVED : INKED});
@@ -375,6 +459,11 @@ TESTS(glyphs)
     tcase_add_test(tests, traces_of_another_letter_refuse_the_reading);
     tcase_add_loop_test(tests, what_survives_of_a_letter_confirms_or_refuses_it, 0, 2);
     tcase_add_test(tests, a_search_cannot_drop_a_letter_from_a_lacuna);
+    tcase_add_loop_test(tests, writing_after_the_damage_refuses_a_reading_that_ends_in_it, 0, 2);
+    tcase_add_loop_test(tests, a_doubtful_place_needs_firm_neighbours, 0, 2);
+    tcase_add_loop_test(tests, a_faint_letter_on_its_neighbours_strokes_is_not_found, 0, 2);
+    tcase_add_loop_test(tests, an_unconfirmed_letter_with_mended_strokes_is_doubtful, 0, 2);
+    tcase_add_test(tests, a_pinned_source_of_another_letter_is_not_drawn);
     tcase_add_test(tests, erasures_are_restored_on_request);
     tcase_add_loop_test(tests, only_sound_letters_are_copied, 0, COUNT(sources));
     tcase_add_test(tests, an_exemplar_lends_a_letter);

@@ -6,6 +6,7 @@
 
 #include "engine/image/boxes.h"
 #include "engine/random.h"
+#include "engine/text/coco.h"
 #include "tests/support/scratch.h"
 #include "tests/support/tests.h"
 
@@ -201,8 +202,29 @@ START_TEST(a_lone_box_pins_what_a_search_found_there)
 }
 END_TEST
 
+START_TEST(names_lapse_in_a_line_that_has_changed)
+{
+    trial t = {0};
+    read_text(&t, "iun[pe]r\npetuae");
+    stele_coco_letter letters[12] = {0};
+    for (int i = 0; i < COUNT(letters); i++) {
+        letters[i].letter = t.reading.signs[i].letter;
+        stele_coco_name_sign(&letters[i].pin, &t.reading, i / 6, i);
+    }
+    stele_reading_release(&t.reading);
+    read_text(&t, "iun[p]r\npetuae");
+    int signs[COUNT(letters)];
+    stele_coco_find_signs(signs, &(stele_coco_picture){.letters = letters, .count = COUNT(letters)},
+                          &t.reading);
+    for (int i = 0; i < COUNT(letters); i++)
+        ck_assert_int_eq(signs[i], i < 6 ? -1 : i - 1);
+    stele_reading_release(&t.reading);
+}
+END_TEST
+
 TESTS(labels)
 {
+    tcase_add_test(tests, names_lapse_in_a_line_that_has_changed);
     tcase_add_loop_test(tests, boxes_find_their_letters, 0, COUNT(cases));
     tcase_add_loop_test(tests, order_slant_and_gaps_do_not_matter, 0, 20);
     tcase_add_loop_test(tests, another_text_never_fits, 0, 40);

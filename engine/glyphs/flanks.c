@@ -1,0 +1,178 @@
+#include "engine/glyphs/flanks.h"
+
+#include <math.h>
+
+#include "engine/glyphs/verdict.h"
+#include "engine/image/boxes.h"
+
+/* In line heights. Damage that runs on further may reach another column of writing. */
+static const float FARTHEST = 4, BESIDE = 0.75F;
+
+/* What both flanks together must give to any letter, and to one whose place is in doubt. With less,
+ * the search may be a letter or two off. */
+static const float LEAST_HOLD = 0.25F, FIRM_HOLD = 1.5F;
+
+/* One side of a stretch of supplied letters. */
+typedef struct {
+    const stele_outcome *outcomes;
+    const stele_setting *setting;
+    int way;         /* -1 on the left, and 1 on the right. */
+    int first, end;  /* The line's signs on that side, going outward. */
+    float from, rim; /* Where the supplied letters end, and where the damage does. */
+} flank;
+
+static bool stands(const stele_outcome *outcome)
+{
+    return outcome->status == STELE_LETTER_FOUND || outcome->status == STELE_LETTER_MENDED;
+}
+
+static float damage_in(stele_box box, const stele_setting *s)
+{
+    return stele_plane_mean_in(&s->task->fields->items[0].damage, box);
+}
+
+static flank flank_of(const stele_outcome *outcomes, int outermost, int way,
+                      const stele_reading_line *line, const stele_setting *s)
+{
+    stele_box box = outcomes[outermost].box;
+    float height = s->course->height, edge = stele_box_x(box) + way * box.width / 2.0F;
+    int end = way < 0 ? line->first - 1 : line->first + line->count;
+    flank f = {outcomes, s, way, outermost + way, end, edge, edge};
+    for (float step = height / 8; way * (f.rim - edge) < FARTHEST * height; f.rim += way * step) {
+        float y = stele_course_middle(s->course, f.rim);
+        if (damage_in(stele_box_around(f.rim, y, step, height), s) < 0.5F) break;
+    }
+    return f;
+}
+
+/* Whether a letter of the reading stands in that box, on this side. */
+static bool is_claimed(const stele_label *label, const flank *f)
+{
+    for (int i = f->first; i != f->end; i += f->way)
+        if (stands(&f->outcomes[i]) &&
+            stele_letters_alike(f->setting->task->reading->signs[i].letter, label->letter) &&
+            stele_box_area(stele_box_intersect(f->outcomes[i].box, label->box)) > 0)
+            return true;
+    return false;
+}
+
+/* Whether the first given box after the supplied letters has a letter that the reading lacks. */
+static bool meets_stray_box(const flank *f)
+{
+    const stele_course *course = f->setting->course;
+    const stele_labels *labels = f->setting->task->labels;
+    const stele_label *nearest = NULL;
+    float least = f->way * (f->rim - f->from) + BESIDE * course->height;
+    for (const stele_label *l = labels->items; l < labels->items + labels->count; l++) {
+        float x = stele_box_x(l->box), out = f->way * (x - f->from);
+        if (l->field != 0 || out <= 0 || out - l->box.width / 2.0F >= least ||
+            fabsf(stele_box_y(l->box) - stele_course_middle(course, x)) > 0.35F * course->height)
+            continue;
+        nearest = l, least = out - l->box.width / 2.0F;
+    }
+    return nearest && nearest->quality > 0 && damage_in(nearest->box, f->setting) < 0.5F &&
+           !is_claimed(nearest, f);
+}
+
+/* Whether, by the reading, nothing more should show on this side. */
+static bool is_open(const flank *f)
+{
+    for (int i = f->first; i != f->end; i += f->way) {
+        const stele_sign *sign = &f->setting->task->reading->signs[i];
+        if (stands(&f->outcomes[i]) || sign->kind == STELE_SIGN_ILLEGIBLE ||
+            (sign->kind == STELE_SIGN_LETTER && !sign->lost))
+            return false;
+    }
+    return true;
+}
+
+/* Sets *seen if a letter of this hand stands just past the damage. false when memory ran out. */
+static bool look_for_writing(bool *seen, const flank *f)
+{
+    const stele_course *course = f->setting->course;
+    bool ok = true;
+    for (int step = 0; ok && !*seen && step < 3; step++) {
+        float x = f->rim + f->way * (0.2F + 0.3F * step) * course->height, likeness = 0;
+        stele_vacancy v = {.x = x,
+                           .y = stele_course_middle(course, x),
+                           .width = f->setting->layout->width * course->height * course->stretch,
+                           .left = -INFINITY,
+                           .right = INFINITY,
+                           .play = 0.2F * course->height};
+        ok = stele_choice_any(&likeness, &v, f->setting);
+        *seen = likeness > 0.6F;
+    }
+    return ok;
+}
+
+/* How well the two nearest letters fix the place of the supplied ones: 1 for each that is sure. */
+static float hold_of(const flank *f)
+{
+    const stele_glyph_task *task = f->setting->task;
+    float hold = 0;
+    for (int i = f->first, letters = 0; i != f->end && letters < 2; i += f->way) {
+        const stele_place *place = &task->alignment->places[i];
+        if (task->reading->signs[i].kind != STELE_SIGN_LETTER) continue;
+        if (!stands(&f->outcomes[i])) {
+            letters += f->outcomes[i].reason == STELE_REASON_OUTSIDE_MASK;
+            continue;
+        }
+        letters++;
+        hold += place->sight == STELE_SIGHT_PINNED ? 1 : place->quality;
+    }
+    return hold;
+}
+
+/* Whether the next letter that the editor saw is not on its sound surface. Bracketed letters that
+ * stand may have taken the places of as many more. */
+static bool lacks_a_letter(const flank *f)
+{
+    for (int i = f->first, reach = 1; i != f->end && reach > 0; i += f->way) {
+        const stele_sign *sign = &f->setting->task->reading->signs[i];
+        if (sign->kind != STELE_SIGN_LETTER) continue;
+        if (!sign->lost && f->outcomes[i].reason == STELE_REASON_OUTSIDE_MASK) return true;
+        if (stands(&f->outcomes[i])) reach += sign->lost ? 1 : -1;
+    }
+    return false;
+}
+
+static bool check_stretch(stele_outcome *outcomes, int first, int last,
+                          const stele_reading_line *line, const stele_setting *s)
+{
+    const flank flanks[] = {flank_of(outcomes, first, -1, line, s),
+                            flank_of(outcomes, last, 1, line, s)};
+    bool ok = true, refuted = false, doubtful = false;
+    float hold = 0;
+    for (const flank *f = flanks; ok && f < flanks + 2; f++) {
+        hold += hold_of(f);
+        doubtful |= lacks_a_letter(f);
+        refuted |= meets_stray_box(f);
+        if (!refuted && is_open(f)) ok = look_for_writing(&refuted, f);
+    }
+    for (int i = first; i <= last; i++) {
+        if (outcomes[i].status != STELE_LETTER_SUPPLIED) continue;
+        const stele_sign *sign = &s->task->reading->signs[i];
+        bool pinned = s->task->alignment->places[i].sight == STELE_SIGHT_PINNED;
+        bool guessed = doubtful || (outcomes[i].doubtful && !sign->doubtful);
+        outcomes[i].doubtful |= doubtful;
+        if (refuted || (!pinned && hold < (guessed ? FIRM_HOLD : LEAST_HOLD)))
+            outcomes[i] = stele_verdict_missing(sign, STELE_REASON_NO_FIT, s->task);
+    }
+    return ok;
+}
+
+bool stele_flanks_check(stele_outcome *outcomes, const stele_reading_line *line,
+                        const stele_setting *setting)
+{
+    bool ok = true;
+    for (int i = line->first, end = i + line->count, first = -1, last = -1; ok && i <= end; i++) {
+        if (i < end && outcomes[i].status == STELE_LETTER_SUPPLIED) {
+            if (first < 0) first = i;
+            last = i;
+        } else if (first >= 0 && (i == end || stands(&outcomes[i]))) {
+            ok = check_stretch(outcomes, first, last, line, setting);
+            first = -1;
+        }
+    }
+    return ok;
+}
