@@ -38,9 +38,11 @@ static flank flank_of(const stele_outcome *outcomes, int outermost, int way,
     float height = s->course->height, edge = stele_box_x(box) + way * box.width / 2.0F;
     int end = way < 0 ? line->first - 1 : line->first + line->count;
     flank f = {outcomes, s, way, outermost + way, end, edge, edge};
-    for (float step = height / 8; way * (f.rim - edge) < FARTHEST * height; f.rim += way * step) {
+    float step = height / 8;
+    while (way * (f.rim - edge) < FARTHEST * height) {
         float y = stele_course_middle(s->course, f.rim);
         if (damage_in(stele_box_around(f.rim, y, step, height), s) < 0.5F) break;
+        f.rim += way * step;
     }
     return f;
 }
