@@ -10,7 +10,7 @@ static const float FARTHEST = 4, BESIDE = 0.75F;
 
 /* What both flanks together must give to any letter, and to one whose place is in doubt. With less,
  * the search may be a letter or two off. */
-static const float LEAST_HOLD = 0.25F, FIRM_HOLD = 1.5F;
+static const float LEAST_HOLD = 0.25F, FIRM_HOLD = 1.25F;
 
 /* One side of a stretch of supplied letters. */
 typedef struct {
