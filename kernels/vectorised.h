@@ -11,6 +11,9 @@
 
 /* For the few products that are most of a job's arithmetic. Checked value by value, they would make
  * the tests five times as slow under sanitizers; their callers are still checked. */
-#define STELE_INNER_PRODUCT STELE_VECTORISED __attribute__((no_sanitize("address", "undefined")))
+#define STELE_INNER_PRODUCT STELE_VECTORISED STELE_UNCHECKED
+
+/* For what is inlined into those, whose arrays GCC would otherwise leave poisoned on the stack. */
+#define STELE_UNCHECKED __attribute__((no_sanitize("address", "undefined")))
 
 #endif

@@ -87,7 +87,7 @@ typedef struct {
 } tap;
 
 /* Inlined with a full block, its sums stay in registers. */
-static inline __attribute__((always_inline)) void
+STELE_UNCHECKED static inline __attribute__((always_inline)) void
 multiply_block(float *restrict products, const float *from, const tap *taps, int count, int width)
 {
     float sums[BLOCK] = {0};
