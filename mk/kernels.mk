@@ -5,5 +5,8 @@
 HOT = $(BUILD)/kernels/cpu/%.o $(patsubst %,$(BUILD)/engine/fill/%.o,matches kriging matrix)
 $(HOT): override CFLAGS += -O3 -ffp-contract=fast -fno-trapping-math
 
+# The oracle is the measure, not what is measured.
+$(BUILD)/tests/core/oracle.o: override CFLAGS += -O2 -fno-sanitize=all
+
 CORE_CHECKS = $(call objects,$(call sources,tests/core))
 $(BUILD)/unit-tests: $(CORE_CHECKS)

@@ -243,16 +243,16 @@ END_TEST
 TESTS(auto)
 {
     tcase_add_loop_test(tests, a_reading_brings_its_letters_back_with_or_without_boxes_or_brackets,
-                        0, 4);
+                        0, SLOW(4));
     tcase_add_loop_test(tests, without_a_reading_a_chip_is_blank_with_the_stones_tone_and_grain, 0,
-                        2);
-    tcase_add_loop_test(tests, another_stones_reading_draws_nothing, 0, 2);
+                        SLOW(2));
+    tcase_add_loop_test(tests, another_stones_reading_draws_nothing, 0, SLOW(2));
     tcase_add_test(tests, an_erasure_stays_blank_although_its_letters_show);
-    tcase_add_loop_test(tests, a_hole_that_the_reading_does_not_fill_is_no_vacat, 0, 2);
+    tcase_add_loop_test(tests, a_hole_that_the_reading_does_not_fill_is_no_vacat, 0, SLOW(2));
     tcase_add_test(tests, the_texture_pass_changes_nothing_as_coarse_as_a_stroke);
-    tcase_add_loop_test(tests, new_stone_past_a_broken_edge_is_as_bright_as_the_old, 0, 4);
+    tcase_add_loop_test(tests, new_stone_past_a_broken_edge_is_as_bright_as_the_old, 0, SLOW(4));
     tcase_add_test(tests, a_scratch_across_the_backdrop_gains_no_grain);
     tcase_add_test(tests, a_vast_picture_is_reduced_and_keeps_its_own_grain);
     tcase_add_loop_test(tests, odd_pictures_and_masks_are_restored, 0, COUNT(odd));
-    tcase_add_loop_test(tests, a_cancelled_job_leaves_no_file, 0, COUNT(stages));
+    tcase_add_loop_test(tests, a_cancelled_job_leaves_no_file, 0, SLOW(COUNT(stages)));
 }

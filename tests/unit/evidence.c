@@ -148,9 +148,9 @@ END_TEST
 TESTS(evidence)
 {
     tcase_add_test(tests, every_letter_is_listed_and_a_supplied_one_names_its_source);
-    tcase_add_loop_test(tests, the_chip_is_marked_as_what_became_of_it, 0, COUNT(accounts));
-    tcase_add_loop_test(tests, only_the_chosen_lines_are_sought, 0, COUNT(choices));
+    tcase_add_loop_test(tests, the_chip_is_marked_as_what_became_of_it, 0, SLOW(COUNT(accounts)));
+    tcase_add_loop_test(tests, only_the_chosen_lines_are_sought, 0, SLOW(COUNT(choices)));
     tcase_add_loop_test(tests, a_broken_text_fails_before_any_work, 0, 2);
     tcase_add_test(tests, a_face_that_is_all_damage_is_refused);
-    tcase_add_loop_test(tests, mesa_takes_its_letter_widths_from_boxes_or_a_reading, 0, 2);
+    tcase_add_loop_test(tests, mesa_takes_its_letter_widths_from_boxes_or_a_reading, 0, SLOW(2));
 }

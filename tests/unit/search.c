@@ -263,12 +263,13 @@ END_TEST
 
 TESTS(search)
 {
-    tcase_add_loop_test(tests, letters_are_found_in_any_finish_slope_and_guess_of_height, 0, 6);
-    tcase_add_loop_test(tests, only_what_the_object_says_is_trusted, 0, COUNT(verdicts));
+    tcase_add_loop_test(tests, letters_are_found_in_any_finish_slope_and_guess_of_height, 0,
+                        SLOW(6));
+    tcase_add_loop_test(tests, only_what_the_object_says_is_trusted, 0, SLOW(COUNT(verdicts)));
     tcase_add_test(tests, an_edition_may_add_or_drop_a_letter);
     tcase_add_test(tests, a_few_lines_are_found_in_a_long_reading);
     tcase_add_test(tests, only_the_given_lines_are_looked_for_and_pins_stay);
     tcase_add_loop_test(tests, nothing_fits_where_nothing_is_written, 0, COUNT(barren));
-    tcase_add_loop_test(tests, a_search_can_be_cancelled_at_any_stage, 0, 3);
+    tcase_add_loop_test(tests, a_search_can_be_cancelled_at_any_stage, 0, SLOW(3));
     tcase_add_test(tests, both_alphabets_have_skeletons);
 }

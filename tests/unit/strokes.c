@@ -233,17 +233,18 @@ END_TEST
 
 TESTS(strokes)
 {
-    tcase_add_loop_test(tests, crossing_scratches_are_mended, 0, FINISHES);
+    tcase_add_loop_test(tests, crossing_scratches_are_mended, 0, SLOW(FINISHES));
     tcase_add_loop_test(tests, a_whole_letter_lost_on_a_scratch_stays_blank, 0,
-                        COUNT(lone_letters));
-    tcase_add_loop_test(tests, a_scratch_through_a_vacat_leaves_no_stroke, 0, FINISHES);
+                        SLOW(COUNT(lone_letters)));
+    tcase_add_loop_test(tests, a_scratch_through_a_vacat_leaves_no_stroke, 0, SLOW(FINISHES));
     tcase_add_loop_test(tests, strokes_are_followed_into_a_hole_that_takes_part_of_them, 0,
-                        FINISHES);
-    tcase_add_loop_test(tests, wear_and_a_chip_are_told_apart, 0, FINISHES);
-    tcase_add_loop_test(tests, damage_without_letters_holds_no_traces, 0, FINISHES * COUNT(losses));
+                        SLOW(FINISHES));
+    tcase_add_loop_test(tests, wear_and_a_chip_are_told_apart, 0, SLOW(FINISHES));
+    tcase_add_loop_test(tests, damage_without_letters_holds_no_traces, 0,
+                        SLOW(FINISHES * COUNT(losses)));
     tcase_add_test(tests, the_user_may_say_what_survives);
     tcase_add_test(tests, lost_pixels_have_no_say);
     tcase_add_test(tests, a_fainter_exemplar_supplies_the_letters);
     tcase_add_loop_test(tests, odd_pictures_give_sane_results, 0, 3 * COUNT(oddities));
-    tcase_add_loop_test(tests, it_stops_when_cancelled, 0, 5);
+    tcase_add_loop_test(tests, it_stops_when_cancelled, 0, SLOW(5));
 }
