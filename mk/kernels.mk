@@ -5,6 +5,10 @@
 HOT = $(BUILD)/kernels/cpu/%.o $(patsubst %,$(BUILD)/engine/fill/%.o,matches kriging matrix)
 $(HOT): override CFLAGS += -O3 -ffp-contract=fast -fno-trapping-math
 
+# With UBSan as well as ASan, these loops alone would take CI past ten minutes.
+ARITHMETIC = $(HOT) $(patsubst %,$(BUILD)/engine/%.o,image/plane image/window fill/hand align/match)
+$(ARITHMETIC): override CFLAGS += -fno-sanitize=undefined
+
 # The oracle is the measure, not what is measured.
 $(BUILD)/tests/core/oracle.o: override CFLAGS += -O2 -fno-sanitize=all
 

@@ -9,5 +9,5 @@ export OMP_WAIT_POLICY=passive
 sed -n 's/^TESTS(\(.*\))$/\1/p' "$2"/*.c | xargs -P "$(nproc)" -I '{}' bash -c '
     output=$(CK_RUN_CASE=$2 "$1" 2>&1)
     status=$?
-    printf "%s (%s s)\n%s\n" "$2" "$SECONDS" "${output#Running suite(s): stele?}"
+    printf "%s (%s s)\n%s\n" "$2" "$SECONDS" "$output"
     exit $status' run "$1" '{}'

@@ -10,7 +10,8 @@ void stele_evidence_of_letters(stele_findings *findings, const stele_fields *fie
 
 /* Where writing may have stood in `blank`, going by the lines that were seen and by a reading whose
  * letters have been accounted for. As for any region, the caller owns it. */
-stele_region *stele_evidence_lost_writing(const stele_findings *findings, const stele_region *blank);
+stele_region *stele_evidence_lost_writing(const stele_findings *findings,
+                                          const stele_region *blank);
 
 /* Shares the damage out among the marks, and lists it as regions. The letters come first. */
 stele_status stele_evidence_of_damage(stele_work *work, stele_error *err);

@@ -35,9 +35,10 @@ static void warn_of_lines(stele_findings *findings)
                             "no line of the reading fits the image, so no letter was drawn from "
                             "it; check that it is this object's, or give letter boxes");
     else if (poor.count)
-        stele_findings_warn(findings, STELE_WARN_READING_MISFIT,
-                            "the reading does not fit the image in %s, so no letter was drawn there",
-                            poor.examples);
+        stele_findings_warn(
+            findings, STELE_WARN_READING_MISFIT,
+            "the reading does not fit the image in %s, so no letter was drawn there",
+            poor.examples);
 }
 
 static void warn_of_letters(stele_findings *findings)

@@ -108,7 +108,8 @@ static bool is_worn(const stele_clues *clues, const stele_plane *verdicts, int p
 {
     float across = (x + 0.5F) / CELL - 0.5F, down = (y + 0.5F) / CELL - 0.5F, sum = 0;
     for (int row = (int)down; row <= stele_min((int)down + 1, clues->height - 1); row++)
-        for (int column = (int)across; column <= stele_min((int)across + 1, clues->width - 1); column++) {
+        for (int column = (int)across; column <= stele_min((int)across + 1, clues->width - 1);
+             column++) {
             const stele_clue_cell *cell = &clues->cells[row * clues->width + column];
             if (cell->judged && cell->patch != patch) continue;
             sum += (1 - fabsf(across - column)) * (1 - fabsf(down - row)) *

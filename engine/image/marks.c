@@ -5,17 +5,27 @@
 #include "kernels/integers.h"
 
 const stele_mark_style stele_mark_styles[STELE_MARK_KINDS] = {
-    [STELE_MARK_TEXTURE] = {"texture", "Texture alone; marks that look like letters are chance",
-                            {255, 0, 204}, STELE_PLAIN},
+    [STELE_MARK_TEXTURE] = {"texture",
+                            "Texture alone; marks that look like letters are chance",
+                            {255, 0, 204},
+                            STELE_PLAIN},
     [STELE_MARK_SURFACE] = {"surface", "Blank surface", {0, 158, 115}, STELE_DOTTED},
-    [STELE_MARK_MENDED] = {"mended", "Strokes and surface mended from what survives",
-                           {0, 90, 255}, STELE_PLAIN},
-    [STELE_MARK_SUPPLIED] = {"supplied", "A letter drawn only because the reading gives it",
-                             {255, 220, 0}, STELE_PLAIN},
-    [STELE_MARK_DOUBTFUL] = {"doubtful", "A letter whose reading or place is in doubt",
-                             {230, 110, 0}, STELE_HATCHED},
-    [STELE_MARK_LOST] = {"lost", "Writing may be lost here, and none was drawn: not a vacat",
-                         {200, 0, 60}, STELE_CROSSED},
+    [STELE_MARK_MENDED] = {"mended",
+                           "Strokes and surface mended from what survives",
+                           {0, 90, 255},
+                           STELE_PLAIN},
+    [STELE_MARK_SUPPLIED] = {"supplied",
+                             "A letter drawn only because the reading gives it",
+                             {255, 220, 0},
+                             STELE_PLAIN},
+    [STELE_MARK_DOUBTFUL] = {"doubtful",
+                             "A letter whose reading or place is in doubt",
+                             {230, 110, 0},
+                             STELE_HATCHED},
+    [STELE_MARK_LOST] = {"lost",
+                         "Writing may be lost here, and none was drawn: not a vacat",
+                         {200, 0, 60},
+                         STELE_CROSSED},
 };
 
 const char *const stele_pattern_names[] = {"plain", "dotted", "hatched", "cross-hatched"};
@@ -26,7 +36,8 @@ static const float wash = 0.35F, wash_under_pattern = 0.2F, ink = 0.85F;
 static bool on_pattern(stele_pattern pattern, int x, int y, int pitch)
 {
     int thickness = stele_max(pitch / 5, 1);
-    bool rising = (x + y) % pitch < thickness, falling = (x + pitch - y % pitch) % pitch < thickness;
+    bool rising = (x + y) % pitch < thickness,
+         falling = (x + pitch - y % pitch) % pitch < thickness;
     switch (pattern) {
     case STELE_DOTTED: return x % pitch <= thickness && y % pitch <= thickness;
     case STELE_HATCHED: return rising;

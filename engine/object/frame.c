@@ -88,7 +88,8 @@ stele_region *stele_frame_select(const stele_frame *frame, const stele_plane *pl
     for (size_t i = 0; chosen && i < region->run_count; i++) {
         stele_run run = region->runs[i];
         for (int x = run.x0; chosen && x < run.x1; x++)
-            if (sample(frame, plane, x, run.y) > least && !stele_region_add(chosen, run.y, x, x + 1))
+            if (sample(frame, plane, x, run.y) > least &&
+                !stele_region_add(chosen, run.y, x, x + 1))
                 stele_region_replace(&chosen, NULL);
     }
     return chosen;
@@ -104,7 +105,8 @@ void stele_frame_paint(stele_plane *plane, const stele_frame *frame, const stele
         int left = stele_max((int)(run.x0 * scale + slack) - frame->box.x, 0);
         int top = stele_max((int)(run.y * scale + slack) - frame->box.y, 0);
         int right = stele_min((int)ceil(run.x1 * scale - slack) - frame->box.x, plane->width);
-        int bottom = stele_min((int)ceil((run.y + 1) * scale - slack) - frame->box.y, plane->height);
+        int bottom =
+            stele_min((int)ceil((run.y + 1) * scale - slack) - frame->box.y, plane->height);
         for (int y = top; y < bottom; y++)
             for (int x = left; x < right; x++)
                 stele_plane_row(plane, y)[x] = value;

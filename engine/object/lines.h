@@ -26,7 +26,8 @@ static inline float stele_course_y(const stele_course *course, float x)
 /* false when memory ran out. Finding none is no failure. */
 bool stele_courses_find(stele_courses *out, const stele_sheet *sheet);
 
-/* The course through some letters' boxes; empty ones are passed over. Its height is 0 if all are. */
+/* The course through some letters' boxes; empty ones are passed over. Its height is 0 if all are.
+ */
 stele_course stele_course_through(const stele_box *boxes, int count);
 
 /* All within `reach` letter heights above and below a course, from one side of `within` to the

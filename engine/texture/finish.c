@@ -70,7 +70,8 @@ static stele_region *worth_refining(const stele_region *damage, const float *edg
     stele_region_replace(&part, stele_region_enlarge(part, BLOCK));
     stele_region_replace(&part, stele_region_intersect(part, damage));
     bool blank = part && part->area == 0;
-    stele_region_replace(&part, stele_patches_sample(blank ? damage : part, MOST_PIXELS, 3 * BLOCK));
+    stele_region_replace(&part,
+                         stele_patches_sample(blank ? damage : part, MOST_PIXELS, 3 * BLOCK));
     return part;
 }
 

@@ -78,8 +78,8 @@ static stele_status measure_view(stele_grams *out, stele_work *work, int index, 
         if (!face) return stele_fail_memory(err);
     }
     stele_canvas canvas = stele_view_canvas(view);
-    stele_status status = stele_grams_measure(out, work->network.vgg, &canvas,
-                                              face && face->area ? face : NULL, taps, work->watch, err);
+    stele_status status = stele_grams_measure(
+        out, work->network.vgg, &canvas, face && face->area ? face : NULL, taps, work->watch, err);
     stele_region_free(face);
     return status;
 }

@@ -50,7 +50,8 @@ static void copy_part(stele_work *work, const stele_region *part, float *own, bo
         stele_run run = part->runs[i];
         float *whole = work->pixels + 3 * stele_run_within(work->damage, run).first;
         float *piece = own + 3 * run.first;
-        memcpy(back ? whole : piece, back ? piece : whole, 3 * (size_t)(run.x1 - run.x0) * sizeof *own);
+        memcpy(back ? whole : piece, back ? piece : whole,
+               3 * (size_t)(run.x1 - run.x0) * sizeof *own);
     }
 }
 
@@ -104,7 +105,8 @@ static void record_network(stele_work *work)
 stele_status stele_work_texture(stele_work *work, const stele_region *part, stele_error *err)
 {
     bool unlit = work->options->method != STELE_METHOD_MESA_PAPER;
-    stele_view view = {work->picture, &work->survey.lighting, .unlit = unlit, .covered = work->damage, .cover = work->pixels};
+    stele_view view = {work->picture, &work->survey.lighting, .unlit = unlit,
+                       .covered = work->damage, .cover = work->pixels};
     stele_targets targets = {0};
     float *offset = unlit ? unlighting_offset(work, part) : NULL;
     if (unlit && !offset) return stele_fail_memory(err);

@@ -15,7 +15,7 @@ typedef struct {
     bool unlit;                     /* Under an even, neutral light instead of its own. */
     bool grey;
     const stele_region *covered; /* NULL, or a part to show otherwise than it is: */
-    const float *cover;          /* as these pixels, [covered->area][3], or if NULL as bare surface. */
+    const float *cover; /* as these pixels, [covered->area][3], or if NULL as bare surface. */
 } stele_view;
 
 /* Borrows the view. */

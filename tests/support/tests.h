@@ -6,13 +6,15 @@
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
+#ifdef __SANITIZE_ADDRESS__
+enum { SANITIZED = 1 };
+#else
+enum { SANITIZED = 0 };
+#endif
+
 /* The end of a loop whose every row restores or aligns a whole picture. Sanitizers make those ten
  * times as slow, so under them the first row stands for the rest. */
-#ifdef __SANITIZE_ADDRESS__
-#define SLOW(rows) 1
-#else
-#define SLOW(rows) (rows)
-#endif
+#define SLOW(rows) (SANITIZED ? 1 : (rows))
 
 void tests_register(const char *name, void (*fill)(TCase *));
 

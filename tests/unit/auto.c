@@ -252,7 +252,7 @@ TESTS(auto)
     tcase_add_test(tests, the_texture_pass_changes_nothing_as_coarse_as_a_stroke);
     tcase_add_loop_test(tests, new_stone_past_a_broken_edge_is_as_bright_as_the_old, 0, SLOW(4));
     tcase_add_test(tests, a_scratch_across_the_backdrop_gains_no_grain);
-    tcase_add_test(tests, a_vast_picture_is_reduced_and_keeps_its_own_grain);
+    if (!SANITIZED) tcase_add_test(tests, a_vast_picture_is_reduced_and_keeps_its_own_grain);
     tcase_add_loop_test(tests, odd_pictures_and_masks_are_restored, 0, COUNT(odd));
     tcase_add_loop_test(tests, a_cancelled_job_leaves_no_file, 0, SLOW(COUNT(stages)));
 }

@@ -204,13 +204,13 @@ static const struct {
 
 START_TEST(odd_pictures_give_sane_results)
 {
-    int row = _i / 3;
+    int row = _i % COUNT(oddities);
     tablet *t =
         tablet_write((lettering){oddities[row].height, 1, 3, .seed = _i}, oddities[row].text);
     t->fields[0].letter_height = oddities[row].claimed;
     tablet_mask(t,
                 (stele_box){0, 0, (int)(oddities[row].masked * t->truth.width), t->truth.height});
-    mend(t, (stele_traces)(_i % 3));
+    mend(t, (stele_traces)(_i / COUNT(oddities)));
 }
 END_TEST
 
@@ -245,6 +245,6 @@ TESTS(strokes)
     tcase_add_test(tests, the_user_may_say_what_survives);
     tcase_add_test(tests, lost_pixels_have_no_say);
     tcase_add_test(tests, a_fainter_exemplar_supplies_the_letters);
-    tcase_add_loop_test(tests, odd_pictures_give_sane_results, 0, 3 * COUNT(oddities));
+    tcase_add_loop_test(tests, odd_pictures_give_sane_results, 0, SLOW(3) * COUNT(oddities));
     tcase_add_loop_test(tests, it_stops_when_cancelled, 0, SLOW(5));
 }
