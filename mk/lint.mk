@@ -7,6 +7,9 @@ CODE = $(sort $(shell find kernels engine api server sample tests \
 # Code that includes CUDA's headers is left to nvcc's warnings, so that lint needs no CUDA.
 TIDIED = $(filter-out kernels/cuda/% tests/gpu/%,$(filter %.c,$(CODE)))
 
+# At its default depth the path analyser is three quarters of the time. ANALYZER= restores that.
+ANALYZER = -Xclang -analyzer-config -Xclang max-nodes=15000
+
 lint-setup:
 	@scripts/setup.sh build test lint
 
@@ -18,7 +21,7 @@ lint: $(TIDIED:%=$(BUILD)/tidy/%.ok) | lint-setup
 $(BUILD)/tidy/%.ok: % $(filter %.h,$(CODE)) .clang-tidy | lint-setup
 	@mkdir -p $(@D)
 	@echo TIDY $<
-	@clang-tidy --quiet $< -- $(filter-out -M%,$(STELE_CFLAGS)) -fno-caret-diagnostics
+	@clang-tidy --quiet $< -- $(filter-out -M%,$(STELE_CFLAGS)) -fno-caret-diagnostics $(ANALYZER)
 	@touch $@
 
 format: | lint-setup
