@@ -6,7 +6,8 @@
 #include "kernels/integers.h"
 
 enum { CELL = STELE_CLUE_CELL, WINDOW = STELE_WINDOW, HALF = WINDOW / 2 };
-enum { POSES = 4, SHORTLIST = 32, BEST = 12, BANDS = 2 };
+enum { UPRIGHT, UPSIDE_DOWN, NEGATIVE, BOTH, SIDEWAYS, POSES };
+enum { SHORTLIST = 32, BEST = 12, BANDS = 2 };
 
 /* Windows are compared in this band, which has little of either grain or stains. */
 static const float fine = 0.5F, broad = 3;
@@ -101,19 +102,19 @@ static stele_clue continuation(const inquiry *work, float contrast, int x, int y
     return (stele_clue){scale * clue.sum, scale * scale * clue.variance};
 }
 
-/* As it lies, and three ways in which no letter does: upside down, with light for dark, and both.
- * Chance favours none of them. A mirror or a quarter turn would not do: rubble is shaded along the
- * light as letters are, and would lose by it too. */
+/* As it lies, and ways in which no letter does. Chance favours none of them but the quarter turn:
+ * rubble is shaded along the light as letters are, and loses by it too. */
 static void strike_poses(stele_query *poses, const stele_query *query, float gain)
 {
     for (int y = 0; y < WINDOW; y++)
         for (int x = 0; x < WINDOW; x++) {
             const struct {
                 int x, y, sign;
-            } from[POSES] = {{x, y, 1},
-                             {WINDOW - 1 - x, WINDOW - 1 - y, 1},
-                             {x, y, -1},
-                             {WINDOW - 1 - x, WINDOW - 1 - y, -1}};
+            } from[POSES] = {[UPRIGHT] = {x, y, 1},
+                             [UPSIDE_DOWN] = {WINDOW - 1 - x, WINDOW - 1 - y, 1},
+                             [NEGATIVE] = {x, y, -1},
+                             [BOTH] = {WINDOW - 1 - x, WINDOW - 1 - y, -1},
+                             [SIDEWAYS] = {y, WINDOW - 1 - x, 1}};
             for (int i = 0; i < POSES; i++) {
                 poses[i].grey[y][x] = from[i].sign * gain * query->grey[from[i].y][from[i].x];
                 poses[i].trust[y][x] = query->trust[from[i].y][from[i].x];
@@ -130,19 +131,27 @@ static float explained(const stele_matches *matches)
     return sum;
 }
 
-static stele_clue resemblance(const inquiry *work, const stele_query *query, float energy,
-                              float cover)
+static stele_clue advantage(float upright, float chance, float cover)
+{
+    float weight = cover * cover;
+    return (stele_clue){weight * 2 * (upright - chance) / (upright + chance),
+                        weight * window_variance};
+}
+
+static void compare_poses(stele_clue_cell *cell, const inquiry *work, const stele_query *query,
+                          float energy, float cover)
 {
     stele_query poses[POSES];
     stele_matches matches[POSES];
     /* Louder than the hand, since only part of it can be letters. */
     strike_poses(poses, query, 2 * sqrtf(work->hand_energy / energy));
     stele_matches_find(matches, &work->index, poses, POSES, SHORTLIST);
-    float upright = explained(&matches[0]), chance = 0, weight = cover * cover;
-    for (int i = 1; i < POSES; i++)
-        chance += explained(&matches[i]) / (POSES - 1);
-    return (stele_clue){weight * 2 * (upright - chance) / (upright + chance),
-                        weight * window_variance};
+    float upright = explained(&matches[UPRIGHT]), chance = 0;
+    for (int i = UPSIDE_DOWN; i < SIDEWAYS; i++)
+        chance += explained(&matches[i]) / (SIDEWAYS - UPSIDE_DOWN);
+    cell->cover = cover;
+    cell->resembles = advantage(upright, chance, cover);
+    cell->stands = advantage(upright, explained(&matches[SIDEWAYS]), cover);
 }
 
 static stele_clue_cell judge_cell(const inquiry *work, float contrast, int x, int y)
@@ -166,8 +175,7 @@ static stele_clue_cell judge_cell(const inquiry *work, float contrast, int x, in
     stele_clue_cell cell = {.judged = true,
                             .grain = logf(stele_plane_row(&work->in[0].energy, y)[x] + 1e-12F) / 2,
                             .continues = continuation(work, contrast, x, y)};
-    if (covered > 0.45F * whole)
-        cell.resembles = resemblance(work, &query, energy, covered / whole);
+    if (covered > 0.45F * whole) compare_poses(&cell, work, &query, energy, covered / whole);
     return cell;
 }
 

@@ -15,8 +15,10 @@ typedef struct {
     bool judged; /* If not, the cell holds no traces, and its clues are 0. */
     int patch;   /* Cells of one patch of damage share a number, once they are given one. */
     float grain; /* The logarithm of the strength of its finest detail. */
+    float cover; /* The share of its window that is damage; 0 if too little to compare. */
     stele_clue continues; /* It carries on the strokes at the mask's edge. */
     stele_clue resembles; /* It is more like the hand's letters as it lies than turned over. */
+    stele_clue stands;    /* And than on its side. So is rubble, if it is lit as the letters are. */
 } stele_clue_cell;
 
 typedef struct {

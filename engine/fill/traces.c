@@ -26,28 +26,42 @@ enum {
 static const float convincing = 2.6F, most_hearsay = 1.7F;
 /* Those others are heard only once, together, they show more than this. */
 static const float most_chance = 2.5F;
+/* Grains this close, in their logarithm, are the very same. */
+static const float same_grain = 0.1F;
 
 typedef struct {
-    stele_clue continues, resembles;
+    stele_clue continues, resembles, stands;
 } tally;
+
+/* What the clues say of a judged cell. */
+typedef struct {
+    int cell, patch;
+    float grain;           /* Of the middle of the damage nearby. */
+    float strict, lenient; /* How far it is past convincing, by `resembles` and by `stands`. */
+} finding;
+
+static void add_clue(stele_clue *sum, stele_clue clue, float weight)
+{
+    sum->sum += weight * clue.sum;
+    sum->variance += weight * weight * clue.variance;
+}
 
 static void hear(tally *sum, const stele_clue_cell *witness, const stele_clue_cell *place,
                  float weight)
 {
     float difference = (witness->grain - place->grain) / 0.3F;
     weight *= expf(-difference * difference / 2);
-    sum->continues.sum += weight * witness->continues.sum;
-    sum->continues.variance += weight * weight * witness->continues.variance;
-    sum->resembles.sum += weight * witness->resembles.sum;
-    sum->resembles.variance += weight * weight * witness->resembles.variance;
+    add_clue(&sum->continues, witness->continues, weight);
+    add_clue(&sum->resembles, witness->resembles, weight);
+    add_clue(&sum->stands, witness->stands, weight);
 }
 
 /* The added variances silence clues that rest on next to nothing. */
-static float significance(tally sum)
+static float significance(stele_clue continues, stele_clue likeness)
 {
-    float continues = sum.continues.sum / sqrtf(sum.continues.variance + 1);
-    float resembles = sum.resembles.sum / sqrtf(sum.resembles.variance + 0.01F);
-    return (continues + resembles) / sqrtf(2);
+    return (continues.sum / sqrtf(continues.variance + 1) +
+            likeness.sum / sqrtf(likeness.variance + 0.01F)) /
+           sqrtf(2);
 }
 
 /* The patch of thick damage that is nearest to a pixel, or 0 if none is within a cell of it. */
@@ -67,22 +81,45 @@ static int patch_near(const stele_parts *patches, const stele_plane *core, int x
     return nearest;
 }
 
-static float weigh_place(const stele_clues *clues, const GPtrArray *judged, int x, int y)
+static void weigh_place(finding *out, const stele_clues *clues, const finding *judged, int count)
 {
-    const stele_clue_cell *place = &clues->cells[y * clues->width + x];
+    const stele_clue_cell *place = &clues->cells[out->cell];
+    int x = out->cell % clues->width, y = out->cell / clues->width;
     tally near = {0}, all = {0};
+    float grain = 0, heard = 0;
     for (int row = stele_max(y - NEAR, 0); row <= stele_min(y + NEAR, clues->height - 1); row++)
         for (int column = stele_max(x - NEAR, 0); column <= stele_min(x + NEAR, clues->width - 1);
              column++) {
             const stele_clue_cell *witness = &clues->cells[row * clues->width + column];
+            if (!witness->judged || witness->patch != place->patch) continue;
             float distance = hypotf(column - x, row - y) * CELL / STELE_SKETCH_LETTER;
-            if (witness->patch == place->patch)
-                hear(&near, witness, place, expf(-distance * distance / 2));
+            float weight = expf(-distance * distance / 2);
+            hear(&near, witness, place, weight);
+            weight *= witness->cover * witness->cover + 1e-4F;
+            grain += weight * witness->grain;
+            heard += weight;
         }
-    for (guint i = 0; i < judged->len; i += judged->len / MOST_WITNESSES + 1)
-        hear(&all, judged->pdata[i], place, 1);
-    return significance(near) +
-           fminf(fmaxf(2 * (significance(all) - most_chance), 0), most_hearsay);
+    for (int i = 0; i < count; i += count / MOST_WITNESSES + 1)
+        hear(&all, &clues->cells[judged[i].cell], place, 1);
+    float hearsay = 2 * (significance(all.continues, all.resembles) - most_chance);
+    float needed = convincing - fminf(fmaxf(hearsay, 0), most_hearsay);
+    out->grain = grain / heard;
+    out->strict = significance(near.continues, near.resembles) - needed;
+    out->lenient = significance(near.continues, near.stands) - needed;
+}
+
+/* A place is no rubble if, in other patches, a third of those with its very grain are proved worn.
+ * A few cells alone prove nothing. */
+static bool is_vouched_for(const finding *place, const finding *judged, int count)
+{
+    int alike = 8, worn = 0;
+    for (int i = 0; i < count; i += count / MOST_WITNESSES + 1) {
+        if (judged[i].patch == place->patch || fabsf(judged[i].grain - place->grain) >= same_grain)
+            continue;
+        alike++;
+        worn += judged[i].strict > 0;
+    }
+    return 3 * worn > alike;
 }
 
 /* For each cell, how far it is past convincing; within 1 either way, so that none sways its
@@ -90,16 +127,22 @@ static float weigh_place(const stele_clues *clues, const GPtrArray *judged, int 
 static stele_plane weigh_clues(const stele_clues *clues)
 {
     stele_plane verdicts = stele_plane_new(clues->width, clues->height);
-    GPtrArray *judged = g_ptr_array_new();
-    for (size_t i = 0; i < stele_plane_area(&verdicts); i++)
-        if (clues->cells[i].judged) g_ptr_array_add(judged, &clues->cells[i]);
-    for (int y = 0; verdicts.values && y < clues->height; y++)
-        for (int x = 0; x < clues->width; x++) {
-            bool heard = clues->cells[y * clues->width + x].judged;
-            float margin = heard ? weigh_place(clues, judged, x, y) - convincing : -1;
-            stele_plane_row(&verdicts, y)[x] = fminf(fmaxf(margin, -1), 1);
-        }
-    g_ptr_array_unref(judged);
+    if (!verdicts.values) return verdicts;
+    finding *judged = g_new0(finding, stele_plane_area(&verdicts));
+    int count = 0;
+    for (int i = 0; i < clues->width * clues->height; i++) {
+        verdicts.values[i] = -1;
+        if (clues->cells[i].judged)
+            judged[count++] = (finding){.cell = i, .patch = clues->cells[i].patch};
+    }
+    for (int i = 0; i < count; i++)
+        weigh_place(&judged[i], clues, judged, count);
+    for (int i = 0; i < count; i++) {
+        float margin = judged[i].strict;
+        if (is_vouched_for(&judged[i], judged, count)) margin = fmaxf(margin, judged[i].lenient);
+        verdicts.values[judged[i].cell] = fminf(fmaxf(margin, -1), 1);
+    }
+    g_free(judged);
     return verdicts;
 }
 

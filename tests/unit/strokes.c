@@ -115,6 +115,19 @@ START_TEST(wear_and_a_chip_are_told_apart)
 }
 END_TEST
 
+START_TEST(wear_vouches_for_letters_in_its_grain_but_not_for_a_blank)
+{
+    tablet *t = sound_tablet(_i);
+    stele_box faint = stele_box_grow(around(t, 11, 13), 2), blank = around(t, 29, 31);
+    tablet_harm(t, around(t, 33, 39), wear);
+    tablet_harm(t, faint, (harm){.kept = 0.25F, .grain = wear.grain});
+    tablet_harm(t, blank, (harm){.grain = wear.grain});
+    mend(t, STELE_TRACES_JUDGED);
+    ck_assert_float_gt(tablet_share(t, &t->fill.worn, faint), 0.95F);
+    ck_assert_float_lt(tablet_share(t, &t->fill.worn, blank), 0.01F);
+}
+END_TEST
+
 static const struct {
     harm how;
     int margin; /* Of sound surface, under the mask. */
@@ -240,6 +253,8 @@ TESTS(strokes)
     tcase_add_loop_test(tests, strokes_are_followed_into_a_hole_that_takes_part_of_them, 0,
                         SLOW(FINISHES));
     tcase_add_loop_test(tests, wear_and_a_chip_are_told_apart, 0, SLOW(FINISHES));
+    tcase_add_loop_test(tests, wear_vouches_for_letters_in_its_grain_but_not_for_a_blank, 0,
+                        SLOW(FINISHES));
     tcase_add_loop_test(tests, damage_without_letters_holds_no_traces, 0,
                         SLOW(FINISHES * COUNT(losses)));
     tcase_add_test(tests, the_user_may_say_what_survives);
