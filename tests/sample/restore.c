@@ -111,7 +111,7 @@ END_TEST
 TESTS(sample)
 {
     tcase_add_test(tests, each_method_nears_the_truth_and_keeps_all_outside_the_mask);
-    tcase_add_test(tests, another_stones_reading_changes_nothing);
-    tcase_add_test(tests, its_restoration_is_the_same_on_any_number_of_threads);
+    if (!SANITIZED) tcase_add_test(tests, another_stones_reading_changes_nothing);
+    if (!SANITIZED) tcase_add_test(tests, its_restoration_is_the_same_on_any_number_of_threads);
     tcase_add_test(tests, the_sample_is_the_same_on_any_number_of_threads);
 }

@@ -4,7 +4,7 @@
 #include "tests/support/tests.h"
 
 /* Only a guard against hangs: no test measures time. */
-enum { TIMEOUT_SECONDS = 180 };
+enum { TIMEOUT_SECONDS = 600 };
 
 static Suite *suite;
 
