@@ -44,7 +44,9 @@ char **stele_worker_environment(void)
     g_autofree char *models = stele_models_folder();
     g_ptr_array_add(environment, g_strconcat("STELE_MODELS=", models, NULL));
     g_ptr_array_add(environment, NULL);
-    return (char **)g_ptr_array_free(environment, FALSE);
+    /* By default OpenMP spins so long that two busy workers slow each other fivefold. */
+    return g_environ_setenv((char **)g_ptr_array_free(environment, FALSE), "GOMP_SPINCOUNT", "3000",
+                            FALSE);
 }
 
 int stele_worker_count_gpus(const char *program)
