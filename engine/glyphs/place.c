@@ -118,6 +118,16 @@ static bool is_mended_in_part(const stele_outcome *outcome, int sign, const stel
            s->fill && stele_plane_mean_in(&s->fill->strokes, outcome->box) > 0.15F;
 }
 
+/* Strokes alone may leave out a whole bar, so that an E reads as an F. */
+static bool may_lack_a_stroke(const stele_outcome *outcome, const stele_setting *s)
+{
+    if (outcome->status != STELE_LETTER_MENDED || stele_box_area(outcome->source_box) > 0)
+        return false;
+    float damaged = stele_plane_mean_in(&s->task->fields->items[0].damage, outcome->box);
+    float worn = s->fill ? stele_plane_mean_in(&s->fill->worn, outcome->box) : 0;
+    return damaged - worn > 0.2F;
+}
+
 static bool place_line(stele_outcome *outcomes, int number, const stele_setting *s)
 {
     const stele_reading *reading = s->task->reading;
@@ -144,6 +154,8 @@ static bool place_line(stele_outcome *outcomes, int number, const stele_setting 
         if (is_mended_in_part(&outcomes[i], i, s))
             outcomes[i] = (stele_outcome){
                 .status = STELE_LETTER_MENDED, .doubtful = true, .box = outcomes[i].box};
+    for (int i = first; i < end; i++)
+        outcomes[i].doubtful |= may_lack_a_stroke(&outcomes[i], s);
     return ok;
 }
 
