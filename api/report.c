@@ -1,11 +1,14 @@
 #include "api/report.h"
 
+#include <errno.h>
 #include <math.h>
 #include <png.h>
+#include <stdio.h>
 #include <vips/vips.h>
 
 #include "api/build.h"
 #include "api/evidence.h"
+#include "engine/staged.h"
 #include "engine/version.h"
 
 enum { REPORT_VERSION = 1 };
@@ -184,4 +187,19 @@ json_t *stele_report_json(const stele_findings *findings)
     report = put(report, "layers", layers_json(findings));
     report = put(report, "optimizer", optimizer_json(synthesis));
     return put(report, "provenance", provenance_json(findings));
+}
+
+stele_status stele_report_save(const stele_findings *findings, const char *path, stele_error *err)
+{
+    stele_staged file = {0};
+    json_auto_t *report = stele_report_json(findings);
+    char *text = json_dumps(report, JSON_INDENT(2));
+    stele_status status =
+        text ? stele_staged_open(&file, path, "report", err) : stele_fail_memory(err);
+    if (!status && dprintf(file.fd, "%s\n", text) < 0)
+        status = stele_staged_fail(&file, errno, err);
+    if (!status) status = stele_staged_commit(&file, err);
+    stele_staged_discard(&file);
+    free(text);
+    return status;
 }

@@ -1,11 +1,9 @@
 #include "server/cli/order.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "api/report.h"
-#include "engine/staged.h"
 #include "server/cli/destinations.h"
 #include "server/cli/flags.h"
 
@@ -130,25 +128,10 @@ void stele_order_release(stele_cli_order *order)
     g_free(order->exemplars);
 }
 
-static stele_status write_report(const char *path, const stele_findings *findings, stele_error *err)
-{
-    stele_staged file = {0};
-    json_auto_t *report = stele_report_json(findings);
-    char *text = json_dumps(report, JSON_INDENT(2));
-    stele_status status =
-        text ? stele_staged_open(&file, path, "report", err) : stele_fail_memory(err);
-    if (!status && dprintf(file.fd, "%s\n", text) < 0)
-        status = stele_staged_fail(&file, errno, err);
-    if (!status) status = stele_staged_commit(&file, err);
-    stele_staged_discard(&file);
-    free(text);
-    return status;
-}
-
 stele_status stele_order_report(const stele_cli_order *order, const stele_findings *findings,
                                 stele_error *err)
 {
-    if (!order->report || !write_report(order->report, findings, err)) return STELE_OK;
+    if (!order->report || !stele_report_save(findings, order->report, err)) return STELE_OK;
     unlink(order->outputs.picture);
     if (order->outputs.mask) unlink(order->outputs.mask);
     if (order->outputs.marked) unlink(order->outputs.marked);

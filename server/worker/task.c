@@ -1,6 +1,4 @@
 /* One task: from its message to sealed files in its staging folder. */
-#include <errno.h>
-
 #include "api/report.h"
 #include "engine/restore.h"
 #include "server/jobs/folder.h"
@@ -43,14 +41,6 @@ static void read_files(stele_request *request, const json_t *task, stele_file **
     }
 }
 
-static stele_status write_report(const stele_findings *findings, const char *path, stele_error *err)
-{
-    json_auto_t *report = stele_report_json(findings);
-    if (!report) return stele_fail_memory(err);
-    if (json_dump_file(report, path, JSON_INDENT(2)) == 0) return STELE_OK;
-    return stele_fail(err, STELE_ERR_IO, NULL, "cannot write the report: %s", g_strerror(errno));
-}
-
 static stele_status seal_outputs(json_t **done, const stele_findings *findings, int count,
                                  char *const *paths, stele_error *err)
 {
@@ -87,7 +77,7 @@ stele_status stele_task_run(json_t **done, stele_engine *engine, json_t *task,
     stele_status status = restores
                               ? stele_restore(&findings, engine, &request, &outputs, watch, err)
                               : stele_align(&findings, &request, paths[RESULT], watch, err);
-    if (!status) status = write_report(findings, paths[REPORT], err);
+    if (!status) status = stele_report_save(findings, paths[REPORT], err);
     if (!status) status = seal_outputs(done, findings, restores ? OUTPUTS : MASK, paths, err);
 
     stele_findings_free(findings);
