@@ -69,9 +69,11 @@ stele_status stele_restore(stele_findings **findings, stele_engine *engine,
     return conclude(findings, &work, status);
 }
 
-stele_status stele_align(stele_findings **findings, const stele_request *request, const char *path,
+stele_status stele_align(stele_findings **findings, stele_engine *engine,
+                         const stele_request *request, const stele_outputs *outputs,
                          const stele_watch *watch, stele_error *err)
 {
+    (void)engine;
     stele_work work;
     stele_work_begin(&work, request, watch);
     work.options->method = STELE_METHOD_AUTO;
@@ -82,6 +84,6 @@ stele_status stele_align(stele_findings **findings, const stele_request *request
     if (!status) status = stele_work_assess(&work, err);
     if (!status) status = make_structure(&work, err);
     if (!status) status = stele_findings_check_strict(work.findings, err);
-    if (!status) status = stele_work_write_letters(&work, path, err);
+    if (!status) status = stele_work_write_letters(&work, outputs->picture, err);
     return conclude(findings, &work, status);
 }

@@ -1,9 +1,7 @@
 /* `stele align`: where a reading's letters are, for a person to correct. */
 #include <stdio.h>
 
-#include "engine/restore.h"
 #include "server/cli/commands.h"
-#include "server/cli/console.h"
 #include "server/cli/order.h"
 
 void stele_align_help(void)
@@ -22,25 +20,7 @@ void stele_align_help(void)
     puts("\nThe other options of `stele restore` are accepted too.");
 }
 
-static stele_status carry_out(const stele_cli_order *order, stele_error *err)
-{
-    stele_findings *findings = NULL;
-    stele_console console;
-    stele_watch watch = stele_console_start(&console);
-    stele_status status =
-        stele_align(&findings, &order->request, order->outputs.picture, &watch, err);
-    if (!status) status = stele_order_report(order, findings, err);
-    stele_console_finish(&console);
-    if (!status) stele_print_warnings(findings);
-    stele_findings_free(findings);
-    return status;
-}
-
 stele_status stele_align_command(char **words, stele_error *err)
 {
-    stele_cli_order order;
-    stele_status status = stele_order_read(&order, STELE_KIND_ALIGN, words, err);
-    if (!status) status = carry_out(&order, err);
-    stele_order_release(&order);
-    return status;
+    return stele_order_command(STELE_KIND_ALIGN, words, err);
 }

@@ -4,6 +4,8 @@
 #include <unistd.h>
 
 #include "api/report.h"
+#include "engine/kinds.h"
+#include "server/cli/console.h"
 #include "server/cli/destinations.h"
 #include "server/cli/flags.h"
 
@@ -128,7 +130,8 @@ void stele_order_release(stele_cli_order *order)
     g_free(order->exemplars);
 }
 
-stele_status stele_order_report(const stele_cli_order *order, const stele_findings *findings,
+/* A failure removes the order's other outputs. */
+static stele_status save_report(const stele_cli_order *order, const stele_findings *findings,
                                 stele_error *err)
 {
     if (!order->report || !stele_report_save(findings, order->report, err)) return STELE_OK;
@@ -138,7 +141,7 @@ stele_status stele_order_report(const stele_cli_order *order, const stele_findin
     return err->status;
 }
 
-void stele_print_warnings(const stele_findings *findings)
+static void print_warnings(const stele_findings *findings)
 {
     for (int kind = 0; kind < STELE_WARNING_KINDS; kind++) {
         const stele_warning *warning = &findings->warnings[kind];
@@ -146,4 +149,31 @@ void stele_print_warnings(const stele_findings *findings)
             fprintf(stderr, "stele: %s: %s\n", warning->needs_review ? "needs review" : "note",
                     warning->detail);
     }
+}
+
+static stele_status carry_out(const stele_cli_order *order, stele_kind kind, stele_error *err)
+{
+    stele_engine *engine = NULL;
+    stele_findings *findings = NULL;
+    stele_console console;
+    stele_watch watch = stele_console_start(&console);
+    stele_status status = stele_engine_open(&engine, 0, err);
+    if (!status)
+        status = stele_kind_runners[kind](&findings, engine, &order->request, &order->outputs,
+                                          &watch, err);
+    if (!status) status = save_report(order, findings, err);
+    stele_console_finish(&console);
+    if (!status) print_warnings(findings);
+    stele_findings_free(findings);
+    stele_engine_close(engine);
+    return status;
+}
+
+stele_status stele_order_command(stele_kind kind, char **words, stele_error *err)
+{
+    stele_cli_order order;
+    stele_status status = stele_order_read(&order, kind, words, err);
+    if (!status) status = carry_out(&order, kind, err);
+    stele_order_release(&order);
+    return status;
 }

@@ -1,4 +1,4 @@
-/* What `stele restore` and `stele align` share: their flags, and the telling of their findings. */
+/* What the commands that run a job share: their flags, and the telling of their findings. */
 #ifndef STELE_SERVER_CLI_ORDER_H
 #define STELE_SERVER_CLI_ORDER_H
 
@@ -20,11 +20,8 @@ stele_status stele_order_read(stele_cli_order *order, stele_kind kind, char **wo
                               stele_error *err);
 void stele_order_release(stele_cli_order *order);
 
-/* Writes the report, if one was asked for. A failure removes the order's other outputs. */
-stele_status stele_order_report(const stele_cli_order *order, const stele_findings *findings,
-                                stele_error *err);
-
-void stele_print_warnings(const stele_findings *findings);
+/* The whole of such a command: reads the order, and carries it out in this process. */
+stele_status stele_order_command(stele_kind kind, char **words, stele_error *err);
 
 /* Parts of `--help`. */
 void stele_print_usage(stele_kind kind);

@@ -1,10 +1,12 @@
 /* One task: from its message to sealed files in its staging folder. */
+#include <unistd.h>
+
 #include "api/report.h"
-#include "engine/restore.h"
+#include "engine/kinds.h"
 #include "server/jobs/folder.h"
 #include "server/worker/worker.h"
 
-/* An alignment has only those before MASK. */
+/* Each kind writes those that it has. */
 enum { RESULT, REPORT, MASK, MARKED, OUTPUTS };
 static const char *const output_roles[OUTPUTS] = {"result", "report", "mask", "marked"};
 
@@ -41,13 +43,14 @@ static void read_files(stele_request *request, const json_t *task, stele_file **
     }
 }
 
-static stele_status seal_outputs(json_t **done, const stele_findings *findings, int count,
-                                 char *const *paths, stele_error *err)
+static stele_status seal_outputs(json_t **done, const stele_findings *findings, char *const *paths,
+                                 stele_error *err)
 {
     const char *media_types[OUTPUTS] = {findings->media_type, "application/json", "image/png",
                                         "image/png"};
     json_auto_t *files = json_array();
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < OUTPUTS; i++) {
+        if (access(paths[i], F_OK) != 0) continue;
         char hash[STELE_HASH_SIZE];
         if (stele_blob_seal(hash, paths[i], err)) return err->status;
         json_array_append_new(files, json_pack("{s:s, s:s, s:s}", "role", output_roles[i],
@@ -60,6 +63,10 @@ static stele_status seal_outputs(json_t **done, const stele_findings *findings, 
 stele_status stele_task_run(json_t **done, stele_engine *engine, json_t *task,
                             const stele_watch *watch, stele_error *err)
 {
+    stele_kind kind = stele_kind_find(text_of(task, "kind"));
+    if (kind == STELE_KINDS)
+        return stele_fail(err, STELE_ERR_UNSUPPORTED, NULL,
+                          "this release has no job of the kind '%s'", text_of(task, "kind"));
     stele_request request = {0};
     if (read_options(&request.options, task, err)) return err->status;
     g_autofree stele_file *exemplars = NULL;
@@ -73,12 +80,10 @@ stele_status stele_task_run(json_t **done, stele_engine *engine, json_t *task,
         .picture = paths[RESULT], .mask = paths[MASK], .marked = paths[MARKED]};
 
     stele_findings *findings = NULL;
-    bool restores = g_str_equal(text_of(task, "kind"), stele_kind_names[STELE_KIND_RESTORE]);
-    stele_status status = restores
-                              ? stele_restore(&findings, engine, &request, &outputs, watch, err)
-                              : stele_align(&findings, &request, paths[RESULT], watch, err);
+    stele_status status =
+        stele_kind_runners[kind](&findings, engine, &request, &outputs, watch, err);
     if (!status) status = stele_report_save(findings, paths[REPORT], err);
-    if (!status) status = seal_outputs(done, findings, restores ? OUTPUTS : MASK, paths, err);
+    if (!status) status = seal_outputs(done, findings, paths, err);
 
     stele_findings_free(findings);
     for (int i = 0; i < OUTPUTS; i++)
