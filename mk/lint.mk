@@ -21,7 +21,8 @@ lint: $(TIDIED:%=$(BUILD)/tidy/%.ok) | lint-setup
 $(BUILD)/tidy/%.ok: % $(filter %.h,$(CODE)) .clang-tidy | lint-setup
 	@mkdir -p $(@D)
 	@echo TIDY $<
-	@clang-tidy --quiet $< -- $(filter-out -M%,$(STELE_CFLAGS)) -fno-caret-diagnostics $(ANALYZER)
+	@clang-tidy --quiet $< -- $(filter-out -M%,$(STELE_CFLAGS)) $(ANALYZER) \
+		-Wreserved-identifier -Wno-reserved-macro-identifier -fno-caret-diagnostics
 	@touch $@
 
 format: | lint-setup
