@@ -10,6 +10,22 @@ const char *stele_exchange_header(const stele_exchange *exchange, const char *na
     return MHD_lookup_connection_value(exchange->connection, MHD_HEADER_KIND, name);
 }
 
+const char *stele_exchange_parameter(const stele_exchange *exchange, const char *name)
+{
+    return g_hash_table_lookup(exchange->parameters, name);
+}
+
+char *stele_exchange_url(const stele_exchange *exchange, const char *path)
+{
+    const char *host = stele_exchange_header(exchange, "Host");
+    return g_strconcat("http://", host ? host : "localhost", path, NULL);
+}
+
+void stele_exchange_resume(stele_exchange *exchange)
+{
+    MHD_resume_connection(exchange->connection);
+}
+
 uint64_t stele_exchange_length(const stele_exchange *exchange)
 {
     const char *length = stele_exchange_header(exchange, "Content-Length");
@@ -95,7 +111,7 @@ void stele_reply_output(stele_exchange *exchange, const char *role)
 {
     stele_error err;
     stele_job_output output;
-    if (stele_queue_read(exchange->service->queue, exchange->job, role, &output, &err)) {
+    if (stele_queue_read(exchange->service->queue, exchange->job.id, role, &output, &err)) {
         stele_reply_error(exchange, &err);
         return;
     }

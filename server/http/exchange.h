@@ -14,7 +14,9 @@ typedef struct {
     const stele_service *service;
     struct MHD_Connection *connection;
     const stele_route *route;
-    char job[STELE_JOB_ID_SIZE]; /* The one in the path, or the one that this request made. */
+    GHashTable *parameters; /* Of the path. */
+    const char *owner;      /* Whose request it is; NULL on a public route. */
+    stele_job job;          /* The one in the path, or the one that this request made. */
     stele_intake *intake;
     uint64_t received;
     bool was_suspended;
@@ -24,6 +26,16 @@ typedef struct {
 
 /* NULL where the request has no such header. */
 const char *stele_exchange_header(const stele_exchange *exchange, const char *name);
+
+/* What stands in the path where the route has {name}. */
+const char *stele_exchange_parameter(const stele_exchange *exchange, const char *name);
+
+/* The absolute URL at which a browser or a viewer can GET `path`, and all beneath it, as this
+ * request's owner: a signed link, where one is needed. The caller frees it with g_free. */
+char *stele_exchange_url(const stele_exchange *exchange, const char *path);
+
+/* Ends a STELE_LATER route's work, once the reply is ready. The exchange may be gone at once. */
+void stele_exchange_resume(stele_exchange *exchange);
 
 /* The body's size by Content-Length; 0 where the request does not say. */
 uint64_t stele_exchange_length(const stele_exchange *exchange);

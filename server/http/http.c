@@ -28,6 +28,12 @@ static void admit(stele_exchange *exchange, const char *method, const char *path
                             "send Content-Length or Transfer-Encoding, not both");
     else
         stele_route_find(exchange, method, path);
+    if (exchange->route && exchange->route->access == STELE_OWN_JOB) {
+        stele_error err;
+        if (stele_queue_find(exchange->service->queue, stele_exchange_parameter(exchange, "id"),
+                             &exchange->job, &err))
+            stele_reply_error(exchange, &err);
+    }
     if (exchange->route && exchange->route->job) stele_intake_open(exchange);
 }
 
@@ -64,7 +70,7 @@ static enum MHD_Result on_body(stele_exchange *exchange, const char *bytes, size
 static enum MHD_Result on_end(stele_http *http, stele_exchange *exchange)
 {
     if (exchange->status) return send_reply(exchange);
-    if (exchange->route->answer)
+    if (exchange->route->answer && exchange->route->pace == STELE_AT_ONCE)
         exchange->route->answer(exchange);
     else if (stele_waiting_enter(http->room, exchange))
         return MHD_YES;
@@ -79,7 +85,7 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
     stele_http *http = context;
     if (*state) return *size ? on_body(*state, bytes, size) : on_end(http, *state);
     stele_exchange *exchange = g_new(stele_exchange, 1);
-    *exchange = (stele_exchange){.service = &http->service, .connection = connection};
+    *exchange = (stele_exchange){.service = &http->service, .connection = connection, .owner = ""};
     *state = exchange;
     return on_headers(exchange, method, path);
 }
@@ -95,6 +101,7 @@ static void on_completed(void *context, struct MHD_Connection *connection, void 
     if (exchange->was_suspended) stele_waiting_leave(http->room);
     g_clear_pointer(&exchange->response, MHD_destroy_response);
     stele_intake_close(exchange->intake);
+    g_clear_pointer(&exchange->parameters, g_hash_table_unref);
     g_free(exchange);
 }
 

@@ -129,7 +129,7 @@ void stele_intake_submit(stele_exchange *exchange)
         return;
     }
     g_clear_pointer(&exchange->intake, stele_intake_close);
-    g_strlcpy(exchange->job, job.id, sizeof exchange->job);
+    exchange->job = job;
     if (exchange->route->job == STELE_AWAITS_JOB) return;
     stele_reply_json(exchange, MHD_HTTP_ACCEPTED, stele_job_json(&job));
     stele_reply_header(exchange, "Location", "/v1/jobs/%s", job.id);

@@ -1,23 +1,45 @@
-/* What the service answers. A test holds this table to openapi.yaml. */
+/* What the service answers. Tests hold this table to openapi.yaml, and try each row with another
+ * owner's key. */
 #ifndef STELE_SERVER_HTTP_ROUTES_H
 #define STELE_SERVER_HTTP_ROUTES_H
 
 #include "server/http/exchange.h"
 
+/* Who may ask. It is settled before the handler runs. */
+typedef enum {
+    STELE_NOBODY,   /* So a row that does not say is refused. */
+    STELE_PUBLIC,   /* Anyone: the answer holds nobody's data. */
+    STELE_KEYED,    /* Any key. The handler keeps to what exchange->owner has. */
+    STELE_OWN_JOB,  /* The owner of the job {id}, which is then exchange->job. */
+    STELE_OWN_FILE, /* Whoever has the file {hash} in an upload, a collection or a job. */
+} stele_access;
+
+/* Where the handler runs. */
+typedef enum {
+    STELE_AT_ONCE, /* On the connection's thread, so it must not wait for a disk's sync. */
+    STELE_ASIDE,   /* On another, where it may take seconds. */
+    /* The same, but it, or any thread after it, calls stele_exchange_resume: exactly once, and
+     * without waiting for stele_http_stop. */
+    STELE_LATER,
+} stele_pace;
+
 typedef enum { STELE_NO_JOB, STELE_QUEUES_JOB, STELE_AWAITS_JOB } stele_route_job;
 
 struct stele_route {
+    /* A {name} stands for text up to the next slash or the character that follows it, and a final
+     * {path} for all the rest. */
     const char *method, *path;
-    /* Makes the reply ready, and does not wait. NULL where the request's body makes a job. */
-    void (*answer)(stele_exchange *);
+    stele_access access;
+    void (*answer)(stele_exchange *); /* Makes the reply ready. NULL where the body makes a job. */
+    stele_pace pace;
     stele_route_job job;
     stele_kind kind; /* Of that job. */
 };
 
-/* Ends with a row whose method is NULL. */
+/* Ends with a row whose method is NULL. The first row that matches answers. */
 extern const stele_route stele_routes[];
 
-/* Sets the exchange's route and job, or makes its reply 404 or 405. */
+/* Sets the exchange's route and parameters, or makes its reply 404 or 405. */
 void stele_route_find(stele_exchange *exchange, const char *method, const char *path);
 
 #endif

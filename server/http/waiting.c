@@ -3,6 +3,7 @@
 #include <poll.h>
 
 #include "server/http/intake.h"
+#include "server/http/routes.h"
 
 /* Also bounds how many JSON bodies are in memory at once. */
 enum { STORING_THREADS = 4, CLOSING_SECONDS = 2 };
@@ -30,8 +31,8 @@ static void reply_if_settled(stele_exchange *exchange, bool closing)
     stele_queue *queue = exchange->service->queue;
     stele_error err;
     stele_job job = {0};
-    if ((has_hung_up(exchange) && stele_queue_cancel(queue, exchange->job, &err)) ||
-        stele_queue_find(queue, exchange->job, &job, &err)) {
+    if ((has_hung_up(exchange) && stele_queue_cancel(queue, exchange->job.id, &err)) ||
+        stele_queue_find(queue, exchange->job.id, &job, &err)) {
         stele_reply_error(exchange, &err);
     } else if (job.status == STELE_JOB_SUCCESSFUL) {
         stele_reply_output(exchange, "result");
@@ -51,7 +52,7 @@ static bool release(stele_exchange *exchange, bool closing)
 {
     reply_if_settled(exchange, closing);
     if (!exchange->status) return false;
-    stele_reply_header(exchange, "Link", "</v1/jobs/%s>; rel=\"monitor\"", exchange->job);
+    stele_reply_header(exchange, "Link", "</v1/jobs/%s>; rel=\"monitor\"", exchange->job.id);
     MHD_resume_connection(exchange->connection);
     return true;
 }
@@ -60,7 +61,9 @@ static void store(void *item, void *context)
 {
     stele_exchange *exchange = item;
     stele_waiting_room *room = context;
-    stele_intake_submit(exchange);
+    bool resumes_itself = exchange->route->pace == STELE_LATER;
+    (exchange->route->job ? stele_intake_submit : exchange->route->answer)(exchange);
+    if (resumes_itself) return;
     if (exchange->status) {
         MHD_resume_connection(exchange->connection);
         return;
