@@ -26,9 +26,9 @@ const stele_input stele_input_table[] = {
 
 stele_status stele_exemplars_check_count(size_t count, stele_error *err)
 {
-    if (count <= STELE_MOST_EXEMPLARS) return STELE_OK;
-    return stele_fail(err, STELE_ERR_LIMIT, "exemplar", "a job takes at most %d exemplars",
-                      STELE_MOST_EXEMPLARS);
+    int most = stele_limit_get(STELE_LIMIT_EXEMPLARS);
+    if (count <= (size_t)most) return STELE_OK;
+    return stele_fail(err, STELE_ERR_LIMIT, "exemplar", "a job takes at most %d exemplars", most);
 }
 
 const stele_input *stele_input_find(const char *name)

@@ -5,14 +5,13 @@
 #include <stddef.h>
 
 #include "engine/file.h"
+#include "engine/limits.h"
 #include "engine/options.h"
 
 typedef enum { STELE_KIND_RESTORE, STELE_KIND_ALIGN, STELE_KINDS } stele_kind;
 
 /* As commands, routes and the queue spell them. */
 extern const char *const stele_kind_names[STELE_KINDS];
-
-enum { STELE_MOST_EXEMPLARS = 64 };
 
 stele_status stele_exemplars_check_count(size_t count, stele_error *err);
 

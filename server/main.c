@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "engine/limits.h"
 #include "engine/version.h"
 #include "server/cli/commands.h"
 
@@ -87,7 +88,7 @@ int main(int argc, char **argv)
         print_usage(stdout);
     else if (!strcmp(argv[1], "--version"))
         puts("stele " STELE_VERSION);
-    else if (run_command(argv[1], argv + 2, &err))
+    else if (stele_limits_check(&err) || run_command(argv[1], argv + 2, &err))
         return report_failure(&err);
     return EXIT_DONE;
 }

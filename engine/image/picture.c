@@ -9,6 +9,7 @@
 
 #include "engine/image/library.h"
 #include "engine/image/rows.h"
+#include "engine/limits.h"
 
 enum { MOST_BYTES_IN_MEMORY = 64 << 20, LARGEST_THUMBNAIL = 256 };
 
@@ -87,12 +88,13 @@ static stele_status describe(stele_picture *picture, stele_error *err)
     picture->bands = image->Bands;
     picture->colours = image->Bands < 3 ? 1 : 3;
     picture->full = image->BandFmt == VIPS_FORMAT_USHORT ? G_MAXUINT16 : G_MAXUINT8;
-    if (VIPS_IMAGE_N_PELS(image) > STELE_MOST_PIXELS ||
+    int megapixels = stele_limit_get(STELE_LIMIT_MEGAPIXELS);
+    if (VIPS_IMAGE_N_PELS(image) > (guint64)megapixels * 1000000 ||
         MAX(picture->width, picture->height) > STELE_LONGEST_SIDE)
         return stele_fail(err, STELE_ERR_LIMIT, picture->input,
                           "%s is %d x %d pixels; the limits are %d megapixels and %d on a side",
-                          picture->label, picture->width, picture->height,
-                          STELE_MOST_PIXELS / 1000000, STELE_LONGEST_SIDE);
+                          picture->label, picture->width, picture->height, megapixels,
+                          STELE_LONGEST_SIDE);
     return check_samples(picture, err);
 }
 

@@ -10,7 +10,7 @@
 #include "engine/watch.h"
 #include "kernels/region.h"
 
-enum { STELE_MOST_PIXELS = 500 * 1000 * 1000, STELE_LONGEST_SIDE = 100 * 1000 };
+enum { STELE_LONGEST_SIDE = 100 * 1000 };
 
 typedef struct {
     const char *input; /* Static: "image", "mask" or "exemplar". */

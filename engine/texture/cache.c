@@ -4,7 +4,7 @@
 
 const stele_grams *stele_gram_cache_find(stele_gram_cache *cache, const char *key)
 {
-    for (int i = 0; i < STELE_CACHED_GRAMS; i++)
+    for (int i = 0; i < STELE_MOST_EXEMPLARS; i++)
         if (g_strcmp0(cache->entries[i].key, key) == 0) {
             cache->entries[i].used = ++cache->clock;
             return &cache->entries[i].grams;
@@ -21,8 +21,8 @@ static void evict(stele_gram_cache *cache, int i)
 
 void stele_gram_cache_add(stele_gram_cache *cache, const char *key, stele_grams grams)
 {
-    int oldest = 0;
-    for (int i = 1; i < STELE_CACHED_GRAMS; i++)
+    int oldest = 0, capacity = stele_limit_get(STELE_LIMIT_EXEMPLARS);
+    for (int i = 1; i < capacity; i++)
         if (cache->entries[i].used < cache->entries[oldest].used) oldest = i;
     evict(cache, oldest);
     cache->entries[oldest].key = g_strdup(key);
@@ -32,6 +32,6 @@ void stele_gram_cache_add(stele_gram_cache *cache, const char *key, stele_grams 
 
 void stele_gram_cache_clear(stele_gram_cache *cache)
 {
-    for (int i = 0; i < STELE_CACHED_GRAMS; i++)
+    for (int i = 0; i < STELE_MOST_EXEMPLARS; i++)
         evict(cache, i);
 }

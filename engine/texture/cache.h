@@ -4,22 +4,20 @@
 
 #include <stdint.h>
 
+#include "engine/limits.h"
 #include "engine/mesa/grams.h"
 
-/* No fewer than one job's exemplars, which must all be there at once. 90 MB when full. */
-enum { STELE_CACHED_GRAMS = 64 };
-
-/* All zero is empty. */
+/* It holds as many as one job may have exemplars, at 1.4 MB each. All zero is empty. */
 typedef struct {
     struct {
         char *key;
         uint64_t used;
         stele_grams grams;
-    } entries[STELE_CACHED_GRAMS];
+    } entries[STELE_MOST_EXEMPLARS];
     uint64_t clock;
 } stele_gram_cache;
 
-/* NULL if absent. The matrices last until STELE_CACHED_GRAMS other keys have been used. */
+/* NULL if absent. The matrices last until that many other keys have been used. */
 const stele_grams *stele_gram_cache_find(stele_gram_cache *cache, const char *key);
 
 /* Takes over the matrices, which then last as above. */

@@ -5,8 +5,6 @@
 #include "engine/image/patches.h"
 #include "engine/texture/view.h"
 
-_Static_assert((int)STELE_MOST_EXEMPLARS <= (int)STELE_CACHED_GRAMS, "a job borrows all at once");
-
 enum {
     RING_LETTERS = 2,
     RING_GAP = 2, /* Pixels next to a mask often hold the edge of the damage. */

@@ -30,6 +30,7 @@ char **stele_worker_environment(void)
                                        "DNNL_*",
                                        "CUDA_*",
                                        "VIPS_*",
+                                       "STELE_MAX_*",
                                        "TMPDIR=*",
                                        "LD_LIBRARY_PATH=*",
                                        "TESSDATA_PREFIX=*",

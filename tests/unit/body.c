@@ -84,11 +84,11 @@ END_TEST
 START_TEST(files_are_counted)
 {
     g_autoptr(GString) body = g_string_new(NULL);
-    for (int i = 0; i <= STELE_MOST_EXEMPLARS; i++)
+    for (int i = 0; i <= stele_limit_get(STELE_LIMIT_EXEMPLARS); i++)
         g_string_append(body, EXEMPLAR("; filename=a", "1"));
     stele_submission submission;
     ck_assert_int_eq(read_body(&submission, &stele_form_body, body->str), STELE_ERR_LIMIT);
-    ck_assert_int_eq(submission.files->len, STELE_MOST_EXEMPLARS);
+    ck_assert_int_eq(submission.files->len, stele_limit_get(STELE_LIMIT_EXEMPLARS));
     stele_submission_clear(&submission);
 }
 END_TEST

@@ -7,7 +7,7 @@
 START_TEST(the_least_recently_used_makes_way)
 {
     stele_gram_cache cache = {0};
-    for (int i = 0; i <= STELE_CACHED_GRAMS; i++) {
+    for (int i = 0; i <= stele_limit_get(STELE_LIMIT_EXEMPLARS); i++) {
         char key[16];
         snprintf(key, sizeof key, "%d", i);
         stele_gram_cache_add(&cache, key, (stele_grams){.channels = {i}});
