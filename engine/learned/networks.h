@@ -1,0 +1,64 @@
+/* The architectures. Each adds itself to its input's graph, with its weights in `parameters`.
+ * Pictures run from 0 to 1 and may have any number of channels, unless a network says otherwise. */
+#ifndef STELE_ENGINE_LEARNED_NETWORKS_H
+#define STELE_ENGINE_LEARNED_NETWORKS_H
+
+#include "engine/nn/nodes.h"
+
+/* On a CPU, widths that are multiples of 16 waste nothing. */
+typedef struct {
+    int width, depth;
+} stele_network_size;
+
+/* The published sizes, and what depth counts. */
+#define STELE_DIP ((stele_network_size){128, 5})     /* Scales. */
+#define STELE_DNCNN ((stele_network_size){64, 17})   /* Convolutions. */
+#define STELE_DRUNET ((stele_network_size){64, 4})   /* Residual blocks in a stage. */
+#define STELE_ESRGAN ((stele_network_size){64, 23})  /* Residual-in-residual dense blocks. */
+#define STELE_DEEPFILL ((stele_network_size){48, 4}) /* Dilated convolutions in a row. */
+#define STELE_CRITIC ((stele_network_size){64, 6})   /* Convolutions. */
+
+typedef struct {
+    stele_network_size size;
+    int skip; /* Channels that go round each scale: 4 to denoise, up to `width` or 0 to inpaint. */
+    bool bilinear;
+    int outputs;
+} stele_dip_design;
+
+/* Deep Image Prior's skip network, from a code of any size to a picture of that size. */
+stele_node *stele_dip(stele_parameters *parameters, stele_node *code, stele_dip_design design);
+
+/* These three give a picture of x's size with `outputs` channels. x starts with the damaged
+ * picture's, and any more are hints, such as a mask or DRUNet's noise level. */
+stele_node *stele_dncnn(stele_parameters *parameters, stele_node *x, int outputs,
+                        stele_network_size size);
+stele_node *stele_esrgan(stele_parameters *parameters, stele_node *x, int outputs,
+                         stele_network_size size);
+/* x's sides are multiples of 8. */
+stele_node *stele_drunet(stele_parameters *parameters, stele_node *x, int outputs,
+                         stele_network_size size);
+
+typedef struct {
+    stele_node *coarse, *refined; /* The two stages' whole pictures. */
+    stele_node *filled;           /* `refined` in the hole, and the picture elsewhere. */
+} stele_deepfill_nodes;
+
+/* DeepFillv2's generator. Sides are multiples of 8, and width is one of 4. `hole` has one channel,
+ * which is 1 where the picture is not to be seen. */
+stele_deepfill_nodes stele_deepfill(stele_parameters *parameters, stele_node *picture,
+                                    stele_node *hole, stele_network_size size);
+
+/* Its discriminator: scores for patches, which are high where they look real. */
+stele_node *stele_critic(stele_parameters *parameters, stele_node *picture, stele_node *hole,
+                         stele_network_size size);
+
+/* The last ReLU of each of VGG's first `blocks` blocks, up to 5, with max pooling between them.
+ * rgb has 3 channels or 1. `depth` is 3 for VGG16 and 4 for VGG19. Names are torchvision's. */
+void stele_vgg_features(stele_node *features[], int blocks, stele_parameters *vgg, int depth,
+                        stele_node *rgb);
+
+/* The mean absolute difference of those features, averaged over the blocks. */
+stele_node *stele_perceptual_loss(stele_parameters *vgg, int depth, int blocks, stele_node *made,
+                                  stele_node *wanted);
+
+#endif

@@ -1,0 +1,29 @@
+/* Parameters in safetensors files, as PyTorch would name and order them. */
+#ifndef STELE_ENGINE_MODELS_CHECKPOINT_H
+#define STELE_ENGINE_MODELS_CHECKPOINT_H
+
+#include <glib.h>
+#include <jansson.h>
+
+#include "engine/nn/parameters.h"
+
+/* A whole file, which the caller owns. Borrows metadata: an object of strings, or NULL. */
+stele_status stele_checkpoint_encode(GBytes **out, stele_parameters *parameters,
+                                     stele_listing listing, json_t *metadata, stele_error *err);
+
+typedef struct stele_checkpoint stele_checkpoint;
+
+/* Keeps a reference to the file's bytes, which may be mapped. On success the caller owns *out; on
+ * failure it is NULL. */
+stele_status stele_checkpoint_open(stele_checkpoint **out, GBytes *file, stele_error *err);
+
+/* Accepts NULL. */
+void stele_checkpoint_close(stele_checkpoint *checkpoint);
+
+/* Borrowed; NULL when absent. */
+const char *stele_checkpoint_metadata(const stele_checkpoint *checkpoint, const char *key);
+
+/* For stele_parameters_open. It refuses values that are not finite. Borrows the checkpoint. */
+stele_array_source stele_checkpoint_source(stele_checkpoint *checkpoint);
+
+#endif
