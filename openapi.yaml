@@ -50,6 +50,25 @@ paths:
               schema: {$ref: '#/components/schemas/Coco'}
         default: {$ref: '#/components/responses/Problem'}
 
+  /v1/detect:
+    post:
+      operationId: detect
+      summary: Propose a mask of a photograph's damage, and wait for it
+      description: >-
+        It never waits behind a restoration. Closing the connection cancels the job. The job is
+        deleted a day after it ends.
+      requestBody: {$ref: '#/components/requestBodies/Detection'}
+      responses:
+        '200':
+          description: The mask, white on the damage. Correct it, and send it back as `mask`.
+          headers:
+            Link:
+              description: The job, as `</v1/jobs/ID>; rel="monitor"`.
+              schema: {type: string}
+          content:
+            image/png: {}
+        default: {$ref: '#/components/responses/Problem'}
+
   /v1/jobs:
     post:
       operationId: createJob
@@ -220,13 +239,32 @@ components:
             allOf:
               - $ref: '#/components/schemas/FormInputs'
               - $ref: '#/components/schemas/Options'
-              - required: [image, mask]
+              - required: [image]
+              - oneOf: [{required: [mask]}, {required: [mask_from]}]
         application/json:
           schema:
             allOf:
               - $ref: '#/components/schemas/JsonInputs'
               - $ref: '#/components/schemas/Options'
-              - required: [image, mask]
+              - required: [image]
+              - oneOf: [{required: [mask]}, {required: [mask_from]}]
+
+    Detection:
+      required: true
+      description: As for a restoration, but with no mask. A transcription helps.
+      content:
+        multipart/form-data:
+          schema:
+            allOf:
+              - $ref: '#/components/schemas/FormInputs'
+              - $ref: '#/components/schemas/Options'
+              - required: [image]
+        application/json:
+          schema:
+            allOf:
+              - $ref: '#/components/schemas/JsonInputs'
+              - $ref: '#/components/schemas/Options'
+              - required: [image]
 
     Alignment:
       required: true
@@ -401,6 +439,10 @@ components:
           enum: [auto, lost, worn]
           default: auto
           description: Whether faint letters survive under the mask; auto decides place by place
+        mask_from:
+          type: string
+          enum: [detector, reading]
+          description: "Propose the mask: from what looks like damage, or the reading's lost letters"
         surface:
           type: string
           enum: [auto, strip]

@@ -116,7 +116,8 @@ stele_status stele_submission_check(const stele_submission *submission, stele_ki
                                     stele_error *err)
 {
     for (const stele_input *input = stele_input_table; input->name; input++)
-        if (input->required[kind] && !count_files(submission, input))
+        if (stele_input_is_required(input, kind, &submission->options) &&
+            !count_files(submission, input))
             return stele_fail(err, STELE_ERR_INPUT, input->name,
                               "%s is missing; with curl, add -F %s=@FILE", input->name,
                               input->name);

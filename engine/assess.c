@@ -8,11 +8,10 @@
 /* Damage that holds a square of this many letter heights has room for a false letter. */
 static const float letter_room = 0.6F;
 
-static stele_status survey(stele_work *work, bool all_damaged, stele_error *err)
+stele_status stele_work_survey(stele_work *work, const stele_region *ignored, stele_error *err)
 {
-    stele_survey_hints hints = {.damage = all_damaged ? NULL : work->damage,
-                                .face = work->face,
-                                .known_height = (float)work->options->letter_height};
+    stele_survey_hints hints = {
+        .damage = ignored, .face = work->face, .known_height = (float)work->options->letter_height};
     stele_status status = stele_survey_take(&work->survey, work->picture, hints, work->watch, err);
     if (status) return status;
 
@@ -48,7 +47,7 @@ static void warn_of_unused_inputs(stele_work *work)
 {
     const stele_request *request = work->request;
     bool draws = work->options->method == STELE_METHOD_AUTO, read = stele_work_has_reading(work);
-    if (read && !draws)
+    if (read && !draws && work->options->mask_from == STELE_UNSET)
         stele_findings_warn(work->findings, STELE_WARN_INPUT_UNUSED,
                             "only method=auto draws letters from a transcription");
     else if (!read && draws && (request->letters.path || request->exemplar_letters.path))
@@ -76,7 +75,7 @@ stele_status stele_work_assess(stele_work *work, stele_error *err)
                             100.0 * (double)damaged / (double)area);
     warn_of_unused_inputs(work);
 
-    stele_status status = survey(work, damaged == area, err);
+    stele_status status = stele_work_survey(work, damaged == area ? NULL : work->damage, err);
     if (!status && !stele_work_is_structured(work)) status = warn_of_wide_damage(work, err);
     return status;
 }

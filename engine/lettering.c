@@ -84,6 +84,7 @@ stele_status stele_work_align(stele_work *work, stele_error *err)
 {
     const stele_reading *reading = &work->findings->reading;
     work->labels = gather_labels(work);
+    g_free(work->findings->fits);
     work->findings->fits = g_new0(stele_line_fit, reading->line_count);
     work->alignment =
         (stele_alignment){g_new0(stele_place, reading->sign_count), work->findings->fits};

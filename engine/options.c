@@ -19,6 +19,8 @@ const stele_option stele_option_table[] = {
      .help = "How to restore: strokes, letters and surface; texture alone; or blank surface"},
     {OPTION(damage, CHOICE), CHOICES("auto", "lost", "worn"), .initial = "auto",
      .help = "Whether faint letters survive under the mask; auto decides place by place"},
+    {OPTION(mask_from, CHOICE), CHOICES("detector", "reading"),
+     .help = "Propose the mask: from what looks like damage, or the reading's lost letters"},
     {OPTION(surface, CHOICE), CHOICES("auto", "strip"), .initial = "auto",
      .help = "Make blank surface from many small patches, or by tiling one blank strip"},
     {OPTION(glyphs, CHOICE), CHOICES("best", "random"), .initial = "best",
@@ -70,9 +72,8 @@ const stele_option stele_option_table[] = {
 };
 
 /* Not slips of the finger, so no other name is suggested for them. */
-static const char *const reserved_names[] = {"reference", "reference_text", "mask_from",
-                                             "model",     "priority",       "deadline",
-                                             "webhook",   "collection",     NULL};
+static const char *const reserved_names[] = {
+    "reference", "reference_text", "model", "priority", "deadline", "webhook", "collection", NULL};
 
 const stele_option *stele_option_find(const char *name)
 {

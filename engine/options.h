@@ -17,6 +17,7 @@ enum {
 /* Each follows the order of its option's `choices`. */
 enum { STELE_METHOD_AUTO, STELE_METHOD_MESA, STELE_METHOD_MESA_PAPER, STELE_METHOD_SURFACE };
 enum { STELE_DAMAGE_AUTO, STELE_DAMAGE_LOST, STELE_DAMAGE_WORN };
+enum { STELE_MASK_FROM_DETECTOR, STELE_MASK_FROM_READING };
 enum { STELE_SURFACE_AUTO, STELE_SURFACE_STRIP };
 enum { STELE_GLYPHS_BEST, STELE_GLYPHS_RANDOM };
 enum { STELE_ERASURES_KEEP, STELE_ERASURES_RESTORE };
@@ -35,7 +36,7 @@ typedef struct {
 
 /* Holds no pointer, so it may be copied. Absent text is empty. */
 typedef struct {
-    int method, damage, surface, glyphs, erasures, text_part;
+    int method, damage, mask_from, surface, glyphs, erasures, text_part;
     char lines[STELE_OPTION_TEXT_SIZE];
     int iterations;
     double tolerance, max_seconds;

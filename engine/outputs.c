@@ -62,6 +62,19 @@ stele_status stele_work_write(stele_work *work, const stele_outputs *outputs, st
     return status;
 }
 
+stele_status stele_work_write_mask(stele_work *work, const char *path, stele_error *err)
+{
+    output mask = {
+        .path = path, .role = "output", .paint = stele_paint_mask, .format = STELE_FORMAT_PNG};
+    work->findings->media_type = "image/png";
+    stele_status status = write_output(&mask, work, err);
+    if (!status)
+        status = stele_hash_file(work->findings->result_sha256, mask.file.temporary, "output", err);
+    if (!status) status = stele_staged_commit(&mask.file, err);
+    stele_staged_discard(&mask.file);
+    return status;
+}
+
 /* It borrows its source's name. */
 static stele_coco_letter coco_letter(const stele_findings *findings, int line, int sign)
 {

@@ -4,13 +4,15 @@
 
 #define INPUT(field) .name = #field, .offset = offsetof(stele_request, field)
 
-const char *const stele_kind_names[STELE_KINDS] = {"restore", "align"};
+const char *const stele_kind_names[STELE_KINDS] = {"restore", "align", "detect"};
 
 const stele_input stele_input_table[] = {
-    {INPUT(image), .required = {[STELE_KIND_RESTORE] = true, [STELE_KIND_ALIGN] = true},
+    {INPUT(image),
+     .required =
+         {[STELE_KIND_RESTORE] = true, [STELE_KIND_ALIGN] = true, [STELE_KIND_DETECT] = true},
      .help = "The photograph; the same as IMAGE"},
     {INPUT(mask), .required = {[STELE_KIND_RESTORE] = true},
-     .help = "Light where the picture is damaged"},
+     .help = "Light where the picture is damaged; or ask for one with mask_from"},
     {INPUT(face), .help = "Light where the written face is; found when absent"},
     {.name = "exemplar",
      .repeatable = true,
@@ -36,6 +38,13 @@ const stele_input *stele_input_find(const char *name)
     for (const stele_input *input = stele_input_table; input->name; input++)
         if (g_str_equal(input->name, name)) return input;
     return NULL;
+}
+
+bool stele_input_is_required(const stele_input *input, stele_kind kind,
+                             const stele_options *options)
+{
+    bool proposed = options->mask_from != STELE_UNSET && g_str_equal(input->name, "mask");
+    return input->required[kind] && !proposed;
 }
 
 void stele_request_give(stele_request *request, stele_file **room, const stele_input *input,

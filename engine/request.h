@@ -8,7 +8,7 @@
 #include "engine/limits.h"
 #include "engine/options.h"
 
-typedef enum { STELE_KIND_RESTORE, STELE_KIND_ALIGN, STELE_KINDS } stele_kind;
+typedef enum { STELE_KIND_RESTORE, STELE_KIND_ALIGN, STELE_KIND_DETECT, STELE_KINDS } stele_kind;
 
 /* As commands, routes and the queue spell them. */
 extern const char *const stele_kind_names[STELE_KINDS];
@@ -37,6 +37,10 @@ extern const stele_input stele_input_table[];
 
 /* NULL for an unknown name. */
 const stele_input *stele_input_find(const char *name);
+
+/* As the table says, but that mask_from stands in for a mask. */
+bool stele_input_is_required(const stele_input *input, stele_kind kind,
+                             const stele_options *options);
 
 /* Borrows the file. The exemplars are kept in *room, which starts as NULL and which the caller
  * frees with g_free. */

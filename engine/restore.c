@@ -59,6 +59,7 @@ stele_status stele_restore(stele_findings **findings, stele_engine *engine,
     stele_work_begin(&work, request, watch);
     resolve_method(work.options);
     stele_status status = stele_work_read(&work, err);
+    if (!status) status = stele_work_propose(&work, err);
     if (!status) status = stele_work_assess(&work, err);
     if (!status && !stele_work_is_idle(&work))
         status = stele_work_is_structured(&work) ? make_structure(&work, err)
@@ -81,9 +82,25 @@ stele_status stele_align(stele_findings **findings, stele_engine *engine,
         stele_work_has_reading(&work)
             ? stele_work_read(&work, err)
             : stele_fail(err, STELE_ERR_INPUT, "transcription", "transcription is required");
+    if (!status) status = stele_work_propose(&work, err);
     if (!status) status = stele_work_assess(&work, err);
     if (!status) status = make_structure(&work, err);
     if (!status) status = stele_findings_check_strict(work.findings, err);
     if (!status) status = stele_work_write_letters(&work, outputs->picture, err);
+    return conclude(findings, &work, status);
+}
+
+stele_status stele_detect(stele_findings **findings, stele_engine *engine,
+                          const stele_request *request, const stele_outputs *outputs,
+                          const stele_watch *watch, stele_error *err)
+{
+    (void)engine;
+    stele_work work;
+    stele_work_begin(&work, request, watch);
+    if (work.options->mask_from == STELE_UNSET) work.options->mask_from = STELE_MASK_FROM_DETECTOR;
+    stele_status status = stele_work_read(&work, err);
+    if (!status) status = stele_work_propose(&work, err);
+    if (!status) status = stele_findings_check_strict(work.findings, err);
+    if (!status) status = stele_work_write_mask(&work, outputs->picture, err);
     return conclude(findings, &work, status);
 }

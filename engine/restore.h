@@ -10,4 +10,7 @@ stele_runner stele_restore;
  * needs a transcription, and its mask.path may be NULL. The engine is not used. */
 stele_runner stele_align;
 
+/* Its result is a proposed mask, as PNG. The engine is not used. */
+stele_runner stele_detect;
+
 #endif

@@ -94,8 +94,14 @@ stele_status stele_work_read_texts(stele_work *work, stele_error *err)
 {
     const stele_options *options = work->options;
     stele_status status = STELE_OK;
-    if (work->request->transcription.path) {
+    if (options->mask_from != STELE_UNSET && work->request->mask.path) {
+        status = stele_fail(err, STELE_ERR_INPUT, "mask",
+                            "mask is given, but one is to be proposed; leave out one or the other");
+    } else if (work->request->transcription.path) {
         status = read_reading(work, err);
+    } else if (options->mask_from == STELE_MASK_FROM_READING) {
+        status = stele_fail(err, STELE_ERR_INPUT, "mask_from",
+                            "mask_from is reading, but no transcription is given");
     } else if (options->text_part != STELE_UNSET || *options->lines) {
         const char *name = *options->lines ? "lines" : "text_part";
         status = stele_fail(err, STELE_ERR_INPUT, name, "%s is given, but no transcription", name);

@@ -72,7 +72,13 @@ stele_status stele_work_open_exemplar(stele_picture **out, stele_work *work, int
 stele_status stele_work_read(stele_work *work, stele_error *err);
 stele_status stele_work_read_texts(stele_work *work, stele_error *err);
 
-/* Finds the face, its lighting and its letters' height, and warns of a doubtful mask. */
+/* Where mask_from asks for it, finds the damage that no mask gave. */
+stele_status stele_work_propose(stele_work *work, stele_error *err);
+
+/* Finds the face, its lighting and its letters' height. `ignored` may be NULL. */
+stele_status stele_work_survey(stele_work *work, const stele_region *ignored, stele_error *err);
+
+/* Takes that survey past the damage, and warns of a doubtful mask. */
 stele_status stele_work_assess(stele_work *work, stele_error *err);
 
 /* Finds the lines, reads the fields, and starts the fill. */
@@ -105,6 +111,9 @@ stele_status stele_work_settle_colours(stele_work *work, stele_error *err);
 
 /* Writes all the outputs, or none. */
 stele_status stele_work_write(stele_work *work, const stele_outputs *outputs, stele_error *err);
+
+/* Writes the damage alone, as a mask. */
+stele_status stele_work_write_mask(stele_work *work, const char *path, stele_error *err);
 
 /* Writes the letters' boxes as COCO. */
 stele_status stele_work_write_letters(stele_work *work, const char *path, stele_error *err);

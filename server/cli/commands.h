@@ -8,6 +8,7 @@
  * failure: main does that, and picks the exit status from it. */
 stele_status stele_restore_command(char **words, stele_error *err);
 stele_status stele_align_command(char **words, stele_error *err);
+stele_status stele_detect_command(char **words, stele_error *err);
 stele_status stele_read_command(char **words, stele_error *err);
 stele_status stele_serve_command(char **words, stele_error *err);
 stele_status stele_models_command(char **words, stele_error *err);
@@ -17,6 +18,7 @@ stele_status stele_worker_command(char **words, stele_error *err);
 /* What `stele COMMAND --help` prints, on standard output. */
 void stele_restore_help(void);
 void stele_align_help(void);
+void stele_detect_help(void);
 void stele_read_help(void);
 void stele_serve_help(void);
 void stele_models_help(void);

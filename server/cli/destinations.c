@@ -97,7 +97,8 @@ stele_status stele_destinations_check(stele_request *request, stele_kind kind,
     static const char *const roles[] = {"output", "used_mask", "marked", "report"};
     stele_status status = kind == STELE_KIND_RESTORE
                               ? settle_format(&request->options.format, outputs->picture, err)
-                              : require_json(outputs->picture, err);
+                          : kind == STELE_KIND_DETECT ? require_png(outputs->picture, "output", err)
+                                                      : require_json(outputs->picture, err);
     if (!status) status = require_png(outputs->mask, "used_mask", err);
     if (!status) status = require_png(outputs->marked, "marked", err);
     for (size_t i = 0; !status && i < G_N_ELEMENTS(paths); i++) {

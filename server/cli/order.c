@@ -12,6 +12,7 @@
 static const char *const usages[STELE_KINDS] = {
     [STELE_KIND_RESTORE] = "stele restore IMAGE --mask MASK -o OUT",
     [STELE_KIND_ALIGN] = "stele align IMAGE --transcription FILE -o LETTERS.json",
+    [STELE_KIND_DETECT] = "stele detect IMAGE -o MASK",
 };
 
 void stele_print_usage(stele_kind kind)
@@ -102,7 +103,9 @@ static stele_status take_flag(stele_cli_order *order, stele_kind kind, const ste
 static const char *find_missing(const stele_cli_order *order, stele_kind kind)
 {
     for (const stele_input *input = stele_input_table; input->name; input++)
-        if (input->required[kind] && !has_input(&order->request, input)) return input->name;
+        if (stele_input_is_required(input, kind, &order->request.options) &&
+            !has_input(&order->request, input))
+            return input->name;
     return order->outputs.picture ? NULL : "output";
 }
 

@@ -86,7 +86,7 @@ static stele_status choose_means(stele_order *order, const stele_options *option
                                  const stele_pool *pool, stele_error *err)
 {
     order->device = stele_option_find("device")->choices[options->device];
-    if (order->kind == STELE_KIND_ALIGN) return STELE_OK; /* It needs no GPU and no network. */
+    if (order->kind != STELE_KIND_RESTORE) return STELE_OK; /* It needs no GPU and no network. */
     if (options->device == STELE_DEVICE_CUDA && !stele_pool_has_gpu(pool))
         return stele_fail(err, STELE_ERR_OPTION, "device",
                           "device is cuda, but this service has no working GPU; `stele doctor` "

@@ -16,10 +16,10 @@ static json_t *describe_task(stele_queue *queue, const json_t *job)
 bool stele_queue_has_waiting(stele_queue *queue, stele_kind kind)
 {
     stele_error ignored;
-    const json_t *rows =
-        stele_sql(stele_ledger_begin(queue),
-                  "SELECT id FROM jobs WHERE status = 'accepted' AND kind = $1 LIMIT 1", "[s]",
-                  stele_kind_names[kind]);
+    const json_t *rows = stele_sql(stele_ledger_begin(queue),
+                                   "SELECT id FROM jobs WHERE status = 'accepted' AND (kind = "
+                                   "'restore') = ($1 = 'restore') LIMIT 1",
+                                   "[s]", stele_kind_names[kind]);
     bool found = json_array_size(rows);
     return !stele_ledger_end(queue, &ignored) && found;
 }
@@ -28,12 +28,12 @@ stele_status stele_queue_claim(stele_queue *queue, stele_kind kind, stele_claim 
                                json_t **task, stele_error *err)
 {
     stele_database *database = stele_ledger_begin(queue);
-    const json_t *rows =
-        stele_sql(database,
-                  "UPDATE jobs SET status = 'running', started = $1, fence = fence + 1 WHERE id ="
-                  " (SELECT id FROM jobs WHERE status = 'accepted' AND kind = $2"
-                  " ORDER BY created, id LIMIT 1) RETURNING id, kind, fence, options, backbone",
-                  "[I, s]", (json_int_t)g_get_real_time(), stele_kind_names[kind]);
+    const json_t *rows = stele_sql(
+        database,
+        "UPDATE jobs SET status = 'running', started = $1, fence = fence + 1 WHERE id ="
+        " (SELECT id FROM jobs WHERE status = 'accepted' AND (kind = 'restore') = ($2 = 'restore')"
+        " ORDER BY created, id LIMIT 1) RETURNING id, kind, fence, options, backbone",
+        "[I, s]", (json_int_t)g_get_real_time(), stele_kind_names[kind]);
     const json_t *job = json_array_get(rows, 0);
     g_strlcpy(claim->id, stele_row_text(job, "id"), sizeof claim->id);
     claim->fence = stele_row_integer(job, "fence");

@@ -1,0 +1,17 @@
+/* The room that an aligned reading leaves for the letters that cannot be seen. */
+#ifndef STELE_ENGINE_DETECT_ROOMS_H
+#define STELE_ENGINE_DETECT_ROOMS_H
+
+#include "engine/align/alignment.h"
+
+typedef struct {
+    stele_box box; /* In the alignment's pixels. Empty where the line was not found. */
+    bool seen;     /* The box is where the letter shows, not where it is reckoned to be. */
+    bool flanked;  /* Letters show on both sides of it. */
+} stele_room;
+
+/* One for each of the reading's signs, for g_free. Unseen signs share the space between the letters
+ * that show, or go on from the last of those at the line's own pitch. */
+stele_room *stele_rooms_find(const stele_reading *reading, const stele_alignment *alignment);
+
+#endif
