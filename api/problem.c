@@ -1,6 +1,7 @@
 #include "api/problem.h"
 
 #include <glib.h>
+#include <string.h>
 
 typedef struct {
     int http;
@@ -73,4 +74,15 @@ void stele_error_unpack(stele_error *err, const json_t *packed)
     json_unpack((json_t *)packed, "{s:s, s:s, s:s}", "code", &code, "input", &input, "detail",
                 &detail);
     stele_fail(err, status_named(code), input, "%s", detail);
+}
+
+bool stele_problem_read(stele_error *err, const json_t *document)
+{
+    const char *type = NULL, *input = NULL, *detail = NULL;
+    if (json_unpack((json_t *)document, "{s:s, s:s, s?s}", "type", &type, "detail", &detail,
+                    "input", &input))
+        return false;
+    const char *slash = strrchr(type, '/');
+    stele_fail(err, slash ? status_named(slash + 1) : STELE_ERR_IO, input, "%s", detail);
+    return true;
 }

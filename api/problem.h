@@ -3,6 +3,7 @@
 #define STELE_API_PROBLEM_H
 
 #include <jansson.h>
+#include <stdbool.h>
 
 #include "engine/error.h"
 
@@ -12,6 +13,9 @@ json_t *stele_problem_json(const stele_error *err);
 json_t *stele_problem_plain(unsigned status, const char *title, const char *detail);
 
 unsigned stele_problem_status(const json_t *problem);
+
+/* For a client: the error that a document describes. false if it is no problem document. */
+bool stele_problem_read(stele_error *err, const json_t *document);
 
 /* An error in the form that the queue stores and workers send. It names the status with a word,
  * so it outlives changes to the enumeration. */

@@ -6,6 +6,23 @@
 
 #include "engine/staged.h"
 
+#define AT(field) offsetof(stele_cli_order, field)
+
+const stele_destination stele_destination_table[] = {
+    {"output", AT(outputs.picture), "result", "", false},
+    {"report", AT(report), "report", ".report.json", false},
+    {"marked", AT(outputs.marked), "marked", ".marked.png", true},
+    {"used_mask", AT(outputs.mask), "mask", ".mask.png", true},
+    {0},
+};
+
+const stele_destination *stele_destination_find(const char *flag)
+{
+    for (const stele_destination *each = stele_destination_table; each->flag; each++)
+        if (g_str_equal(each->flag, flag)) return each;
+    return NULL;
+}
+
 enum { OTHER_FORMAT = STELE_UNSET - 1 };
 
 /* STELE_UNSET where the name promises no picture format. */
@@ -44,7 +61,16 @@ static stele_status require_json(const char *path, stele_error *err)
     return stele_fail(err, STELE_ERR_OPTION, "output", "output will be JSON; name it .json");
 }
 
-static bool same_file(const char *a, const char *b)
+static stele_status check_result_name(stele_cli_order *order, stele_error *err)
+{
+    const char *path = order->outputs.picture;
+    if (order->kind == STELE_KIND_RESTORE)
+        return settle_format(&order->request.options.format, path, err);
+    return order->kind == STELE_KIND_DETECT ? require_png(path, "output", err)
+                                            : require_json(path, err);
+}
+
+bool stele_same_file(const char *a, const char *b)
 {
     struct stat first, second;
     return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 &&
@@ -57,7 +83,8 @@ static bool same_place(const char *a, const char *b)
     if (!a || !b) return false;
     g_autofree char *folder_a = g_path_get_dirname(a), *name_a = g_path_get_basename(a);
     g_autofree char *folder_b = g_path_get_dirname(b), *name_b = g_path_get_basename(b);
-    return same_file(a, b) || (g_str_equal(name_a, name_b) && same_file(folder_a, folder_b));
+    return stele_same_file(a, b) ||
+           (g_str_equal(name_a, name_b) && stele_same_file(folder_a, folder_b));
 }
 
 static const stele_input *input_at(const stele_request *request, const char *path)
@@ -66,7 +93,7 @@ static const stele_input *input_at(const stele_request *request, const char *pat
         size_t count = 0;
         const stele_file *files = stele_request_files(request, input, &count);
         for (size_t i = 0; i < count; i++)
-            if (same_file(path, files[i].path)) return input;
+            if (stele_same_file(path, files[i].path)) return input;
     }
     return NULL;
 }
@@ -79,7 +106,8 @@ static stele_status check_path(const stele_request *request, const char *path, c
         return stele_fail(err, STELE_ERR_OPTION, role, "%s would overwrite %s %s", role,
                           input->repeatable ? "an" : "the", input->name);
     /* Redirected to a file, either stream would pass for one, and be replaced. */
-    if (g_str_equal(path, "-") || same_file(path, "/dev/stdout") || same_file(path, "/dev/stderr"))
+    if (g_str_equal(path, "-") || stele_same_file(path, "/dev/stdout") ||
+        stele_same_file(path, "/dev/stderr"))
         return stele_fail(err, STELE_ERR_OPTION, role,
                           "%s must be a file, not standard output or error", role);
     stele_staged trial;
@@ -89,24 +117,19 @@ static stele_status check_path(const stele_request *request, const char *path, c
     return status ? stele_fail(err, STELE_ERR_OPTION, role, "%s", err->detail) : STELE_OK;
 }
 
-stele_status stele_destinations_check(stele_request *request, stele_kind kind,
-                                      const stele_outputs *outputs, const char *report,
-                                      stele_error *err)
+stele_status stele_destinations_check(stele_cli_order *order, stele_error *err)
 {
-    const char *paths[] = {outputs->picture, outputs->mask, outputs->marked, report};
-    static const char *const roles[] = {"output", "used_mask", "marked", "report"};
-    stele_status status = kind == STELE_KIND_RESTORE
-                              ? settle_format(&request->options.format, outputs->picture, err)
-                          : kind == STELE_KIND_DETECT ? require_png(outputs->picture, "output", err)
-                                                      : require_json(outputs->picture, err);
+    const stele_outputs *outputs = &order->outputs;
+    stele_status status = check_result_name(order, err);
     if (!status) status = require_png(outputs->mask, "used_mask", err);
     if (!status) status = require_png(outputs->marked, "marked", err);
-    for (size_t i = 0; !status && i < G_N_ELEMENTS(paths); i++) {
-        for (size_t j = 0; j < i; j++)
-            if (same_place(paths[i], paths[j]))
-                return stele_fail(err, STELE_ERR_OPTION, roles[i], "%s and %s are the same file",
-                                  roles[i], roles[j]);
-        if (paths[i]) status = check_path(request, paths[i], roles[i], err);
+    for (const stele_destination *each = stele_destination_table; !status && each->flag; each++) {
+        const char *path = stele_destination_path(each, order);
+        for (const stele_destination *other = stele_destination_table; other < each; other++)
+            if (same_place(path, stele_destination_path(other, order)))
+                return stele_fail(err, STELE_ERR_OPTION, each->flag, "%s and %s are the same file",
+                                  each->flag, other->flag);
+        if (path) status = check_path(&order->request, path, each->flag, err);
     }
     return status;
 }

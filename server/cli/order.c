@@ -7,7 +7,7 @@
 #include "engine/kinds.h"
 #include "server/cli/console.h"
 #include "server/cli/destinations.h"
-#include "server/cli/flags.h"
+#include "server/cli/remote.h"
 
 static const char *const usages[STELE_KINDS] = {
     [STELE_KIND_RESTORE] = "stele restore IMAGE --mask MASK -o OUT",
@@ -57,12 +57,12 @@ static stele_status fail_twice(const char *name, stele_error *err)
     return stele_fail(err, STELE_ERR_OPTION, name, "%s is given twice", name);
 }
 
-static stele_status take_input(stele_cli_order *order, stele_kind kind, const stele_input *input,
+static stele_status take_input(stele_cli_order *order, const stele_input *input,
                                const stele_flag *flag, stele_error *err)
 {
     if (!input->repeatable && has_input(&order->request, input))
         return *flag->name ? fail_twice(input->name, err)
-                           : stele_flag_refuse(flag, stele_kind_names[kind], err);
+                           : stele_flag_refuse(flag, stele_kind_names[order->kind], err);
     /* Reports get passed on, so they name a file without its folder. */
     g_autofree char *base = g_path_get_basename(flag->value);
     char *name = g_utf8_make_valid(base, -1);
@@ -71,66 +71,88 @@ static stele_status take_input(stele_cli_order *order, stele_kind kind, const st
     return STELE_OK;
 }
 
-static stele_status take_flag(stele_cli_order *order, stele_kind kind, const stele_flag *flag,
-                              stele_error *err)
+static stele_status take_destination(stele_cli_order *order, const stele_destination *destination,
+                                     const stele_flag *flag, stele_error *err)
 {
-    const char *name = *flag->name ? flag->name : "image";
-    const stele_input *input = stele_input_find(name);
-    if (input) return take_input(order, kind, input, flag, err);
-    const struct {
-        const char *name, **path;
-        bool is_picture;
-    } outputs[] = {
-        {"output", &order->outputs.picture, false},
-        {"report", &order->report, false},
-        {"marked", &order->outputs.marked, true},
-        {"used_mask", &order->outputs.mask, true},
-    };
-    stele_spelling spelling = {.typed = name};
-    for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
-        stele_spelling_consider(&spelling, outputs[i].name);
-        if (!g_str_equal(name, outputs[i].name)) continue;
-        if (outputs[i].is_picture && kind != STELE_KIND_RESTORE)
-            return stele_flag_refuse(flag, stele_kind_names[kind], err);
-        if (*outputs[i].path) return fail_twice(name, err);
-        *outputs[i].path = flag->value;
-        return STELE_OK;
-    }
-    if (!stele_option_find(name)) return stele_options_refuse(&spelling, err);
-    return stele_options_set(&order->request.options, name, flag->value, err);
+    if (destination->restoration_only && order->kind != STELE_KIND_RESTORE)
+        return stele_flag_refuse(flag, stele_kind_names[order->kind], err);
+    if (stele_destination_path(destination, order)) return fail_twice(flag->name, err);
+    G_STRUCT_MEMBER(const char *, order, destination->offset) = flag->value;
+    return STELE_OK;
 }
 
-static const char *find_missing(const stele_cli_order *order, stele_kind kind)
+stele_status stele_order_take(stele_cli_order *order, const stele_flag *flag, stele_error *err)
+{
+    static const char *const queue_options[] = {"priority", "deadline", "webhook", "collection",
+                                                NULL};
+    const char *name = *flag->name ? flag->name : "image";
+    const stele_input *input = stele_input_find(name);
+    const stele_destination *destination = stele_destination_find(name);
+    if (input) return take_input(order, input, flag, err);
+    if (destination) return take_destination(order, destination, flag, err);
+    if (stele_option_find(name))
+        return stele_options_set(&order->request.options, name, flag->value, err);
+    if (g_str_equal(name, "server")) {
+        order->server = flag->value;
+        return STELE_OK;
+    }
+    if (g_strv_contains(queue_options, name)) {
+        g_ptr_array_add(order->queue_flags, g_memdup2(flag, sizeof *flag));
+        return STELE_OK;
+    }
+    stele_spelling spelling = {.typed = name};
+    stele_spelling_consider(&spelling, "server");
+    for (destination = stele_destination_table; destination->flag; destination++)
+        stele_spelling_consider(&spelling, destination->flag);
+    return stele_options_refuse(&spelling, err);
+}
+
+static const char *find_missing(const stele_cli_order *order)
 {
     for (const stele_input *input = stele_input_table; input->name; input++)
-        if (stele_input_is_required(input, kind, &order->request.options) &&
+        if (stele_input_is_required(input, order->kind, &order->request.options) &&
             !has_input(&order->request, input))
             return input->name;
     return order->outputs.picture ? NULL : "output";
 }
 
-stele_status stele_order_read(stele_cli_order *order, stele_kind kind, char **words,
-                              stele_error *err)
+void stele_order_init(stele_cli_order *order, stele_kind kind)
 {
-    static const char *const switches[] = {"strict", NULL};
-    *order = (stele_cli_order){.names = g_ptr_array_new_with_free_func(g_free)};
+    *order = (stele_cli_order){.kind = kind,
+                               .queue_flags = g_ptr_array_new_with_free_func(g_free),
+                               .names = g_ptr_array_new_with_free_func(g_free)};
     stele_options_init(&order->request.options);
-    for (stele_flags flags = {.words = words, .switches = switches}; stele_flags_remain(&flags);) {
-        stele_flag flag;
-        if (stele_flags_next(&flags, &flag, err) || take_flag(order, kind, &flag, err))
-            return err->status;
-    }
-    const char *missing = find_missing(order, kind);
-    if (missing)
-        return stele_fail(err, STELE_ERR_INPUT, missing, "%s is missing; usage: %s", missing,
-                          usages[kind]);
-    return stele_destinations_check(&order->request, kind, &order->outputs, order->report, err);
 }
 
 void stele_order_release(stele_cli_order *order)
 {
+    g_ptr_array_unref(order->queue_flags);
     g_ptr_array_unref(order->names);
     g_free(order->exemplars);
+}
+
+stele_flags stele_order_flags(char **words)
+{
+    static const char *const switches[] = {"strict", NULL};
+    return (stele_flags){.words = words, .switches = switches};
+}
+
+static stele_status read_order(stele_cli_order *order, char **words, stele_error *err)
+{
+    for (stele_flags flags = stele_order_flags(words); stele_flags_remain(&flags);) {
+        stele_flag flag;
+        if (stele_flags_next(&flags, &flag, err) || stele_order_take(order, &flag, err))
+            return err->status;
+    }
+    const char *missing = find_missing(order);
+    if (missing)
+        return stele_fail(err, STELE_ERR_INPUT, missing, "%s is missing; usage: %s", missing,
+                          usages[order->kind]);
+    if (order->queue_flags->len && !order->server) {
+        const stele_flag *flag = order->queue_flags->pdata[0];
+        return stele_fail(err, STELE_ERR_OPTION, flag->name, "%s needs --server", flag->name);
+    }
+    return stele_destinations_check(order, err);
 }
 
 /* A failure removes the order's other outputs. */
@@ -144,39 +166,51 @@ static stele_status save_report(const stele_cli_order *order, const stele_findin
     return err->status;
 }
 
-static void print_warnings(const stele_findings *findings)
-{
-    for (int kind = 0; kind < STELE_WARNING_KINDS; kind++) {
-        const stele_warning *warning = &findings->warnings[kind];
-        if (warning->code)
-            fprintf(stderr, "stele: %s: %s\n", warning->needs_review ? "needs review" : "note",
-                    warning->detail);
-    }
-}
-
-static stele_status carry_out(const stele_cli_order *order, stele_kind kind, stele_error *err)
+static stele_status run_here(json_t **report, const stele_cli_order *order,
+                             const stele_watch *watch, stele_error *err)
 {
     stele_engine *engine = NULL;
     stele_findings *findings = NULL;
-    stele_console console;
-    stele_watch watch = stele_console_start(&console);
     stele_status status = stele_engine_open(&engine, 0, err);
     if (!status)
-        status = stele_kind_runners[kind](&findings, engine, &order->request, &order->outputs,
-                                          &watch, err);
+        status = stele_kind_runners[order->kind](&findings, engine, &order->request,
+                                                 &order->outputs, watch, err);
     if (!status) status = save_report(order, findings, err);
-    stele_console_finish(&console);
-    if (!status) print_warnings(findings);
+    if (!status) *report = stele_report_json(findings);
     stele_findings_free(findings);
     stele_engine_close(engine);
+    return status;
+}
+
+static void print_warnings(const json_t *report)
+{
+    const json_t *warnings = json_object_get(report, "warnings");
+    for (size_t i = 0; i < json_array_size(warnings); i++) {
+        const json_t *warning = json_array_get(warnings, i);
+        fprintf(stderr, "stele: %s: %s\n",
+                json_is_true(json_object_get(warning, "needs_review")) ? "needs review" : "note",
+                json_string_value(json_object_get(warning, "detail")));
+    }
+}
+
+static stele_status carry_out(const stele_cli_order *order, stele_error *err)
+{
+    json_auto_t *report = NULL;
+    stele_console console;
+    stele_watch watch = stele_console_start(&console);
+    stele_status status = order->server ? stele_remote_run(&report, order, &watch, err)
+                                        : run_here(&report, order, &watch, err);
+    stele_console_finish(&console);
+    if (!status) print_warnings(report);
     return status;
 }
 
 stele_status stele_order_command(stele_kind kind, char **words, stele_error *err)
 {
     stele_cli_order order;
-    stele_status status = stele_order_read(&order, kind, words, err);
-    if (!status) status = carry_out(&order, kind, err);
+    stele_order_init(&order, kind);
+    stele_status status = read_order(&order, words, err);
+    if (!status) status = carry_out(&order, err);
     stele_order_release(&order);
     return status;
 }

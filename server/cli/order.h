@@ -4,23 +4,31 @@
 
 #include <glib.h>
 
-#include "engine/findings.h"
 #include "engine/request.h"
+#include "server/cli/flags.h"
 
 typedef struct {
+    stele_kind kind;
     stele_request request;
-    stele_outputs outputs; /* For an alignment, `picture` is the file of boxes. */
+    stele_outputs outputs; /* `picture` is the result, of whatever kind. */
     const char *report;
+    const char *server;     /* NULL to work in this process. */
+    GPtrArray *queue_flags; /* Of stele_flag: the options that only a service knows. */
     stele_file *exemplars;
     GPtrArray *names; /* Owns the inputs' names. */
 } stele_cli_order;
 
-/* Borrows the words. Always release *order. */
-stele_status stele_order_read(stele_cli_order *order, stele_kind kind, char **words,
-                              stele_error *err);
+/* An order with no flags yet. Always release it. */
+void stele_order_init(stele_cli_order *order, stele_kind kind);
 void stele_order_release(stele_cli_order *order);
 
-/* The whole of such a command: reads the order, and carries it out in this process. */
+/* A walk over the words of such a command. */
+stele_flags stele_order_flags(char **words);
+
+/* Borrows the flag's value. */
+stele_status stele_order_take(stele_cli_order *order, const stele_flag *flag, stele_error *err);
+
+/* The whole of such a command: reads the order, and carries it out here or on a server. */
 stele_status stele_order_command(stele_kind kind, char **words, stele_error *err);
 
 /* Parts of `--help`. */

@@ -12,7 +12,8 @@ void stele_restore_help(void)
     puts("  -o, --output FILE\n      The restored picture: .png or .tif\n"
          "  --report FILE\n      What was done, as JSON\n"
          "  --marked FILE\n      The result with its restored parts tinted, as PNG\n"
-         "  --used-mask FILE\n      The mask as it was understood, as PNG");
+         "  --used-mask FILE\n      The mask as it was understood, as PNG\n"
+         "  --server URL\n      Have this Stele service do the work, with the key in STELE_KEY");
     for (const stele_option *option = stele_option_table; option->name; option++)
         stele_print_option(option);
 }
