@@ -21,7 +21,7 @@ PACKAGE_CFLAGS = $(eval PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(call ask,-
 # A newer compiler's new warning should stop CI, not a user's first build.
 WARNINGS = -Wall -Wextra $(if $(CI),-Werror)
 STELE_CFLAGS = -std=c17 -D_GNU_SOURCE -I. $(WARNINGS) -fopenmp -MMD -MP $(PACKAGE_CFLAGS)
-LDLIBS = -fopenmp -Wl,--as-needed $(call ask,--libs) -ldnnl -ldl -lm
+LDLIBS = -fopenmp -Wl,--as-needed $(call ask,--libs) -lcsv -ldnnl -ldl -lm
 LINK = @echo LINK $@ && $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LDLIBS)
 
 sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))

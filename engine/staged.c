@@ -66,3 +66,18 @@ void stele_staged_discard(stele_staged *file)
     g_free(file->path);
     *file = (stele_staged){0};
 }
+
+stele_status stele_staged_save(const char *path, const char *role, const void *bytes, size_t size,
+                               stele_error *err)
+{
+    stele_staged file;
+    stele_status status = stele_staged_open(&file, path, role, err);
+    for (size_t done = 0; !status && done < size;) {
+        ssize_t written = write(file.fd, (const char *)bytes + done, size - done);
+        if (written < 0) status = stele_staged_fail(&file, errno, err);
+        done += (size_t)written;
+    }
+    if (!status) status = stele_staged_commit(&file, err);
+    stele_staged_discard(&file);
+    return status;
+}

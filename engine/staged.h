@@ -3,6 +3,7 @@
 #define STELE_ENGINE_STAGED_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #include "engine/error.h"
 
@@ -26,6 +27,10 @@ void stele_staged_withdraw(const stele_staged *file);
 
 /* Removes the file unless it was committed, and leaves *file all zero. Always call it. */
 void stele_staged_discard(stele_staged *file);
+
+/* All of the above, for a file that is in memory. */
+stele_status stele_staged_save(const char *path, const char *role, const void *bytes, size_t size,
+                               stele_error *err);
 
 /* Describes a write that failed with this errno. */
 stele_status stele_staged_fail(const stele_staged *file, int code, stele_error *err);

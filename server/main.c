@@ -8,8 +8,6 @@
 #include "engine/version.h"
 #include "server/cli/commands.h"
 
-enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_BAD_REQUEST = 2 };
-
 typedef struct {
     const char *name;
     stele_status (*run)(char **words, stele_error *err);
@@ -75,7 +73,7 @@ static int report_failure(const stele_error *err)
 
     bool request_is_wrong = err->status == STELE_ERR_OPTION || err->status == STELE_ERR_INPUT ||
                             err->status == STELE_ERR_UNSUPPORTED || err->status == STELE_ERR_LIMIT;
-    return request_is_wrong ? EXIT_BAD_REQUEST : EXIT_FAILED;
+    return request_is_wrong ? STELE_EXIT_BAD_REQUEST : STELE_EXIT_FAILED;
 }
 
 int main(int argc, char **argv)
@@ -83,7 +81,7 @@ int main(int argc, char **argv)
     stele_error err = {0};
     if (argc < 2) {
         print_usage(stderr);
-        return EXIT_BAD_REQUEST;
+        return STELE_EXIT_BAD_REQUEST;
     }
     if (is_help(argv[1]) || !strcmp(argv[1], "help"))
         print_usage(stdout);
@@ -91,5 +89,5 @@ int main(int argc, char **argv)
         puts("stele " STELE_VERSION);
     else if (stele_limits_check(&err) || run_command(argv[1], argv + 2, &err))
         return report_failure(&err);
-    return EXIT_DONE;
+    return STELE_EXIT_DONE;
 }

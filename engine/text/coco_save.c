@@ -1,7 +1,6 @@
-#include <errno.h>
 #include <glib.h>
 #include <jansson.h>
-#include <stdio.h>
+#include <string.h>
 
 #include "engine/staged.h"
 #include "engine/text/alphabet.h"
@@ -73,11 +72,6 @@ static char *picture_text(const stele_coco_picture *picture)
 
 stele_status stele_coco_save(const stele_coco_picture *picture, const char *path, stele_error *err)
 {
-    stele_staged file = {0};
     g_autofree char *text = picture_text(picture);
-    stele_status status = stele_staged_open(&file, path, "output", err);
-    if (!status && dprintf(file.fd, "%s", text) < 0) status = stele_staged_fail(&file, errno, err);
-    if (!status) status = stele_staged_commit(&file, err);
-    stele_staged_discard(&file);
-    return status;
+    return stele_staged_save(path, "output", text, strlen(text), err);
 }

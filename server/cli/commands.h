@@ -4,6 +4,8 @@
 
 #include "engine/error.h"
 
+enum { STELE_EXIT_DONE = 0, STELE_EXIT_FAILED = 1, STELE_EXIT_BAD_REQUEST = 2 };
+
 /* `words` are those after the command's name, ending in NULL. A command does not print its own
  * failure: main does that, and picks the exit status from it. */
 stele_status stele_restore_command(char **words, stele_error *err);

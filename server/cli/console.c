@@ -39,9 +39,14 @@ stele_watch stele_console_start(stele_console *console)
     return (stele_watch){show_progress, console};
 }
 
-void stele_console_finish(const stele_console *console)
+void stele_console_clear(const stele_console *console)
 {
     if (console->terminal) fputs(CLEAR_LINE, stderr);
+}
+
+void stele_console_finish(const stele_console *console)
+{
+    stele_console_clear(console);
     if (!caught) return;
     signal(caught, SIG_DFL);
     raise(caught);

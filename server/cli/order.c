@@ -81,10 +81,16 @@ static stele_status take_destination(stele_cli_order *order, const stele_destina
     return STELE_OK;
 }
 
+static const char *const queue_options[] = {"priority", "deadline", "webhook", "collection", NULL};
+
+bool stele_order_is_setting(const char *name)
+{
+    return stele_input_find(name) || stele_option_find(name) ||
+           g_strv_contains(queue_options, name);
+}
+
 stele_status stele_order_take(stele_cli_order *order, const stele_flag *flag, stele_error *err)
 {
-    static const char *const queue_options[] = {"priority", "deadline", "webhook", "collection",
-                                                NULL};
     const char *name = *flag->name ? flag->name : "image";
     const stele_input *input = stele_input_find(name);
     const stele_destination *destination = stele_destination_find(name);

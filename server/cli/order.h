@@ -25,6 +25,9 @@ void stele_order_release(stele_cli_order *order);
 /* A walk over the words of such a command. */
 stele_flags stele_order_flags(char **words);
 
+/* Whether a name is an input's or an option's. */
+bool stele_order_is_setting(const char *name);
+
 /* Borrows the flag's value. */
 stele_status stele_order_take(stele_cli_order *order, const stele_flag *flag, stele_error *err);
 

@@ -1,0 +1,119 @@
+#include "server/cli/batch/items.h"
+
+#include "engine/request.h"
+#include "server/cli/batch/listing.h"
+#include "server/cli/flags.h"
+
+bool stele_is_batch(const char *path)
+{
+    return g_file_test(path, G_FILE_TEST_IS_DIR) || stele_path_ends(path, "csv tsv");
+}
+
+static void free_item(void *pointer)
+{
+    stele_item *item = pointer;
+    g_strfreev(item->settings);
+    g_free(item->name);
+    g_free(item->fault);
+    g_free(item);
+}
+
+stele_item *stele_items_add(GPtrArray *items)
+{
+    stele_item *item = g_new0(stele_item, 1);
+    item->settings = g_new0(char *, 1);
+    g_ptr_array_add(items, item);
+    return item;
+}
+
+void stele_item_fail(stele_item *item, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (!item->fault) item->fault = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+}
+
+void stele_item_set(stele_item *item, const char *name, const char *value)
+{
+    const stele_input *input = stele_input_find(name);
+    const char *other = stele_item_get(item, name);
+    if (other && !(input && input->repeatable)) {
+        stele_item_fail(item, "%s is given twice: '%s' and '%s'", name, other, value);
+        return;
+    }
+    unsigned count = g_strv_length(item->settings);
+    item->settings = g_renew(char *, item->settings, count + 2);
+    item->settings[count] = g_strconcat(name, "=", value, NULL);
+    item->settings[count + 1] = NULL;
+}
+
+static bool takes(const stele_item *item, const stele_flag *flag)
+{
+    const stele_input *input = stele_input_find(flag->name);
+    return !item->fault && (!stele_item_get(item, flag->name) || (input && input->repeatable));
+}
+
+static stele_status give_from_folder(GPtrArray *items, const stele_flag *flag, stele_error *err)
+{
+    stele_listing listing;
+    stele_status status = stele_listing_read(&listing, flag->value, flag->name, err);
+    for (unsigned i = 0; i < items->len; i++) {
+        stele_item *item = items->pdata[i];
+        if (!takes(item, flag)) continue;
+        g_autofree char *stem = stele_path_stem(stele_item_get(item, "image"));
+        for (const char *joint = ".-_"; *joint; joint++) {
+            g_autofree char *suffix = g_strdup_printf("%c%s", *joint, flag->name);
+            stele_listing_give(&listing, stem, suffix, item, flag->name);
+        }
+        stele_listing_give(&listing, stem, "", item, flag->name);
+    }
+    stele_listing_release(&listing);
+    return status;
+}
+
+static stele_status give_to_all(GPtrArray *items, const stele_flag *flag, stele_error *err)
+{
+    if (stele_input_find(flag->name) && g_file_test(flag->value, G_FILE_TEST_IS_DIR))
+        return give_from_folder(items, flag, err);
+    for (unsigned i = 0; i < items->len; i++)
+        if (takes(items->pdata[i], flag)) stele_item_set(items->pdata[i], flag->name, flag->value);
+    return STELE_OK;
+}
+
+/* `seen` counts the uses of each name, so that many items with one name cost no more than one each.
+ */
+static void name_item(stele_item *item, GHashTable *seen)
+{
+    const char *given = stele_item_get(item, "name"), *image = stele_item_get(item, "image");
+    g_autofree char *base = given ? g_strdelimit(g_strdup(given), "/\\", '_')
+                                  : stele_path_stem(image ? image : "unnamed");
+    if (*base == '.') *base = '_';
+    item->settings = g_environ_unsetenv(item->settings, "name");
+    item->name = g_strdup(base);
+    for (;;) {
+        char *key = stele_name_fold(item->name);
+        unsigned uses = GPOINTER_TO_UINT(g_hash_table_lookup(seen, key)) + 1;
+        g_hash_table_insert(seen, key, GUINT_TO_POINTER(uses));
+        if (uses == 1) return;
+        char *numbered = g_strdup_printf("%s-%u", item->name, uses);
+        g_free(item->name);
+        item->name = numbered;
+    }
+}
+
+stele_status stele_items_read(GPtrArray **items, const char *path, const GPtrArray *common,
+                              stele_error *err)
+{
+    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(free_item);
+    stele_status status = g_file_test(path, G_FILE_TEST_IS_DIR)
+                              ? stele_items_from_folder(found, path, err)
+                              : stele_items_from_manifest(found, path, err);
+    for (unsigned i = 0; !status && i < common->len; i++)
+        status = give_to_all(found, common->pdata[i], err);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (unsigned i = 0; i < found->len; i++)
+        name_item(found->pdata[i], seen);
+    *items = status ? NULL : g_steal_pointer(&found);
+    return status;
+}

@@ -1,0 +1,44 @@
+/* The pictures of a batch, each with its own inputs and options, from a folder or a manifest. */
+#ifndef STELE_SERVER_CLI_BATCH_ITEMS_H
+#define STELE_SERVER_CLI_BATCH_ITEMS_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+#include "engine/error.h"
+
+typedef struct {
+    char *name;      /* No other item has it, in any case of letters. Fit for a file's name. */
+    char **settings; /* NAME=VALUE, as g_environ_getenv reads them. Only `exemplar` repeats. */
+    char *fault;     /* Why it cannot be run, or NULL. */
+} stele_item;
+
+/* Whether a path names many pictures, not one. */
+bool stele_is_batch(const char *path);
+
+/* `common` has a stele_flag for every item that says nothing else. There an input may be a folder,
+ * with a file named for each picture. On success the caller owns *items, which is not empty. */
+stele_status stele_items_read(GPtrArray **items, const char *path, const GPtrArray *common,
+                              stele_error *err);
+
+/* The first value of that name, or NULL. */
+static inline const char *stele_item_get(const stele_item *item, const char *name)
+{
+    return g_environ_getenv(item->settings, name);
+}
+
+/* The rest is for the two sources, which give each item its image at least. */
+
+/* The array owns the result. */
+stele_item *stele_items_add(GPtrArray *items);
+
+/* A second value, of anything but `exemplar`, is the item's fault. */
+void stele_item_set(stele_item *item, const char *name, const char *value);
+
+/* Keeps the first. */
+void stele_item_fail(stele_item *item, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+stele_status stele_items_from_folder(GPtrArray *items, const char *folder, stele_error *err);
+stele_status stele_items_from_manifest(GPtrArray *items, const char *path, stele_error *err);
+
+#endif

@@ -1,0 +1,92 @@
+#include "server/cli/batch/listing.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "engine/request.h"
+
+char *stele_path_stem(const char *path)
+{
+    char *stem = g_path_get_basename(path), *dot = strrchr(stem, '.');
+    if (dot && dot != stem) *dot = '\0';
+    return stem;
+}
+
+char *stele_name_fold(const char *name)
+{
+    if (!g_utf8_validate(name, -1, NULL)) return g_strdup(name);
+    g_autofree char *folded = g_utf8_casefold(name, -1);
+    return g_utf8_normalize(folded, -1, G_NORMALIZE_NFC);
+}
+
+static int compare_paths(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static void free_paths(void *paths)
+{
+    g_ptr_array_unref(paths);
+}
+
+static void index_path(void *path, void *by_stem)
+{
+    g_autofree char *stem = stele_path_stem(path), *key = stele_name_fold(stem);
+    GPtrArray *paths = g_hash_table_lookup(by_stem, key);
+    if (!paths) g_hash_table_insert(by_stem, g_steal_pointer(&key), paths = g_ptr_array_new());
+    g_ptr_array_add(paths, path);
+}
+
+stele_status stele_listing_read(stele_listing *listing, const char *folder, const char *input,
+                                stele_error *err)
+{
+    listing->paths = g_ptr_array_new_with_free_func(g_free);
+    listing->by_stem = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_paths);
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    if (!entries)
+        return stele_fail(err, STELE_ERR_INPUT, input, "%s cannot be read: %s", input,
+                          g_strerror(errno));
+    for (const char *name = NULL; (name = g_dir_read_name(entries));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (*name != '.' && !g_file_test(path, G_FILE_TEST_IS_DIR))
+            g_ptr_array_add(listing->paths, g_steal_pointer(&path));
+    }
+    g_ptr_array_sort(listing->paths, compare_paths);
+    g_ptr_array_foreach(listing->paths, index_path, listing->by_stem);
+    return STELE_OK;
+}
+
+void stele_listing_release(stele_listing *listing)
+{
+    g_hash_table_unref(listing->by_stem);
+    g_ptr_array_unref(listing->paths);
+}
+
+/* A picture and its reading often share a name, and so do a picture and its XMP. */
+static bool suits(const stele_input *input, const char *path)
+{
+    if (g_str_equal(input->name, "mask") && stele_path_ends(path, "json svg")) return true;
+    if (g_str_has_suffix(input->name, "letters")) return stele_path_ends(path, "json");
+    return stele_path_ends(path, input->is_text ? "txt xml" : STELE_PICTURE_EXTENSIONS);
+}
+
+bool stele_path_ends(const char *path, const char *extensions)
+{
+    const char *dot = strrchr(path, '.');
+    g_autofree char *extension = g_ascii_strdown(dot ? dot + 1 : "", -1);
+    g_auto(GStrv) each = g_strsplit(extensions, " ", 0);
+    return g_strv_contains((const char *const *)each, extension);
+}
+
+void stele_listing_give(const stele_listing *listing, const char *stem, const char *suffix,
+                        stele_item *item, const char *input)
+{
+    g_autofree char *name = g_strconcat(stem, suffix, NULL), *key = stele_name_fold(name);
+    const GPtrArray *paths = g_hash_table_lookup(listing->by_stem, key);
+    for (unsigned i = 0; paths && i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        if (suits(stele_input_find(input), path) &&
+            !g_str_equal(path, stele_item_get(item, "image")))
+            stele_item_set(item, input, path);
+    }
+}

@@ -1,0 +1,33 @@
+/* A folder's files, by the part of their names before the extension. */
+#ifndef STELE_SERVER_CLI_BATCH_LISTING_H
+#define STELE_SERVER_CLI_BATCH_LISTING_H
+
+#include "server/cli/batch/items.h"
+
+typedef struct {
+    GPtrArray *paths; /* In order of name, without hidden files and folders. */
+    GHashTable *by_stem;
+} stele_listing;
+
+/* Always release the listing. `input` names the folder in an error. */
+stele_status stele_listing_read(stele_listing *listing, const char *folder, const char *input,
+                                stele_error *err);
+void stele_listing_release(stele_listing *listing);
+
+#define STELE_PICTURE_EXTENSIONS "png jpg jpeg tif tiff ptif jp2 j2k jpf jpx webp"
+
+/* `extensions` are in lower case, with spaces between. */
+bool stele_path_ends(const char *path, const char *extensions);
+
+/* A file's name without its folder and extension. The caller frees it with g_free. */
+char *stele_path_stem(const char *path);
+
+/* Gives the item, as `input`, the files named `stem` and then `suffix`, whatever their extension,
+ * case or way of writing accents. More than the input takes are the item's fault. */
+void stele_listing_give(const stele_listing *listing, const char *stem, const char *suffix,
+                        stele_item *item, const char *input);
+
+/* The same for all spellings of a name that a file system may take as one. For g_free. */
+char *stele_name_fold(const char *name);
+
+#endif
