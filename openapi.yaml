@@ -207,14 +207,54 @@ paths:
             application/yaml: {}
         default: {$ref: '#/components/responses/Problem'}
 
+  /openapi.json:
+    get:
+      operationId: getContractAsJson
+      summary: Fetch this document as JSON
+      security: []
+      responses:
+        '200':
+          description: This document.
+          content:
+            application/json:
+              schema: {type: object}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /reference:
+    get:
+      operationId: getReference
+      summary: Read this document as a page
+      security: []
+      responses:
+        '200':
+          description: The page.
+          content:
+            text/html: {}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /web/{path}:
+    get:
+      operationId: getWebFile
+      summary: Fetch a file of the workbench or of its sample
+      security: []
+      parameters:
+        - {name: path, in: path, required: true, schema: {type: string, examples: [sample/image.png]}}
+      responses:
+        '200':
+          description: The file.
+          content:
+            '*/*': {}
+        default: {$ref: '#/components/responses/Problem'}
+
   /:
     get:
       operationId: getIndex
       summary: Find the release and where to start
       responses:
         '200':
-          description: The service's name, version and links.
+          description: The service's name, version and links; or the workbench, if `Accept` names HTML.
           content:
+            text/html: {}
             application/json:
               schema: {type: object}
         default: {$ref: '#/components/responses/Problem'}

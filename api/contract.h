@@ -7,6 +7,9 @@
 /* The text of openapi.yaml. */
 extern const char stele_openapi[];
 
+/* The same as JSON. The caller owns the result. */
+json_t *stele_openapi_json(void);
+
 /* Where to start, for `GET /`. The caller owns the result. */
 json_t *stele_index_json(void);
 

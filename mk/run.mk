@@ -13,7 +13,8 @@ weights: $(BUILD)/stele
 	@$(BUILD)/stele models fetch || \
 		{ $(BUILD)/stele models list && echo "Carrying on with the installed weights."; }
 
-$(BUILD)/draw-sample: $(call objects,$(call sources,sample)) $(BUILD)/libstele.a
+# Not from the library, which holds the sample.
+$(BUILD)/draw-sample: $(call objects,$(call sources,sample) engine/image/plane.c engine/align/skeletons.c)
 	$(LINK)
 
 sample: $(BUILD)/sample/image.png

@@ -7,7 +7,7 @@ $(BUILD)/unit-tests: $(call objects,$(call sources,tests/unit))
 $(BUILD)/service-tests: $(call objects,$(call sources,tests/service))
 $(BUILD)/sample-tests: $(call objects,$(call sources,tests/sample))
 $(TESTS): $(call objects,$(call sources,tests/support)) $(BUILD)/libstele.a
-	$(LINK) $(shell pkg-config --libs check yaml-0.1)
+	$(LINK) $(shell pkg-config --libs check)
 
 # The sample's tests alone need trained weights, and so the network, once.
 test: all $(TESTS) sample

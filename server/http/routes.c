@@ -21,6 +21,9 @@ const stele_route stele_routes[] = {
     {"GET", "/healthz", STELE_PUBLIC, .answer = stele_get_health},
     {"GET", "/readyz", STELE_PUBLIC, .answer = stele_get_readiness},
     {"GET", "/openapi.yaml", STELE_PUBLIC, .answer = stele_get_contract},
-    {"GET", "/", STELE_PUBLIC, .answer = stele_get_index},
+    {"GET", "/openapi.json", STELE_PUBLIC, .answer = stele_get_contract_json},
+    {"GET", "/reference", STELE_PUBLIC, .answer = stele_get_reference},
+    {"GET", "/web/{path}", STELE_PUBLIC, .answer = stele_get_web_file},
+    {"GET", "/", STELE_PUBLIC, .answer = stele_get_home},
     {0},
 };

@@ -1,6 +1,5 @@
 /* openapi.yaml, held to the tables that it describes. */
 #include <string.h>
-#include <yaml.h>
 
 #include "api/contract.h"
 #include "api/job.h"
@@ -13,39 +12,10 @@
 
 static json_t *contract;
 
-/* Every scalar becomes a string. */
-static json_t *node_json(yaml_document_t *document, int index)
-{
-    const yaml_node_t *node = yaml_document_get_node(document, index);
-    if (node->type == YAML_SCALAR_NODE) return json_string((const char *)node->data.scalar.value);
-    if (node->type == YAML_SEQUENCE_NODE) {
-        json_t *array = json_array();
-        for (int *item = node->data.sequence.items.start; item < node->data.sequence.items.top;
-             item++)
-            json_array_append_new(array, node_json(document, *item));
-        return array;
-    }
-    json_t *object = json_object();
-    for (yaml_node_pair_t *pair = node->data.mapping.pairs.start;
-         pair < node->data.mapping.pairs.top; pair++) {
-        json_auto_t *key = node_json(document, pair->key);
-        json_object_set_new(object, json_string_value(key), node_json(document, pair->value));
-    }
-    return object;
-}
-
 static void load_contract(void)
 {
-    yaml_parser_t parser;
-    yaml_document_t document;
-    yaml_parser_initialize(&parser);
-    yaml_parser_set_input_string(&parser, (const unsigned char *)stele_openapi,
-                                 strlen(stele_openapi));
-    ck_assert_msg(yaml_parser_load(&parser, &document), "line %zu: %s",
-                  parser.problem_mark.line + 1, parser.problem);
-    contract = node_json(&document, 1);
-    yaml_document_delete(&document);
-    yaml_parser_delete(&parser);
+    contract = stele_openapi_json();
+    ck_assert_msg(contract, "openapi.yaml is not YAML");
 }
 
 /* Follows names with slashes between them. */
@@ -57,9 +27,12 @@ static json_t *at(json_t *node, const char *path)
     return node;
 }
 
+/* A number or a truth value too, as it would be typed. */
 static const char *text_at(json_t *node, const char *path)
 {
-    return json_string_value(at(node, path));
+    json_t *value = at(node, path);
+    if (!value || json_is_string(value)) return json_string_value(value);
+    return keep(json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15)));
 }
 
 static void assert_lists(const json_t *listed, const char *const *names)

@@ -1,0 +1,14 @@
+/* The files of web/, Leaflet and the sample, which the build puts into the program. */
+#ifndef STELE_API_WEB_H
+#define STELE_API_WEB_H
+
+typedef struct {
+    const char *name; /* Its path below /web/. */
+    const char *media_type;
+    const char *bytes, *end;
+} stele_web_file;
+
+/* Written by scripts/embed.sh. Ends with a row whose name is NULL. */
+extern const stele_web_file stele_web_files[];
+
+#endif

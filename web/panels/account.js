@@ -1,0 +1,133 @@
+// The result in the side panel: what was made up and from what, and the files to take away.
+import { curlCommand } from '../client/curl.js';
+import { key } from '../client/http.js';
+import { fileOf, signed } from '../client/stele.js';
+import { byId, counted, fill, html, icon } from '../dom.js';
+import { thumbnail } from '../viewer/tiles.js';
+import { fateOf, placeOf } from './letters.js';
+import { metricsTable } from './metrics.js';
+import { complain } from './status.js';
+
+/** @typedef {import('../client/stele.js').Letter} Letter */
+/** @typedef {import('./result.js').Outcome} Outcome */
+
+/** @type {Record<string, string>} */
+const EXTENSIONS = { 'image/png': 'png', 'image/tiff': 'tif', 'image/jp2': 'jp2' };
+
+/** @param {Outcome} outcome */
+function fileNames({ job, pictures }) {
+  const stem = pictures.image.name.replace(/\.\w+$/, '');
+  const result = `${stem}-restored.${EXTENSIONS[fileOf(job, 'result').media_type]}`;
+  return { stem, result };
+}
+
+/** @param {Outcome} outcome */
+function showVerdict({ job, report }) {
+  byId('verdict').textContent = job.needs_review ? 'Restored, but look closely' : 'Restored';
+  const pixels = counted(report.restored_pixels, 'pixel');
+  byId('summary').textContent = `${pixels} in ${report.seconds.toFixed(1)} s. ${report.statement}`;
+  const note = (/** @type {import('../client/stele.js').Warning} */ { detail, needs_review }) =>
+    html('div', { class: `note ${needs_review ? 'warning' : 'plain'}` }, html('p', {}, detail));
+  const lesser = report.warnings.filter(({ needs_review }) => !needs_review);
+  const summary = html('summary', {}, counted(lesser.length, 'remark'));
+  fill(byId('warnings'), [
+    ...report.warnings.filter(({ needs_review }) => needs_review).map(note),
+    lesser.length > 0 && html('details', {}, summary, ...lesser.map(note)),
+  ]);
+}
+
+/** @param {Outcome} outcome */
+function showLegend({ report }) {
+  const items = report.marked.map(({ color, pattern, meaning }) => {
+    const swatch = html('i', { class: 'swatch', 'data-pattern': pattern });
+    swatch.style.setProperty('--tint', color);
+    return html('li', {}, swatch, meaning);
+  });
+  fill(byId('legend'), items);
+}
+
+/**
+ * @param {Outcome} outcome
+ * @param {(letter: Letter) => void} reveal
+ */
+function showLetters({ job, report, pictures }, reveal) {
+  const item = (/** @type {Letter} */ letter) => {
+    const { box, source, character, status, doubtful } = letter;
+    if (!box || !source) return null;
+    const own = source.name === pictures.image.name;
+    const from = own ? pictures.image : job.inputs.find(({ name }) => name === source.name);
+    const origin = `${doubtful ? 'Doubtful. ' : ''}From ${own ? 'this picture' : source.name}`;
+    const button = html(
+      'button',
+      { title: fateOf(letter), click: () => reveal(letter) },
+      from ? thumbnail(from, source.box, 'The glyph that was copied') : html('span'),
+      icon('arrow'),
+      thumbnail(pictures.result, box, 'The letter as drawn'),
+      html(
+        'span',
+        {},
+        html('b', {}, character),
+        ` ${status}, ${placeOf(letter)}`,
+        html('small', {}, origin),
+      ),
+    );
+    return html('li', {}, button);
+  };
+  const isSupplied = (/** @type {Letter} */ { status }) => Number(status === 'supplied');
+  const items = [...report.letters].sort((a, b) => isSupplied(b) - isSupplied(a)).map(item);
+  fill(byId('drawn-letters'), items);
+  byId('drawn-section').hidden = !items.some(Boolean);
+}
+
+/** @param {Outcome} outcome */
+function showDownloads(outcome) {
+  const { stem, result } = fileNames(outcome);
+  /** @type {(label: string, route: string, name?: string) => HTMLElement} */
+  const button = (label, route, name) => {
+    const fetchIt = async () => {
+      const href = await signed(`${outcome.job.links.self}/${route}`);
+      html('a', name ? { href, download: name } : { href, target: '_blank' }).click();
+    };
+    const click = () => fetchIt().catch((error) => complain(byId('result-status'), error));
+    return html('button', { click }, icon(name ? 'download' : 'out'), label);
+  };
+  fill(byId('downloads'), [
+    button('Marked picture', 'marked', `${stem}-marked.png`),
+    button('Mask', 'mask', `${stem}-mask.png`),
+    button('Report', 'report.html'),
+    button('Report as JSON', 'report', `${stem}-report.json`),
+    button('Archive bag', 'bag', `${stem}-bag.zip`),
+    button('IIIF manifest', 'iiif/manifest.json'),
+  ]);
+  const main = button('Download', 'result', result);
+  main.className = 'primary';
+  fill(byId('download'), [main]);
+}
+
+/** @param {Outcome} outcome */
+function showCommand(outcome) {
+  const { request } = outcome;
+  byId('curl-section').hidden = !request;
+  const command = request ? curlCommand(request, fileNames(outcome).result, !!key.value) : '';
+  const copy = byId('copy-curl');
+  byId('curl').textContent = command;
+  copy.textContent = 'Copy';
+  copy.hidden = !isSecureContext; // Only then is there a clipboard. One click selects it anyway.
+  copy.onclick = async () => {
+    await navigator.clipboard.writeText(command);
+    copy.textContent = 'Copied';
+  };
+}
+
+/**
+ * @param {Outcome} outcome
+ * @param {(letter: Letter) => void} reveal Shows a letter and its source on the stage.
+ */
+export function showAccount(outcome, reveal) {
+  showVerdict(outcome);
+  showLegend(outcome);
+  showLetters(outcome, reveal);
+  fill(byId('metrics'), [metricsTable(outcome.report)]);
+  showDownloads(outcome);
+  showCommand(outcome);
+}

@@ -1,0 +1,77 @@
+// The reading's text, a second one to compare with it, and finding their letters.
+import { align } from '../client/stele.js';
+import { byId, counted } from '../dom.js';
+import { noteReport } from '../state/letters.js';
+import { requestFor, uploadMask } from '../state/request.js';
+import { change, changeReading, watch, work } from '../state/work.js';
+import { onChoose, onDrop } from './files.js';
+import { attempt, clearNotes, say, stop } from './status.js';
+
+const status = byId('reading-status');
+const field = byId('reading', HTMLTextAreaElement);
+/** @type {NodeListOf<HTMLButtonElement>} The result's panel has a pair too. */
+const tabs = document.querySelectorAll('.reading-tab');
+
+function findLetters() {
+  stop(status);
+  attempt(status, 'Finding the letters', async ({ signal }) => {
+    const index = work.reading;
+    const reading = work.readings[index];
+    const report = await align(requestFor(reading, await uploadMask(signal)), signal);
+    noteReport(index, reading.text, report);
+    const placed = report.letters.filter(({ box }) => box).length;
+    say(status, `Placed ${placed} of ${counted(report.letters.length, 'letter')}.`);
+    for (const { detail, needs_review } of report.warnings) {
+      if (needs_review) say(status, detail, 'warning');
+    }
+  });
+}
+
+/** @param {string} text */
+function setText(text) {
+  clearNotes(status);
+  changeReading({ text, lines: [], letters: [] });
+}
+
+/** @param {File} file */
+export async function openEdition(file) {
+  try {
+    setText(new TextDecoder('utf-8', { fatal: true }).decode(await file.arrayBuffer()));
+  } catch {
+    say(status, `“${file.name}” is not text in UTF-8. Save it as that, or paste it.`, 'problem');
+    return;
+  }
+  change({ mode: 'edit' });
+  findLetters();
+}
+
+function addReading() {
+  change({ readings: [work.readings[0], work.readings[0]], reading: 1 });
+  field.focus();
+}
+
+function removeReading() {
+  change({ readings: work.readings.filter((_, i) => i !== work.reading), reading: 0 });
+  field.focus();
+}
+
+function showReading() {
+  const { text } = work.readings[work.reading];
+  if (field.value !== text) field.value = text;
+  field.classList.toggle('xml', /^\s*<[?!a-zA-Z][^]*<\//.test(text));
+  byId('find-letters', HTMLButtonElement).disabled = !text.trim();
+  byId('add-reading').hidden = work.readings.length > 1 || !text.trim();
+  byId('reading-tabs').hidden = work.readings.length < 2;
+  for (const tab of tabs) tab.setAttribute('aria-pressed', `${Number(tab.value) === work.reading}`);
+}
+
+export function startReading() {
+  for (const tab of tabs) tab.onclick = () => change({ reading: Number(tab.value) });
+  byId('remove-reading').onclick = removeReading;
+  field.oninput = () => setText(field.value);
+  byId('find-letters').onclick = findLetters;
+  byId('add-reading').onclick = addReading;
+  onChoose('edition', openEdition);
+  onDrop(byId('reading-section'), ([file]) => openEdition(file));
+  watch(['readings', 'reading'], showReading);
+}
