@@ -15,7 +15,8 @@ lint-setup:
 
 lint: $(TIDIED:%=$(BUILD)/tidy/%.ok) | lint-setup
 	@clang-format --dry-run --Werror $(CODE)
-	shellcheck .ci/run $(wildcard scripts/*.sh tests/*/*.sh)
+	shellcheck .ci/run deploy/debian/p* $(wildcard scripts/*.sh tests/*/*.sh)
+	shellcheck --shell=bash deploy/completion.bash
 	scripts/check-imports.sh
 
 $(BUILD)/tidy/%.ok: % $(filter %.h,$(CODE)) .clang-tidy | lint-setup

@@ -2,7 +2,7 @@
 .PHONY: setup weights sample run
 
 # These goals install missing packages before anything is compiled.
-SETUP = $(if $(filter run test sanitize weights,$(MAKECMDGOALS)),setup)
+SETUP = $(if $(filter run test sanitize weights install deb,$(MAKECMDGOALS)),setup)
 SETUP += $(if $(MAKECMDGOALS)$(call ask,--modversion),,setup)
 
 setup:
