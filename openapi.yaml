@@ -28,6 +28,7 @@ paths:
           content:
             image/png: {}
             image/tiff: {}
+            image/jp2: {}
         default: {$ref: '#/components/responses/Problem'}
 
   /v1/align:
@@ -141,6 +142,7 @@ paths:
           content:
             image/png: {}
             image/tiff: {}
+            image/jp2: {}
             application/json:
               schema: {$ref: '#/components/schemas/Coco'}
         '409': {$ref: '#/components/responses/NoResult'}
@@ -576,8 +578,8 @@ components:
           description: Seeds every random choice
         format:
           type: string
-          enum: [png, tiff]
-          description: "The result's format: tiff for a TIFF, else png"
+          enum: [png, tiff, jp2]
+          description: "The result's format: the image's own, else png, or tiff for CMYK"
         strict:
           type: boolean
           default: false
@@ -585,19 +587,19 @@ components:
         identifier:
           type: string
           maxLength: 4095
-          description: The object's identifier, for the report
+          description: The object's identifier, for the report and the XMP
         citation:
           type: string
           maxLength: 4095
-          description: How to cite the photograph, for the report
+          description: How to cite the photograph, for the report and the XMP
         rights:
           type: string
           maxLength: 4095
-          description: The photograph's rights statement, for the report
+          description: The photograph's rights statement, for the report and the XMP
         note:
           type: string
           maxLength: 4095
-          description: A remark, for the report
+          description: A remark, for the report and the XMP
 
     Job:
       type: object

@@ -9,14 +9,20 @@ static char *name_of(const stele_file *file, const char *input)
     return g_strdup(file->name ? file->name : input);
 }
 
+static stele_source source_of(const stele_picture *picture, const stele_file *file, double scale)
+{
+    return (stele_source){.name = name_of(file, picture->input),
+                          .width = picture->width,
+                          .height = picture->height,
+                          .scale = scale};
+}
+
 static stele_status open_source(stele_picture **out, stele_source *source, const stele_file *file,
                                 const char *input, stele_error *err)
 {
     stele_status status = stele_picture_open(out, file, input, err);
-    if (status) return status;
-    *source = (stele_source){
-        .name = name_of(file, input), .width = (*out)->width, .height = (*out)->height, .scale = 1};
-    return STELE_OK;
+    if (!status) *source = source_of(*out, file, 1);
+    return status;
 }
 
 /* Leaves *out NULL if the file was not given. */
@@ -24,10 +30,9 @@ static stele_status open_mask(stele_picture **out, stele_source *source, const s
                               const char *input, const stele_picture *picture, stele_error *err)
 {
     if (!file->path) return STELE_OK;
-    stele_status status = open_source(out, source, file, input, err);
-    if (status) return status;
-    source->scale = (double)picture->width / source->width;
-    return stele_mask_check_shape(*out, picture, err);
+    stele_status status = stele_mask_open(out, file, input, picture, err);
+    if (!status) *source = source_of(*out, file, (double)picture->width / (*out)->width);
+    return status;
 }
 
 static stele_status check_exemplars(stele_work *work, stele_error *err)
@@ -87,10 +92,6 @@ static void note_changes(stele_findings *findings, const stele_picture *picture,
                             "the image was turned upright, as its orientation tag (%d) says, and "
                             "the mask laid on it so",
                             picture->orientation);
-    if (stele_save_drops_records(picture))
-        stele_findings_warn(
-            findings, STELE_WARN_METADATA_DROPPED,
-            "the result lacks the image's EXIF, IPTC, XMP or text records and thumbnails");
 }
 
 static stele_status read_damage(stele_work *work, stele_picture *mask, stele_error *err)
@@ -132,6 +133,7 @@ stele_status stele_work_read(stele_work *work, stele_error *err)
     stele_picture_close(mask);
     if (!status && work->face) status = stele_picture_decode(work->face, work->watch, err);
     if (!status) status = stele_picture_decode(work->picture, work->watch, err);
+    if (!status) status = stele_picture_manage(work->picture, work->damage, err);
     if (!status) status = hash_inputs(work, err);
     return status;
 }

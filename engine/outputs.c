@@ -1,6 +1,7 @@
 /* A restoration's last step. */
 #include "engine/work.h"
 
+#include "engine/formats/xmp.h"
 #include "engine/image/boxes.h"
 #include "engine/image/paint.h"
 #include "engine/image/save.h"
@@ -10,8 +11,8 @@ enum { MASK, MARKED, PICTURE, OUTPUTS };
 typedef struct {
     const char *path, *role;
     VipsImage *(*paint)(const stele_repair *repair);
-    int format;
-    const stele_picture *like; /* Whose colour profile and resolution it takes, or NULL. */
+    const stele_format *format;
+    const stele_records *records;
     stele_staged file;
 } output;
 
@@ -23,29 +24,46 @@ static stele_status write_output(output *out, const stele_work *work, stele_erro
     stele_repair repair = {work->picture, work->damage, work->pixels, &work->marks};
     VipsImage *image = out->paint(&repair);
     if (!image) return stele_fail_memory(err);
-    status = out->format == STELE_FORMAT_TIFF
-                 ? stele_save_tiff(&out->file, image, work->watch, err)
-                 : stele_save_png(&out->file, image, out->like, work->watch, err);
+    status = out->format->save(&out->file, image, out->records, work->watch, err);
     g_object_unref(image);
     return status;
 }
 
+/* Gives the records a new packet, which the caller frees. */
+static void declare(stele_records *records, const stele_work *work)
+{
+    const stele_options *options = work->options;
+    stele_declaration declaration = {
+        work->damage->area > 0, stele_option_find("method")->choices[options->method],
+        options->identifier,    options->citation,
+        options->rights,        options->note};
+    bool lost = false;
+    records->xmp = stele_xmp_declare(records->xmp, &declaration, &lost);
+    records->partial |= lost;
+}
+
 stele_status stele_work_write(stele_work *work, const stele_outputs *outputs, stele_error *err)
 {
-    const stele_picture *picture = work->picture;
-    int format = work->options->format;
+    const stele_format *format = stele_format_written(work->options->format);
+    const stele_format *png = stele_format_written(STELE_FORMAT_PNG);
+    stele_records kept = stele_save_records(work->picture, format);
+    /* A grey or CMYK picture's profile would not fit the tint. */
+    stele_records shown = {.across = kept.across,
+                           .down = kept.down,
+                           .profile = work->picture->colours == 3 ? kept.profile : NULL};
+    declare(&kept, work);
+    declare(&shown, work);
+    if (kept.partial)
+        stele_findings_warn(work->findings, STELE_WARN_METADATA_DROPPED,
+                            "the result lacks the image's smaller copies, or records that are "
+                            "broken or that %s cannot hold",
+                            format->name);
     output all[OUTPUTS] = {
-        [MASK] = {outputs->mask, "used_mask", stele_paint_mask, STELE_FORMAT_PNG, NULL, {0}},
-        /* A grey picture's profile would not fit the tint. */
-        [MARKED] = {outputs->marked,
-                    "marked",
-                    stele_paint_marked,
-                    STELE_FORMAT_PNG,
-                    picture->colours == 3 ? picture : NULL,
-                    {0}},
-        [PICTURE] = {outputs->picture, "output", stele_paint_restored, format, picture, {0}},
+        [MASK] = {outputs->mask, "used_mask", stele_paint_mask, png, NULL, {0}},
+        [MARKED] = {outputs->marked, "marked", stele_paint_marked, png, &shown, {0}},
+        [PICTURE] = {outputs->picture, "output", stele_paint_restored, format, &kept, {0}},
     };
-    work->findings->media_type = format == STELE_FORMAT_TIFF ? "image/tiff" : "image/png";
+    work->findings->media_type = format->media_type;
 
     stele_status status = STELE_OK;
     for (int i = 0; !status && i < OUTPUTS; i++)
@@ -59,6 +77,8 @@ stele_status stele_work_write(stele_work *work, const stele_outputs *outputs, st
         if (status) stele_staged_withdraw(&all[i].file);
         stele_staged_discard(&all[i].file);
     }
+    g_bytes_unref(kept.xmp);
+    g_bytes_unref(shown.xmp);
     return status;
 }
 

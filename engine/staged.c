@@ -40,6 +40,18 @@ stele_status stele_staged_open(stele_staged *file, const char *path, const char 
     return STELE_OK;
 }
 
+stele_status stele_staged_write(const stele_staged *file, const void *bytes, size_t size,
+                                stele_error *err)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t written =
+            TEMP_FAILURE_RETRY(write(file->fd, (const char *)bytes + done, size - done));
+        if (written < 0) return stele_staged_fail(file, errno, err);
+        done += (size_t)written;
+    }
+    return STELE_OK;
+}
+
 stele_status stele_staged_commit(stele_staged *file, stele_error *err)
 {
     if (!file->temporary) return STELE_OK;

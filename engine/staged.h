@@ -19,6 +19,9 @@ typedef struct {
 stele_status stele_staged_open(stele_staged *file, const char *path, const char *role,
                                stele_error *err);
 
+stele_status stele_staged_write(const stele_staged *file, const void *bytes, size_t size,
+                                stele_error *err);
+
 /* Syncs the file and renames it into place. */
 stele_status stele_staged_commit(stele_staged *file, stele_error *err);
 

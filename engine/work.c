@@ -35,6 +35,7 @@ stele_status stele_work_open_exemplar(stele_picture **out, stele_work *work, int
     stele_status status =
         stele_picture_open(out, &work->request->exemplars[index], "exemplar", err);
     if (!status) status = stele_picture_decode(*out, work->watch, err);
+    if (!status) status = stele_picture_manage(*out, NULL, err);
     if (status || !surveyed || survey->face) return status;
 
     stele_survey_hints hints = {.likely_height = work->survey.letter_height};

@@ -38,3 +38,10 @@ float stele_plane_mean_in(const stele_plane *plane, stele_box box)
             sum += stele_plane_row(plane, y)[x];
     return part.width > 0 ? (float)(sum / stele_box_area(part)) : 0;
 }
+
+bool stele_same_shape(double width, double height, double other_width, double other_height)
+{
+    double a = width * other_height, b = height * other_width;
+    return a > 0 && b > 0 &&
+           fabs(a - b) <= fmin(fmax(width + height, other_width + other_height), 0.04 * a);
+}

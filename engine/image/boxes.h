@@ -56,4 +56,8 @@ stele_plane stele_plane_crop(const stele_plane *plane, stele_box box);
 /* The mean over the part of the box that is on the plane, or 0 if none is. */
 float stele_plane_mean_in(const stele_plane *plane, stele_box box);
 
+/* Whether one grid is the other at some scale. Scaling may have rounded each side of the smaller by
+ * a pixel, but by no great share. */
+bool stele_same_shape(double width, double height, double other_width, double other_height);
+
 #endif

@@ -1,6 +1,7 @@
 #include "engine/image/library.h"
 
 #include <string.h>
+#include <unistd.h>
 
 static void ignore_message(const char *domain, GLogLevelFlags level, const char *message,
                            void *context)
@@ -23,6 +24,19 @@ void stele_vips_start(void)
     static GOnce once = G_ONCE_INIT;
     g_once(&once, start, NULL);
     vips_error_clear();
+}
+
+VipsImage *stele_vips_load(const char *loader, int fd, int page)
+{
+    /* By descriptor, so that libvips reads no options from a name and quotes no path. */
+    VipsSource *source = lseek(fd, 0, SEEK_SET) == 0 ? vips_source_new_from_descriptor(fd) : NULL;
+    VipsImage *image = NULL;
+    /* Warnings pass, since cameras and scanners write harmless oddities. */
+    bool failed =
+        !source || vips_call(loader, source, &image, "access", VIPS_ACCESS_SEQUENTIAL, "fail_on",
+                             VIPS_FAIL_ON_ERROR, page ? "page" : NULL, page, NULL);
+    g_clear_object(&source);
+    return failed ? NULL : image;
 }
 
 static void tell(VipsImage *image, const VipsProgress *progress, stele_vips_watch *watching)

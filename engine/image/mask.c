@@ -1,8 +1,13 @@
 #include "engine/image/mask.h"
 
 #include <math.h>
+#include <string.h>
 
+#include "engine/image/boxes.h"
+#include "engine/image/paint.h"
 #include "engine/image/rows.h"
+#include "engine/selectors/selectors.h"
+#include "engine/text/document.h"
 #include "kernels/integers.h"
 
 /* A mask that never goes above this numbers its marks (0 and 1, say) rather than shading them. */
@@ -10,6 +15,9 @@ enum { LARGEST_LABEL = 15 };
 
 /* Enough to show that there are faint marks. */
 enum { MOST_FAINT_RUNS = 100000 };
+
+/* Pixels for which a faint mark keeps one tone. */
+enum { EVEN_FOR = 4 };
 
 typedef struct {
     int low, high;
@@ -27,12 +35,25 @@ typedef struct {
 /* By the brightest channel, so that red paint counts as much as white. */
 static int light_at(const stele_picture *mask, const void *samples, int x)
 {
-    int light = 0;
-    for (int c = 0; c < mask->colours; c++) {
-        int sample = stele_sample_at(samples, mask->full > G_MAXUINT8, (size_t)x * mask->bands + c);
+    bool deep = mask->full > G_MAXUINT8;
+    size_t at = (size_t)x * (size_t)mask->bands;
+    int light = 0, inks = mask->colours == 4 ? mask->full : 0;
+    for (int c = 0; c < MIN(mask->colours, 3); c++) {
+        int sample = stele_sample_at(samples, deep, at + (size_t)c) ^ inks;
         light = MAX(light, sample);
     }
-    return light;
+    return inks ? MIN(light, inks - stele_sample_at(samples, deep, at + 3)) : light;
+}
+
+/* How many pixels from x on can be judged as one. Most of a mask is plain, and is passed quickly.
+ */
+static int stride_at(const stele_picture *mask, const void *samples, int x)
+{
+    enum { STRIDE = 64 };
+    if (x % STRIDE || x + STRIDE + EVEN_FOR > mask->width) return 1;
+    size_t size = (size_t)mask->bands << (mask->full > G_MAXUINT8);
+    const char *at = (const char *)samples + (size_t)x * size;
+    return memcmp(at, at + size, (STRIDE + EVEN_FOR - 1) * size) == 0 ? STRIDE : 1;
 }
 
 static int alpha_at(const stele_picture *mask, const void *samples, int x)
@@ -51,7 +72,7 @@ static stele_status measure_alpha(void *context, int y, const void *samples, ste
 {
     (void)y, (void)err;
     reading *how = context;
-    for (int x = 0; x < how->mask->width; x++)
+    for (int x = 0; x < how->mask->width; x += stride_at(how->mask, samples, x))
         widen(&how->alpha, alpha_at(how->mask, samples, x));
     return STELE_OK;
 }
@@ -61,12 +82,13 @@ static stele_status measure_light(void *context, int y, const void *samples, ste
     (void)y, (void)err;
     reading *how = context;
     int eighth = how->mask->full / 8;
-    for (int x = 0; x < how->mask->width; x++) {
+    for (int x = 0, stride = 0; x < how->mask->width; x += stride) {
+        stride = stride_at(how->mask, samples, x);
         if (alpha_at(how->mask, samples, x) <= how->alpha_above) continue;
         int light = light_at(how->mask, samples, x);
         widen(&how->light, light);
         how->has_between |= light > 0 && light < how->mask->full;
-        how->middling += light > eighth && light < 7 * eighth;
+        if (light > eighth && light < 7 * eighth) how->middling += (size_t)stride;
     }
     return STELE_OK;
 }
@@ -131,9 +153,8 @@ static bool is_damaged(const reading *how, const void *samples, int x)
 /* An even tone above the background's, which noise and soft edges seldom hold for long. */
 static bool is_faint(const reading *how, const void *samples, int x)
 {
-    enum { EVEN_FOR = 4 };
     const stele_picture *mask = how->mask;
-    bool lossy = mask->format->kind == STELE_JPEG || mask->format->kind == STELE_WEBP;
+    bool lossy = mask->format->lossy;
     int light = light_at(mask, samples, x);
     bool faint = light > how->light.low + (lossy ? mask->full / 8 : 0) &&
                  light <= how->light_above && x + EVEN_FOR <= mask->width &&
@@ -159,10 +180,10 @@ static inline bool trace_runs(stele_region *region, const tracing *to, int y, co
     const stele_picture *mask = to->how.mask;
     int end = scale_edge(y + 1, mask->height, to->height);
     for (int row = scale_edge(y, mask->height, to->height); row < end; row++)
-        for (int x = 0; x < mask->width; x++) {
+        for (int x = 0; x < mask->width; x += stride_at(mask, samples, x)) {
             int start = x;
             while (x < mask->width && counts(&to->how, samples, x))
-                x++;
+                x += stride_at(mask, samples, x);
             if (x > start &&
                 !stele_region_add(region, row, scale_edge(start, mask->width, to->width),
                                   scale_edge(x, mask->width, to->width)))
@@ -219,15 +240,56 @@ stele_status stele_mask_region(stele_region **out, stele_box *left_out, const st
     return status;
 }
 
-stele_status stele_mask_check_shape(const stele_picture *mask, const stele_picture *picture,
-                                    stele_error *err)
+static stele_status check_shape(const stele_picture *mask, const stele_picture *picture,
+                                stele_error *err)
 {
-    /* Scaling may have rounded each side of the smaller by a pixel, but by no great share. */
-    double a = (double)mask->width * picture->height, b = (double)mask->height * picture->width;
-    int rounding = MAX(picture->width + picture->height, mask->width + mask->height);
-    if (fabs(a - b) <= fmin(rounding, 0.04 * a)) return STELE_OK;
+    if (stele_same_shape(mask->width, mask->height, picture->width, picture->height))
+        return STELE_OK;
     return stele_fail(err, STELE_ERR_INPUT, mask->input,
                       "%s is %d x %d pixels, which is not the shape of the image, %d x %d%s",
                       mask->label, mask->width, mask->height, picture->width, picture->height,
                       picture->orientation == 1 ? "" : " when turned as its orientation tag says");
+}
+
+/* Shapes are drawn at the picture's size, and are then a mask like any other. */
+static stele_status draw_shapes(stele_picture **out, const stele_file *file, const char *input,
+                                const stele_picture *picture, stele_error *err)
+{
+    enum { MOST_MEGABYTES = 16 };
+    static const stele_format shapes = {.name = "drawing"};
+    g_autofree char *text = NULL;
+    stele_region *region = NULL;
+    if (stele_document_load(&text, file, input, MOST_MEGABYTES, err) ||
+        stele_selectors_draw(&region, text, input, picture->width, picture->height, err))
+        return err->status;
+    VipsImage *image = stele_paint_region(region, picture->width, picture->height);
+    if (!image) {
+        stele_region_free(region);
+        return stele_fail_memory(err);
+    }
+    g_object_set_data_full(G_OBJECT(image), "region", region, (GDestroyNotify)stele_region_free);
+    *out = g_new(stele_picture, 1);
+    **out = (stele_picture){input,
+                            .format = &shapes,
+                            .width = picture->width,
+                            .height = picture->height,
+                            .colours = 1,
+                            .bands = 1,
+                            .full = G_MAXUINT8,
+                            .orientation = 1,
+                            .colour.channels = 1,
+                            .image = image};
+    g_strlcpy((*out)->label, input, sizeof(*out)->label);
+    return STELE_OK;
+}
+
+stele_status stele_mask_open(stele_picture **out, const stele_file *file, const char *input,
+                             const stele_picture *picture, stele_error *err)
+{
+    *out = NULL;
+    if (stele_selectors_sniff(file->path)) return draw_shapes(out, file, input, picture, err);
+    stele_status status = stele_picture_open(out, file, input, err);
+    if (!status) status = check_shape(*out, picture, err);
+    if (status) stele_picture_close(g_steal_pointer(out));
+    return status;
 }

@@ -6,9 +6,10 @@
 
 enum { STELE_MOST_DAMAGED_PIXELS = 16 * 1000 * 1000 };
 
-/* Refuses a mask that is not the picture's shape, at any scale. Needs only their headers. */
-stele_status stele_mask_check_shape(const stele_picture *mask, const stele_picture *picture,
-                                    stele_error *err);
+/* As stele_picture_open, for a mask of `picture`: a picture of its shape at any scale, or selectors
+ * or SVG shapes. Needs only their headers. */
+stele_status stele_mask_open(stele_picture **out, const stele_file *file, const char *input,
+                             const stele_picture *picture, stele_error *err);
 
 /* The damage that a decoded mask shows, on a grid of width by height, and widened by `dilate`.
  * On success the caller owns *out, which may be empty; on failure it is NULL. left_out may

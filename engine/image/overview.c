@@ -1,6 +1,7 @@
 #include "engine/image/overview.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "engine/image/rows.h"
 #include "engine/letters/height.h"
@@ -24,52 +25,109 @@ static void count_run(stele_overview *overview, int y, int x0, int x1, const flo
 {
     int factor = overview->factor;
     size_t cell = (size_t)(y / factor) * (size_t)overview->share.width + (size_t)(x0 / factor);
-    float weight = 1.0F / (float)(factor * factor), chroma = overview->chroma;
+    float weight = 1.0F / (float)(factor * factor);
     for (int x = x0, edge = (x0 / factor + 1) * factor; x < x1; cell++, edge += factor) {
         int count = stele_min(edge, x1) - x;
         float sum[3] = {0};
-        for (int i = 0; i < count; i++, rgb += 3) {
+        for (int i = 0; i < count; i++, rgb += 3)
             for (int c = 0; c < 3; c++)
                 sum[c] += rgb[c];
-            float gap = MAX(fabsf(rgb[0] - rgb[1]), fabsf(rgb[2] - rgb[1]));
-            chroma = MAX(chroma, gap);
-        }
         for (int c = 0; c < 3; c++)
             overview->colour[c].values[cell] += weight * sum[c];
         overview->share.values[cell] += weight * (float)count;
         x += count;
     }
-    overview->chroma = chroma;
 }
 
-static void count_intact(stele_overview *overview, int y, const float *rgb,
-                         const stele_region *damage)
+/* Samples are summed as integers, and only each cell's mean is converted. */
+typedef struct {
+    stele_overview *overview;
+    const stele_picture *picture;
+    const stele_region *damage;
+    const stele_watch *watch;
+    guint32 *sums, *damaged; /* For each column of the row of cells at hand: [x][band], and [x]. */
+} tally;
+
+static void add_samples(const tally *to, const void *samples, int x0, int x1)
 {
-    int x = 0;
-    stele_box row = {0, y, overview->width, 1};
-    for (stele_walk walk = stele_walk_start(damage, row); stele_walk_next(&walk); x = walk.run.x1)
-        count_run(overview, y, x, walk.run.x0, rgb + 3 * (size_t)x);
-    count_run(overview, y, x, overview->width, rgb + 3 * (size_t)x);
+    size_t bands = (size_t)to->picture->bands, start = (size_t)x0 * bands, end = (size_t)x1 * bands;
+    guint32 *sums = to->sums;
+    if (to->picture->full > G_MAXUINT8) {
+#pragma omp simd
+        for (size_t i = start; i < end; i++)
+            sums[i] += ((const guint16 *)samples)[i];
+    } else {
+#pragma omp simd
+        for (size_t i = start; i < end; i++)
+            sums[i] += 257U * ((const guint8 *)samples)[i];
+    }
+}
+
+/* Returns how many of the cell's pixels were counted. */
+static guint64 take_mean(const tally *from, int column, int rows, guint16 *mean)
+{
+    const stele_picture *picture = from->picture;
+    int x0 = column * from->overview->factor,
+        x1 = stele_min(x0 + from->overview->factor, picture->width);
+    guint64 count = 0;
+    for (int x = x0; x < x1; x++)
+        count += (guint32)rows - from->damaged[x];
+    for (int c = 0; c < picture->colours; c++) {
+        guint64 sum = 0;
+        for (int x = x0; x < x1; x++)
+            sum += from->sums[x * picture->bands + c];
+        mean[c] = (guint16)(count > 1 ? (sum + count / 2) / count : sum);
+    }
+    return count;
+}
+
+static void finish_cells(const tally *from, int row, int rows)
+{
+    stele_overview *overview = from->overview;
+    for (int column = 0; column < overview->share.width; column++) {
+        guint16 mean[4];
+        float rgb[3];
+        guint64 count = take_mean(from, column, rows, mean);
+        if (!count) continue;
+        stele_colour_to_rgb(&from->picture->colour, mean, 1, rgb);
+        float share = (float)count / (float)(overview->factor * overview->factor);
+        stele_plane_row(&overview->share, row)[column] = share;
+        for (int c = 0; c < 3; c++)
+            stele_plane_row(&overview->colour[c], row)[column] = share * rgb[c];
+        float gap = MAX(fabsf(rgb[0] - rgb[1]), fabsf(rgb[2] - rgb[1]));
+        overview->chroma = MAX(overview->chroma, gap);
+    }
+    size_t width = (size_t)overview->width;
+    memset(from->sums, 0, width * (size_t)from->picture->bands * sizeof *from->sums);
+    memset(from->damaged, 0, width * sizeof *from->damaged);
+}
+
+static stele_status tally_row(void *context, int y, const void *samples, stele_error *err)
+{
+    const tally *to = context;
+    int x = 0, factor = to->overview->factor, height = to->picture->height;
+    stele_box row = {0, y, to->picture->width, 1};
+    for (stele_walk walk = stele_walk_start(to->damage, row); stele_walk_next(&walk);) {
+        add_samples(to, samples, x, walk.run.x0);
+        for (x = walk.run.x0; x < walk.run.x1; x++)
+            to->damaged[x]++;
+    }
+    add_samples(to, samples, x, row.width);
+    if ((y + 1) % factor == 0 || y + 1 == height) finish_cells(to, y / factor, y % factor + 1);
+    return stele_watch_tell(to->watch, (stele_progress){"measuring", y, height}, err);
 }
 
 stele_status stele_overview_read(stele_overview *out, const stele_picture *picture,
                                  const stele_region *damage, const stele_watch *watch,
                                  stele_error *err)
 {
-    enum { ROWS = 16 };
     static const stele_region nothing;
-    size_t row_size = 3 * (size_t)picture->width;
-    float *rgb = g_new(float, ROWS *row_size);
-    stele_status status = start(out, picture->width, picture->height, err);
-    for (int top = 0; !status && top < picture->height; top += ROWS) {
-        stele_box strip = {0, top, picture->width, stele_min(ROWS, picture->height - top)};
-        status = stele_watch_tell(watch, (stele_progress){"measuring", top, picture->height}, err);
-        if (!status) status = stele_picture_read(picture, strip, rgb, err);
-        for (int y = 0; !status && y < strip.height; y++)
-            count_intact(out, top + y, rgb + (size_t)y * row_size, damage ? damage : &nothing);
-    }
-    g_free(rgb);
-    return status;
+    if (start(out, picture->width, picture->height, err)) return err->status;
+    g_autofree guint32 *sums = g_new0(guint32, (size_t)picture->width * (size_t)picture->bands);
+    g_autofree guint32 *damaged = g_new0(guint32, picture->width);
+    tally to = {out, picture, damage ? damage : &nothing, watch, sums, damaged};
+    stele_box whole = {0, 0, picture->width, picture->height};
+    return stele_rows_visit(picture->image, whole, tally_row, &to, err);
 }
 
 stele_status stele_overview_of_region(stele_overview *out, int width, int height,

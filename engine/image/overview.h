@@ -10,7 +10,7 @@ typedef struct {
     int factor;            /* Its pixels along one side of a cell. */
     stele_plane share;     /* How much of each cell was counted, from 0 to 1. */
     stele_plane colour[3]; /* The mean of what was counted, times that share. */
-    float chroma;          /* How far any counted pixel's red or blue is from its green. */
+    float chroma;          /* How far any cell's red or blue is from its green, if read. */
 } stele_overview;
 
 /* Counts what is outside `damage`, which may be NULL. Always release *out. */

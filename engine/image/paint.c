@@ -1,8 +1,8 @@
 #include "engine/image/paint.h"
 
-#include <math.h>
 #include <string.h>
 
+#include "engine/image/display.h"
 #include "engine/image/rows.h"
 
 static stele_box box_of(const VipsRegion *tile)
@@ -10,21 +10,13 @@ static stele_box box_of(const VipsRegion *tile)
     return (stele_box){tile->valid.left, tile->valid.top, tile->valid.width, tile->valid.height};
 }
 
-static int quantise(float value, int full)
-{
-    return (int)lrintf(fminf(fmaxf(value, 0), 1) * (float)full);
-}
-
 static void store_pixel(const stele_picture *picture, const float *rgb, void *samples)
 {
-    float grey = (rgb[0] + rgb[1] + rgb[2]) / 3;
-    for (int c = 0; c < picture->colours; c++) {
-        int sample = quantise(picture->colours == 1 ? grey : rgb[c], picture->full);
-        if (picture->full > G_MAXUINT8)
-            ((guint16 *)samples)[c] = (guint16)sample;
-        else
-            ((guint8 *)samples)[c] = (guint8)sample;
-    }
+    guint16 wide[4];
+    bool deep = picture->full > G_MAXUINT8;
+    stele_colour_from_rgb(&picture->colour, rgb, wide);
+    for (int c = 0; c < picture->colours; c++)
+        stele_sample_set(samples, deep, (size_t)c, deep ? wide[c] : (wide[c] + 128) / 257);
 }
 
 static int fill_restored(VipsRegion *tile, void *source, void *image, void *context, gboolean *stop)
@@ -45,18 +37,17 @@ static int fill_restored(VipsRegion *tile, void *source, void *image, void *cont
 static int fill_mask(VipsRegion *tile, void *source, void *image, void *context, gboolean *stop)
 {
     (void)source, (void)image, (void)stop;
-    const stele_repair *repair = context;
     vips_region_black(tile);
-    for (stele_walk walk = stele_walk_start(repair->damage, box_of(tile)); stele_walk_next(&walk);)
+    for (stele_walk walk = stele_walk_start(context, box_of(tile)); stele_walk_next(&walk);)
         memset(VIPS_REGION_ADDR(tile, walk.run.x0, walk.run.y), G_MAXUINT8,
                (size_t)(walk.run.x1 - walk.run.x0));
     return 0;
 }
 
-static void copy_as_rgb8(const stele_picture *picture, const void *samples, int count, guint8 *rgb)
+static void copy_as_rgb8(const VipsImage *image, const void *samples, int count, guint8 *rgb)
 {
-    size_t bands = (size_t)picture->bands, step = picture->colours == 3;
-    bool deep = picture->full > G_MAXUINT8;
+    size_t bands = (size_t)image->Bands, step = bands >= 3;
+    bool deep = image->BandFmt == VIPS_FORMAT_USHORT;
     for (size_t x = 0; x < (size_t)count; x++)
         for (size_t c = 0; c < 3; c++)
             *rgb++ = (guint8)(stele_sample_at(samples, deep, x * bands + c * step) >> (8 * deep));
@@ -73,49 +64,63 @@ static int fill_marked(VipsRegion *tile, void *source, void *image, void *contex
 {
     (void)image, (void)stop;
     const stele_repair *repair = context;
-    VipsRegion *original = source;
+    VipsRegion *restored = source;
     stele_box box = box_of(tile);
-    if (vips_region_prepare(original, &tile->valid)) return -1;
+    if (vips_region_prepare(restored, &tile->valid)) return -1;
     for (int y = box.y; y < box.y + box.height; y++)
-        copy_as_rgb8(repair->picture, VIPS_REGION_ADDR(original, box.x, y), box.width,
+        copy_as_rgb8(restored->im, VIPS_REGION_ADDR(restored, box.x, y), box.width,
                      VIPS_REGION_ADDR(tile, box.x, y));
-    for (stele_walk walk = stele_walk_start(repair->damage, box); stele_walk_next(&walk);) {
-        const float *rgb = repair->pixels + 3 * walk.run.first;
-        guint8 *marked = VIPS_REGION_ADDR(tile, walk.run.x0, walk.run.y);
-        for (int i = 0; i < 3 * (walk.run.x1 - walk.run.x0); i++)
-            marked[i] = (guint8)quantise(rgb[i], G_MAXUINT8);
-    }
     for (stele_mark kind = 0; kind < STELE_MARK_KINDS; kind++)
         if (repair->marks->of[kind]) tint(tile, repair->marks, kind);
     return 0;
 }
 
-/* The image inherits the picture's size and metadata. */
-static VipsImage *paint(const stele_repair *repair, VipsGenerateFn fill, int bands,
-                        VipsBandFormat format)
+/* The image inherits the source's size and metadata, and takes over the caller's reference. */
+static VipsImage *paint(VipsImage *source, const stele_repair *repair, VipsGenerateFn fill,
+                        int bands, VipsBandFormat format)
 {
-    VipsImage *original = repair->picture->image;
+    if (!source) return NULL;
     VipsImage *image = vips_image_new();
-    bool failed = vips_image_pipelinev(image, VIPS_DEMAND_STYLE_THINSTRIP, original, NULL);
+    vips_object_local(image, source);
+    bool failed = vips_image_pipelinev(image, VIPS_DEMAND_STYLE_THINSTRIP, source, NULL);
     image->Bands = bands;
     image->BandFmt = format;
     if (failed ||
-        vips_image_generate(image, vips_start_one, fill, vips_stop_one, original, (void *)repair))
+        vips_image_generate(image, vips_start_one, fill, vips_stop_one, source, (void *)repair))
         g_clear_object(&image);
     return image;
 }
 
 VipsImage *stele_paint_restored(const stele_repair *repair)
 {
-    return paint(repair, fill_restored, repair->picture->bands, repair->picture->image->BandFmt);
+    VipsImage *original = repair->picture->image;
+    return paint(g_object_ref(original), repair, fill_restored, original->Bands, original->BandFmt);
+}
+
+VipsImage *stele_paint_region(const stele_region *region, int width, int height)
+{
+    VipsImage *image = vips_image_new();
+    vips_image_init_fields(image, width, height, 1, VIPS_FORMAT_UCHAR, VIPS_CODING_NONE,
+                           VIPS_INTERPRETATION_B_W, 1, 1);
+    if (vips_image_pipelinev(image, VIPS_DEMAND_STYLE_THINSTRIP, NULL) ||
+        vips_image_generate(image, NULL, fill_mask, NULL, NULL, (void *)region))
+        g_clear_object(&image);
+    return image;
 }
 
 VipsImage *stele_paint_mask(const stele_repair *repair)
 {
-    return paint(repair, fill_mask, 1, VIPS_FORMAT_UCHAR);
+    return stele_paint_region(repair->damage, repair->picture->width, repair->picture->height);
 }
 
 VipsImage *stele_paint_marked(const stele_repair *repair)
 {
-    return paint(repair, fill_marked, 3, VIPS_FORMAT_UCHAR);
+    stele_picture restored = *repair->picture;
+    restored.image = stele_paint_restored(repair);
+    VipsImage *source = restored.image;
+    if (source && restored.colours == 4) {
+        source = stele_picture_display(&restored);
+        g_object_unref(restored.image);
+    }
+    return paint(source, repair, fill_marked, 3, VIPS_FORMAT_UCHAR);
 }

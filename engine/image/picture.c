@@ -7,11 +7,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "engine/formats/jp2.h"
 #include "engine/image/library.h"
 #include "engine/image/rows.h"
 #include "engine/limits.h"
 
-enum { MOST_BYTES_IN_MEMORY = 64 << 20, LARGEST_THUMBNAIL = 256 };
+enum { MOST_BYTES_IN_MEMORY = 64 << 20 };
 
 static stele_status refuse(const stele_picture *picture, stele_status status, const char *cause,
                            stele_error *err)
@@ -26,67 +27,48 @@ static stele_status refuse_broken(const stele_picture *picture, stele_error *err
                       picture->label, picture->format->name, *cause ? cause : "it ends early");
 }
 
-/* NULL on failure. Only a TIFF is asked for a page other than 0. Warnings pass, since cameras and
- * scanners write harmless oddities. */
-static VipsImage *load_page(const stele_format *format, VipsSource *source, int page)
-{
-    VipsImage *image = NULL;
-    int failed = vips_call(format->loader, source, &image, "access", VIPS_ACCESS_SEQUENTIAL,
-                           "fail_on", VIPS_FAIL_ON_ERROR, page ? "page" : NULL, page, NULL);
-    return failed ? NULL : image;
-}
-
-/* A TIFF's further pages often just repeat the first: as a pyramid, or as a thumbnail. */
-static bool is_smaller_copy(const VipsImage *page, const VipsImage *first)
-{
-    gint64 width = first->Xsize, height = first->Ysize;
-    bool same_shape = llabs(page->Xsize * height - page->Ysize * width) <= width + height;
-    int side = MAX(page->Xsize, page->Ysize);
-    return (same_shape && 3 * (gint64)page->Xsize <= 2 * width) ||
-           (side <= LARGEST_THUMBNAIL && 4 * side <= MAX(width, height));
-}
-
-static bool has_other_pictures(const stele_picture *picture, VipsSource *source)
-{
-    int pages = vips_image_get_n_pages(picture->image);
-    if (picture->format->kind != STELE_TIFF) return pages > 1 || picture->chunks.animated;
-
-    for (int page = 1; page < pages; page++) {
-        VipsImage *next = load_page(picture->format, source, page);
-        bool smaller_copy = next && is_smaller_copy(next, picture->image);
-        g_clear_object(&next);
-        if (!smaller_copy) return true;
-    }
-    return false;
-}
-
 static stele_status check_samples(const stele_picture *picture, stele_error *err)
 {
     const VipsImage *image = picture->image;
     VipsInterpretation type = image->Type;
     bool grey = type == VIPS_INTERPRETATION_B_W || type == VIPS_INTERPRETATION_GREY16;
     bool rgb = type == VIPS_INTERPRETATION_sRGB || type == VIPS_INTERPRETATION_RGB16;
+    bool cmyk = type == VIPS_INTERPRETATION_CMYK && image->Bands >= 4;
     const char *cause = NULL;
-    if (type == VIPS_INTERPRETATION_CMYK)
-        cause = "is CMYK; convert it to RGB";
+    if (picture->records.several)
+        cause = "has several pages or frames; save the one to restore by itself";
     else if (image->BandFmt != VIPS_FORMAT_UCHAR && image->BandFmt != VIPS_FORMAT_USHORT)
         cause = "has signed, 32-bit or floating-point samples; convert it to 8 or 16 bits";
-    else if (!grey && !rgb)
-        cause = "is neither grey nor RGB; convert it to one of them";
-    else if (image->Bands > (grey ? 2 : 4))
+    else if (!grey && !rgb && !cmyk)
+        cause = "is not grey, RGB or CMYK; convert it to one of them";
+    else if (image->Bands > (grey ? 1 : picture->colours) + 1)
         cause = "has channels besides its colours and alpha";
     return cause ? refuse(picture, STELE_ERR_UNSUPPORTED, cause, err) : STELE_OK;
+}
+
+/* Where libvips looks for it. */
+static void attach_profile(VipsImage *image, GBytes *profile)
+{
+    if (profile)
+        vips_image_set_blob_copy(image, VIPS_META_ICC_NAME, g_bytes_get_data(profile, NULL),
+                                 g_bytes_get_size(profile));
 }
 
 static stele_status describe(stele_picture *picture, stele_error *err)
 {
     VipsImage *image = picture->image;
+    stele_records *records = &picture->records;
+    stele_records_complete(records, image);
+    attach_profile(image, records->profile);
     bool sideways = vips_image_get_orientation_swap(image);
+    double across = records->across;
+    records->across = sideways ? records->down : across;
+    records->down = sideways ? across : records->down;
     picture->orientation = vips_image_get_orientation(image);
     picture->width = sideways ? image->Ysize : image->Xsize;
     picture->height = sideways ? image->Xsize : image->Ysize;
     picture->bands = image->Bands;
-    picture->colours = image->Bands < 3 ? 1 : 3;
+    picture->colours = picture->colour.channels = stele_image_colours(image);
     picture->full = image->BandFmt == VIPS_FORMAT_USHORT ? G_MAXUINT16 : G_MAXUINT8;
     int megapixels = stele_limit_get(STELE_LIMIT_MEGAPIXELS);
     if (VIPS_IMAGE_N_PELS(image) > (guint64)megapixels * 1000000 ||
@@ -106,17 +88,8 @@ static stele_status read_header(stele_picture *picture, int fd, stele_error *err
     stele_status status =
         stele_format_sniff(&picture->format, fd, picture->input, picture->label, err);
     if (status) return status;
-    if (picture->format->kind == STELE_PNG) stele_chunks_read(&picture->chunks, fd);
-
-    /* By descriptor, so that libvips reads no options from a name and quotes no path. */
-    VipsSource *source = vips_source_new_from_descriptor(fd);
-    picture->image = source ? load_page(picture->format, source, 0) : NULL;
-    status = picture->image ? describe(picture, err) : refuse_broken(picture, err);
-    if (!status && has_other_pictures(picture, source))
-        status = refuse(picture, STELE_ERR_UNSUPPORTED,
-                        "has several pages or frames; save the one to restore by itself", err);
-    g_clear_object(&source);
-    return status;
+    picture->image = picture->format->load(fd, &picture->records);
+    return picture->image ? describe(picture, err) : refuse_broken(picture, err);
 }
 
 static void write_label(stele_picture *picture, const char *name)
@@ -157,6 +130,22 @@ static void replace_image(stele_picture *picture, VipsImage *next)
     picture->image = next;
 }
 
+static void replace_resized(stele_picture *picture, VipsImage *next)
+{
+    replace_image(picture, next);
+    picture->width = next->Xsize;
+    picture->height = next->Ysize;
+}
+
+bool stele_picture_narrow(stele_picture *picture, stele_box box, int halvings)
+{
+    VipsImage *part = stele_jp2_narrow(picture->image, box, halvings);
+    if (!part) return false;
+    attach_profile(part, picture->records.profile);
+    replace_resized(picture, part);
+    return true;
+}
+
 /* libvips passes over a JPEG's broken scan, and from 8.16.1 a TIFF's lost strips. Only the words of
  * libjpeg and libtiff are left. */
 static bool decoder_made_pixels_up(void)
@@ -193,14 +182,8 @@ stele_status stele_picture_decode(stele_picture *picture, const stele_watch *wat
     stele_status status = store(picture, watch, err);
     if (status || picture->orientation == 1) return status;
 
-    bool sideways = vips_image_get_orientation_swap(picture->image);
-    double across = sideways ? picture->image->Yres : picture->image->Xres;
-    double down = sideways ? picture->image->Xres : picture->image->Yres;
     VipsImage *upright = NULL;
     if (vips_autorot(picture->image, &upright, NULL)) return stele_fail_memory(err);
-    replace_image(picture, upright);
-    if (vips_copy(picture->image, &upright, "xres", across, "yres", down, NULL))
-        return stele_fail_memory(err);
     replace_image(picture, upright);
     return store(picture, watch, err); /* Else each row read would visit a whole column. */
 }
@@ -209,56 +192,15 @@ stele_status stele_picture_resample(stele_picture *picture, double scale, stele_
 {
     VipsImage *resized = NULL;
     if (vips_resize(picture->image, &resized, scale, NULL)) return stele_fail_memory(err);
-    replace_image(picture, resized);
-    picture->width = resized->Xsize;
-    picture->height = resized->Ysize;
+    replace_resized(picture, resized);
     return STELE_OK;
-}
-
-typedef struct {
-    const stele_picture *picture;
-    int width;
-    float *rgb;
-} conversion;
-
-static stele_status convert_row(void *context, int y, const void *samples, stele_error *err)
-{
-    (void)y, (void)err;
-    conversion *to = context;
-    const stele_picture *picture = to->picture;
-    size_t bands = (size_t)picture->bands, step = picture->colours == 3;
-    bool deep = picture->full > G_MAXUINT8;
-    float full = (float)picture->full, *rgb = to->rgb;
-    for (size_t x = 0; x < (size_t)to->width; x++)
-        for (size_t c = 0; c < 3; c++)
-            *rgb++ = (float)stele_sample_at(samples, deep, x * bands + c * step) / full;
-    to->rgb = rgb;
-    return STELE_OK;
-}
-
-stele_status stele_picture_read(const stele_picture *picture, stele_box box, float *rgb,
-                                stele_error *err)
-{
-    conversion to = {picture, box.width, rgb};
-    return stele_rows_visit(picture->image, box, convert_row, &to, err);
-}
-
-stele_status stele_picture_gather(const stele_picture *picture, const stele_region *region,
-                                  float *rgb, stele_error *err)
-{
-    stele_status status = STELE_OK;
-    for (size_t i = 0; !status && i < region->run_count; i++) {
-        stele_run run = region->runs[i];
-        stele_box box = {run.x0, run.y, run.x1 - run.x0, 1};
-        status = stele_picture_read(picture, box, rgb + 3 * run.first, err);
-    }
-    return status;
 }
 
 void stele_picture_close(stele_picture *picture)
 {
     if (!picture) return;
     if (picture->image) g_object_unref(picture->image);
-    stele_chunks_release(&picture->chunks);
+    stele_records_release(&picture->records);
+    stele_colour_release(&picture->colour);
     g_free(picture);
 }

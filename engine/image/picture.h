@@ -5,8 +5,9 @@
 #include <vips/vips.h>
 
 #include "engine/file.h"
-#include "engine/image/chunks.h"
-#include "engine/image/formats.h"
+#include "engine/formats/formats.h"
+#include "engine/formats/records.h"
+#include "engine/image/colour.h"
 #include "engine/watch.h"
 #include "kernels/region.h"
 
@@ -17,11 +18,12 @@ typedef struct {
     char label[128];   /* The input and the file's name, with which errors begin. */
     const stele_format *format;
     int width, height; /* As displayed. */
-    int colours;       /* 1 or 3. A band after those is alpha. */
+    int colours;       /* 1, 3 or 4 for CMYK. A band after those is alpha. */
     int bands;
     int full;        /* A sample's largest value: 255 or 65535. */
     int orientation; /* EXIF's, in the file: 1 is upright. */
-    stele_chunks chunks;
+    stele_records records;
+    stele_colour_space colour;
     VipsImage *image; /* Its metadata can be read at once, and its pixels after decoding. */
 } stele_picture;
 
@@ -29,9 +31,18 @@ typedef struct {
 stele_status stele_picture_open(stele_picture **out, const stele_file *file, const char *input,
                                 stele_error *err);
 
+/* Before decoding, keeps only a box of the picture, halved up to `halvings` times. false, with
+ * nothing changed, unless its format can decode so little for less. */
+bool stele_picture_narrow(stele_picture *picture, stele_box box, int halvings);
+
 /* Decodes the whole file once, so that a broken one fails now. A large picture goes to a nameless
  * file in TMPDIR rather than to memory. After a failure it can only be closed. */
 stele_status stele_picture_decode(stele_picture *picture, const stele_watch *watch,
+                                  stele_error *err);
+
+/* From now on a decoded picture reads as sRGB, by its profile; but not if the pixels around
+ * `damage` have colours that sRGB lacks. Without damage, which may be NULL, it is only read. */
+stele_status stele_picture_manage(stele_picture *picture, const stele_region *damage,
                                   stele_error *err);
 
 /* Makes a decoded picture `scale` times as large. Pixels are worked out as they are read. */

@@ -14,6 +14,21 @@ static inline int stele_sample_at(const void *samples, bool deep, size_t index)
     return deep ? ((const guint16 *)samples)[index] : ((const guint8 *)samples)[index];
 }
 
+static inline void stele_sample_set(void *samples, bool deep, size_t index, int sample)
+{
+    if (deep)
+        ((guint16 *)samples)[index] = (guint16)sample;
+    else
+        ((guint8 *)samples)[index] = (guint8)sample;
+}
+
+/* 1, 3 or 4: its bands without alpha. */
+static inline int stele_image_colours(const VipsImage *image)
+{
+    if (image->Bands < 3) return 1;
+    return image->Bands > 3 && image->Type == VIPS_INTERPRETATION_CMYK ? 4 : 3;
+}
+
 typedef stele_status stele_row_visitor(void *context, int y, const void *samples, stele_error *err);
 
 /* Visits the box from top to bottom on this thread, holding only a strip of it at a time. The

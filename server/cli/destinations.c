@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "engine/staged.h"
+#include "engine/formats/formats.h"
 
 #define AT(field) offsetof(stele_cli_order, field)
 
@@ -28,12 +28,12 @@ enum { OTHER_FORMAT = STELE_UNSET - 1 };
 /* STELE_UNSET where the name promises no picture format. */
 static int promised_format(const char *path)
 {
-    static const char *const others[] = {".jpg", ".jpeg", ".webp", ".jp2", ".j2k", ".jxl", ".gif",
+    static const char *const others[] = {".jpg", ".jpeg", ".webp", ".j2k", ".jxl", ".gif",
                                          ".bmp", ".heic", ".avif", ".pdf", ".svg", NULL};
     const char *dot = path ? strrchr(path, '.') : NULL;
     g_autofree char *extension = g_ascii_strdown(dot ? dot : "", -1);
-    if (g_str_equal(extension, ".png")) return STELE_FORMAT_PNG;
-    if (g_str_equal(extension, ".tif") || g_str_equal(extension, ".tiff")) return STELE_FORMAT_TIFF;
+    for (int choice = 0; stele_format_written(choice); choice++)
+        if (g_strv_contains(stele_format_written(choice)->extensions, extension)) return choice;
     return g_strv_contains(others, extension) ? OTHER_FORMAT : STELE_UNSET;
 }
 
@@ -41,8 +41,9 @@ static stele_status settle_format(int *format, const char *path, stele_error *er
 {
     int promised = promised_format(path);
     if (promised == OTHER_FORMAT)
-        return stele_fail(err, STELE_ERR_OPTION, "output",
-                          "output must be named .png or .tif, which keep every pixel as it is");
+        return stele_fail(
+            err, STELE_ERR_OPTION, "output",
+            "output must be named .png, .tif or .jp2, which keep every pixel as it is");
     if (*format == STELE_UNSET) *format = promised;
     if (promised == STELE_UNSET || promised == *format) return STELE_OK;
     return stele_fail(err, STELE_ERR_OPTION, "format", "format and the output's extension differ");

@@ -15,9 +15,8 @@ static stele_status read_mask(stele_region **out, const char *path, int width, i
                               int dilate, stele_error *err)
 {
     stele_picture *mask = NULL, picture = {.width = width, .height = height, .orientation = 1};
-    ck_assert_int_eq(stele_picture_open(&mask, &(stele_file){path, NULL}, "mask", err), STELE_OK);
-    ck_assert_int_eq(stele_picture_decode(mask, NULL, err), STELE_OK);
-    stele_status status = stele_mask_check_shape(mask, &picture, err);
+    stele_status status = stele_mask_open(&mask, &(stele_file){path, NULL}, "mask", &picture, err);
+    if (!status) ck_assert_int_eq(stele_picture_decode(mask, NULL, err), STELE_OK);
     if (!status) status = stele_mask_region(out, &left_out, mask, width, height, dilate, err);
     stele_picture_close(mask);
     return status;

@@ -22,9 +22,6 @@ static void expect_only_the_hole_changed(const char *image, const outcome *resul
     raster before = raster_load(image), after = raster_load(result->picture);
     ck_assert_int_eq(raster_changes_outside(&before, &after, hole), 0);
     ck_assert_int_gt(raster_changes_outside(&before, &after, (stele_box){0}), 0);
-    int alpha = before.bands - 1;
-    if (before.bands % 2 == 0)
-        ck_assert_double_eq(raster_mean(&before, hole, alpha), raster_mean(&after, hole, alpha));
 }
 
 static const struct {
@@ -42,15 +39,30 @@ static const struct {
     {"rgba.webp", 4, 255, NULL, "image/png"},
     {"rgb.tif[compression=lzw]", 3, 65535, NULL, "image/tiff"},
     {"rgba.tif", 4, 65535, "format=png", "image/png"},
+    {"cmyk.tif", 4, 65535, NULL, "image/tiff"},
+    {"cmyk.jpg", 4, 255, NULL, "image/tiff"},
+    {"rgba.jp2[lossless]", 4, 65535, NULL, "image/jp2"},
+    {"grey.jp2[tile_width=32,tile_height=32]", 1, 255, "format=png", "image/png"},
+    {"rgb.png", 3, 255, "format=jp2", "image/jp2"},
+    {"two-bits.png[bitdepth=2]", 1, 255, NULL, "image/png"},
+    {"white-is-zero.tif[bitdepth=4,miniswhite]", 1, 255, NULL, "image/tiff"},
+    {"big.tif[bigtiff,tile]", 1, 65535, NULL, "image/tiff"},
     {"pyramid.tif[tile,pyramid,tile_width=16,tile_height=16]", 3, 255, NULL, "image/tiff"},
 };
 
 START_TEST(every_sample_outside_the_mask_is_the_inputs)
 {
     raster picture = raster_random(WIDTH, HEIGHT, kinds[_i].bands, kinds[_i].full, (uint64_t)_i);
-    const char *image = raster_save(&picture, kinds[_i].name);
+    VipsImage *samples = raster_image(&picture);
+    bool cmyk = g_str_has_prefix(kinds[_i].name, "cmyk");
+    if (cmyk) samples->Type = VIPS_INTERPRETATION_CMYK;
+    const char *image = image_save(samples, kinds[_i].name);
     outcome result = restore_hole(image, kinds[_i].options);
     expect_only_the_hole_changed(image, &result);
+    raster before = raster_load(image), after = raster_load(result.picture);
+    int alpha = before.bands - 1;
+    if (before.bands % 2 == 0 && !cmyk)
+        ck_assert_double_eq(raster_mean(&before, hole, alpha), raster_mean(&after, hole, alpha));
     ck_assert_str_eq(json_string_value(report_at(result.report, "provenance.result.media_type")),
                      kinds[_i].media_type);
 }
@@ -103,7 +115,7 @@ START_TEST(profile_and_resolution_are_kept)
 }
 END_TEST
 
-START_TEST(a_pngs_gamma_is_kept_or_the_format_refused)
+START_TEST(a_pngs_gamma_is_kept_as_it_is_or_as_a_profile)
 {
     enum { AFTER_HEADER = 33 };
     static const char linear[] = "\0\0\0\4gAMA\0\1\x86\xa0\x31\xe8\x96\x5f";
@@ -116,7 +128,8 @@ START_TEST(a_pngs_gamma_is_kept_or_the_format_refused)
 
     bytes = read_file(restore_hole(image, NULL).picture, &size);
     ck_assert_ptr_nonnull(memmem(bytes, size, linear, sizeof linear - 1));
-    ck_assert_int_eq(restore_hole(image, "format=tiff").err.status, STELE_ERR_UNSUPPORTED);
+    bytes = read_file(restore_hole(image, "format=tiff").picture, &size);
+    ck_assert_ptr_nonnull(memmem(bytes, size, "mntrRGB XYZ \7\xd0", 14)); /* With a fixed date. */
 }
 END_TEST
 
@@ -139,6 +152,6 @@ TESTS(outputs)
     tcase_add_loop_test(tests, every_sample_outside_the_mask_is_the_inputs, 0, COUNT(kinds));
     tcase_add_loop_test(tests, the_mask_lies_on_the_picture_as_displayed, 2, 9);
     tcase_add_loop_test(tests, profile_and_resolution_are_kept, 0, COUNT(journeys));
-    tcase_add_test(tests, a_pngs_gamma_is_kept_or_the_format_refused);
+    tcase_add_test(tests, a_pngs_gamma_is_kept_as_it_is_or_as_a_profile);
     tcase_add_test(tests, the_mask_and_the_marked_view_show_the_damage);
 }

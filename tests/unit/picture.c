@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "engine/limits.h"
 #include "tests/support/pictures.h"
 #include "tests/support/scratch.h"
 #include "tests/support/tests.h"
@@ -19,10 +20,10 @@ static void expect_refusal(const char *path, stele_status wanted, const char *ca
     ck_assert_msg(!strstr(err.detail, scratch_path("")), "%s", err.detail);
 }
 
-static const char *const formats[] = {"a.png", "a.png[interlace]",
-                                      "a.jpg", "a.jpg[interlace]",
-                                      "a.tif", "a.tif[tile,compression=lzw]",
-                                      "a.webp"};
+static const char *const formats[] = {"a.png",  "a.png[interlace]",
+                                      "a.jpg",  "a.jpg[interlace]",
+                                      "a.tif",  "a.tif[tile,compression=lzw]",
+                                      "a.webp", "a.jp2[tile_width=64,tile_height=64]"};
 
 START_TEST(half_a_file_is_refused)
 {
@@ -100,14 +101,25 @@ START_TEST(a_huge_declared_size_is_refused_from_the_header)
 }
 END_TEST
 
+START_TEST(the_limit_on_pixels_can_be_changed)
+{
+    raster picture = raster_black(1001, 1000, 1, 255);
+    stele_error err = {0};
+    g_setenv("STELE_MAX_MEGAPIXELS", "1", TRUE);
+    expect_refusal(raster_save(&picture, "a.png"), STELE_ERR_LIMIT, "1 megapixels");
+    g_setenv("STELE_MAX_MEGAPIXELS", "1e3", TRUE);
+    ck_assert_int_eq(stele_limits_check(&err), STELE_ERR_OPTION);
+}
+END_TEST
+
 START_TEST(what_cannot_be_kept_whole_is_refused)
 {
     raster picture = raster_random(32, 32, 4, 255, 1), many = raster_random(32, 32, 5, 255, 1);
-    VipsImage *image = raster_image(&picture), *cmyk = NULL, *floats = NULL;
-    ck_assert(!vips_copy(image, &cmyk, "interpretation", VIPS_INTERPRETATION_CMYK, NULL));
+    VipsImage *image = raster_image(&picture), *lab = NULL, *floats = NULL;
+    ck_assert(!vips_colourspace(image, &lab, VIPS_INTERPRETATION_LAB, NULL));
     ck_assert(!vips_cast_float(image, &floats, NULL));
     g_object_unref(image);
-    expect_refusal(image_save(cmyk, "cmyk.tif"), STELE_ERR_UNSUPPORTED, "CMYK");
+    expect_refusal(image_save(lab, "lab.tif"), STELE_ERR_UNSUPPORTED, "convert");
     expect_refusal(image_save(floats, "floats.tif"), STELE_ERR_UNSUPPORTED, "floating-point");
     expect_refusal(raster_save(&many, "many.tif"), STELE_ERR_UNSUPPORTED, "channels");
     expect_refusal(raster_save(&picture, "pages.tif[page_height=16]"), STELE_ERR_UNSUPPORTED,
@@ -163,6 +175,7 @@ TESTS(picture)
     tcase_add_loop_test(tests, other_files_are_named_for_what_they_are, 0, COUNT(strangers));
     tcase_add_test(tests, what_is_no_file_is_refused);
     tcase_add_test(tests, a_huge_declared_size_is_refused_from_the_header);
+    tcase_add_test(tests, the_limit_on_pixels_can_be_changed);
     tcase_add_test(tests, what_cannot_be_kept_whole_is_refused);
     tcase_add_test(tests, decoding_can_be_cancelled);
     tcase_add_loop_test(tests, a_box_reads_as_rgb_from_0_to_1, 0, 8);

@@ -111,7 +111,7 @@ static const struct {
     {JOB "-o a.png --reference t.png", "does not take 'reference'"},
     {JOB "-o a.png --iterations -1", "from 0 to 100000"},
     {JOB "-o a.png --exemplar absent.png", "exemplar 'absent.png' cannot be read"},
-    {JOB "-o a.jpg", ".png or .tif"},
+    {JOB "-o a.jpg", ".png, .tif or .jp2"},
     {JOB "-o a.png --format tiff", "differ"},
     {JOB "-o a.png --marked m.tif", "marked must be named .png"},
     {JOB "-o ./stone.png", "would overwrite the image"},

@@ -1,16 +1,48 @@
-#include "engine/image/formats.h"
+#include "engine/formats/formats.h"
 
 #include <errno.h>
-#include <glib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "engine/formats/records.h"
+#include "engine/image/library.h"
+#include "engine/options.h"
+
 enum { HEAD_SIZE = 64 };
 
-static const stele_format png = {STELE_PNG, "PNG", "pngload_source"};
-static const stele_format jpeg = {STELE_JPEG, "JPEG", "jpegload_source"};
-static const stele_format tiff = {STELE_TIFF, "TIFF", "tiffload_source"};
-static const stele_format webp = {STELE_WEBP, "WebP", "webpload_source"};
+static VipsImage *load_jpeg(int fd, stele_records *records)
+{
+    (void)records;
+    return stele_vips_load("jpegload_source", fd, 0);
+}
+
+static VipsImage *load_webp(int fd, stele_records *records)
+{
+    VipsImage *image = stele_vips_load("webpload_source", fd, 0);
+    records->several = image && vips_image_get_n_pages(image) > 1;
+    return image;
+}
+
+static const stele_format png = {
+    "PNG", "image/png", {".png"}, stele_load_png, .save = stele_save_png};
+static const stele_format tiff = {"TIFF",
+                                  "image/tiff",
+                                  {".tif", ".tiff"},
+                                  stele_load_tiff,
+                                  .save = stele_save_tiff,
+                                  .holds_cmyk = true};
+static const stele_format jp2 = {
+    "JPEG 2000", "image/jp2", {".jp2"}, stele_load_jp2, .save = stele_save_jp2, .lossy = true};
+static const stele_format jpeg = {
+    "JPEG", "image/jpeg", {".jpg", ".jpeg"}, load_jpeg, .lossy = true};
+static const stele_format webp = {"WebP", "image/webp", {".webp"}, load_webp, .lossy = true};
+
+const stele_format *stele_format_written(int choice)
+{
+    static const stele_format *const written[] = {
+        [STELE_FORMAT_PNG] = &png, [STELE_FORMAT_TIFF] = &tiff, [STELE_FORMAT_JP2] = &jp2};
+    return choice < (int)G_N_ELEMENTS(written) ? written[choice] : NULL;
+}
 
 #define AT(place, text) .offset = (place), .bytes = (text), .size = sizeof(text) - 1
 
@@ -27,9 +59,9 @@ static const struct {
     {AT(0, "II+\0"), .format = &tiff},
     {AT(0, "MM\0+"), .format = &tiff},
     {AT(8, "WEBP"), .format = &webp},
+    {AT(4, "jP  "), .format = &jp2},
+    {AT(0, "\xff\x4f\xff\x51"), .format = &jp2},
     {AT(0, "%PDF"), .stranger = "a PDF"},
-    {AT(4, "jP  "), .stranger = "JPEG 2000"},
-    {AT(0, "\xff\x4f\xff\x51"), .stranger = "JPEG 2000"},
     {AT(4, "ftyp"), .stranger = "HEIF, AVIF or video"},
     {AT(0, "GIF8"), .stranger = "a GIF"},
     {AT(0, "BM"), .stranger = "a BMP"},
@@ -64,5 +96,6 @@ stele_status stele_format_sniff(const stele_format **format, int fd, const char 
         stranger = signatures[i].stranger;
     }
     return stele_fail(err, STELE_ERR_INPUT, input,
-                      "%s is %s, not a PNG, JPEG, TIFF or WebP picture", label, stranger);
+                      "%s is %s, not a PNG, JPEG, TIFF, JPEG 2000 or WebP picture", label,
+                      stranger);
 }

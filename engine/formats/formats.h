@@ -1,0 +1,43 @@
+/* The file formats. A file's is judged by its first bytes, and never by its name. */
+#ifndef STELE_ENGINE_FORMATS_FORMATS_H
+#define STELE_ENGINE_FORMATS_FORMATS_H
+
+#include <stdbool.h>
+
+#include "engine/staged.h"
+#include "engine/watch.h"
+
+/* Declared alone, so that naming a format does not take libvips's headers. */
+struct _VipsImage; /* NOLINT(clang-diagnostic-reserved-identifier) */
+struct stele_records;
+
+/* Reads the header and fills the records, which the caller always releases. The caller owns the
+ * image, which decodes from top to bottom and needs `fd` no longer. NULL, with libvips's error
+ * set, if the file is broken. */
+typedef struct _VipsImage *stele_loader(int fd, struct stele_records *records);
+
+/* Writes grey, RGB or CMYK, with or without alpha, and loses nothing. `records` may be NULL. The
+ * same arguments always give the same bytes. */
+typedef stele_status stele_saver(const stele_staged *file, struct _VipsImage *image,
+                                 const struct stele_records *records, const stele_watch *watch,
+                                 stele_error *err);
+
+stele_loader stele_load_png, stele_load_tiff, stele_load_jp2;
+stele_saver stele_save_png, stele_save_tiff, stele_save_jp2;
+
+typedef struct {
+    const char *name, *media_type;
+    const char *extensions[4]; /* The usual one first; ends with NULL. */
+    stele_loader *load;
+    stele_saver *save; /* NULL for one that is only read. */
+    bool lossy, holds_cmyk;
+} stele_format;
+
+/* The format that a choice of the option `format` names; NULL past the last. */
+const stele_format *stele_format_written(int choice);
+
+/* *format is static. A refusal begins with `label`, says what the file is, and blames `input`. */
+stele_status stele_format_sniff(const stele_format **format, int fd, const char *input,
+                                const char *label, stele_error *err);
+
+#endif
