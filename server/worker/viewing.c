@@ -1,0 +1,31 @@
+#include "server/worker/viewing.h"
+
+#include <glib.h>
+
+#include "engine/tiles/gallery.h"
+
+/* It lasts as long as the worker, and its files go with the process. */
+static stele_gallery *gallery;
+
+static const uint64_t GALLERY_BYTES = UINT64_C(2) << 30;
+
+stele_status stele_viewing_run(json_t **done, const json_t *task, stele_error *err)
+{
+    const char *hash = NULL, *wanted = NULL, *blobs = NULL, *staging = NULL;
+    json_unpack((json_t *)task, "{s:s, s?s, s:s, s:s}", "hash", &hash, "view", &wanted, "blobs",
+                &blobs, "staging", &staging);
+    if (!gallery) gallery = stele_gallery_new(GALLERY_BYTES);
+    int width = 0, height = 0;
+    g_autofree char *blob = g_build_filename(blobs, hash, NULL);
+    if (stele_gallery_admit(gallery, hash, &(stele_file){.path = blob}, &width, &height, err))
+        return err->status;
+
+    stele_iiif_view view = {0};
+    g_autofree char *path = g_build_filename(staging, STELE_VIEW_FILE, NULL);
+    if (wanted && (stele_iiif_parse(&view, wanted, width, height, err) ||
+                   stele_gallery_render(gallery, &view, path, err)))
+        return err->status;
+    *done = json_pack("{s:i, s:i, s:s}", "width", width, "height", height, "media_type",
+                      view.lossless ? "image/png" : "image/jpeg");
+    return STELE_OK;
+}

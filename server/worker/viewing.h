@@ -1,0 +1,21 @@
+/* The errand that looks at a picture for the IIIF Image API. Its task has the "kind" below, and:
+ *
+ *     "hash"   the picture's
+ *     "view"   "{region}/{size}/{rotation}/{quality}.{format}"; without it, only the size is wanted
+ *     "files"  the picture, as in any task
+ *
+ * It is done with {"width", "height"}, and the "media_type" of the view in STELE_VIEW_FILE. */
+#ifndef STELE_SERVER_WORKER_VIEWING_H
+#define STELE_SERVER_WORKER_VIEWING_H
+
+#include <jansson.h>
+
+#include "engine/error.h"
+
+#define STELE_VIEW_KIND "view"
+#define STELE_VIEW_FILE "view"
+
+/* On success the caller owns *done. */
+stele_status stele_viewing_run(json_t **done, const json_t *task, stele_error *err);
+
+#endif
