@@ -70,6 +70,30 @@ paths:
             image/png: {}
         default: {$ref: '#/components/responses/Problem'}
 
+  /v1/evaluate:
+    post:
+      operationId: evaluate
+      summary: Score a picture against the truth, and wait for its metrics
+      description: >-
+        It never waits behind a restoration. Closing the connection cancels the job. The job is
+        deleted a day after it ends.
+      requestBody: {$ref: '#/components/requestBodies/Evaluation'}
+      responses:
+        '200':
+          description: The metrics. Where `before` was given, its own are in `metrics_before`.
+          headers:
+            Link:
+              description: The job, as `</v1/jobs/ID>; rel="monitor"`. Its report has the hashes.
+              schema: {type: string}
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: '#/components/schemas/Metrics'
+                  - properties:
+                      metrics_before: {$ref: '#/components/schemas/Metrics'}
+        default: {$ref: '#/components/responses/Problem'}
+
   /v1/jobs:
     post:
       operationId: createJob
@@ -325,6 +349,23 @@ components:
               - $ref: '#/components/schemas/Options'
               - required: [image, transcription]
 
+    Evaluation:
+      required: true
+      description: The picture to score as `image`, with a `reference`, a `reference_text` or a `mask`.
+      content:
+        multipart/form-data:
+          schema:
+            allOf:
+              - $ref: '#/components/schemas/FormInputs'
+              - $ref: '#/components/schemas/Options'
+              - required: [image]
+        application/json:
+          schema:
+            allOf:
+              - $ref: '#/components/schemas/JsonInputs'
+              - $ref: '#/components/schemas/Options'
+              - required: [image]
+
   responses:
     Job:
       description: The job as it now stands.
@@ -374,6 +415,9 @@ components:
           type: string
           format: binary
           description: COCO letter boxes on the exemplars, matched by file name.
+        reference: {type: string, format: binary, description: "The undamaged picture, for metrics alone."}
+        reference_text: {type: string, format: binary, description: "The true text, for metrics alone."}
+        before: {type: string, format: binary, description: "In an evaluation, the unrestored picture."}
 
     JsonInputs:
       type: object
@@ -388,6 +432,9 @@ components:
         transcription: {$ref: '#/components/schemas/TextFile'}
         letters: {$ref: '#/components/schemas/CocoFile'}
         exemplar_letters: {$ref: '#/components/schemas/CocoFile'}
+        reference: {$ref: '#/components/schemas/EncodedFile'}
+        reference_text: {$ref: '#/components/schemas/TextFile'}
+        before: {$ref: '#/components/schemas/EncodedFile'}
 
     EncodedFile:
       type: string
@@ -635,7 +682,7 @@ components:
     Report:
       type: object
       description: The members that say what was decided. docs/report.md has the rest.
-      required: [version, method, needs_review, warnings, regions, lines, letters]
+      required: [version, needs_review, warnings]
       properties:
         version: {type: integer}
         method: {type: string}
@@ -690,6 +737,39 @@ components:
                   name: {type: string}
                   box: {$ref: '#/components/schemas/Box'}
         marked: {type: array, items: {type: object}, description: The key to the marked view.}
+        metrics: {oneOf: [{$ref: '#/components/schemas/Metrics'}, {type: 'null'}]}
+        metrics_before: {oneOf: [{$ref: '#/components/schemas/Metrics'}, {type: 'null'}]}
+
+    Metrics:
+      type: object
+      description: docs/metrics.md defines them. Each is null where it was not taken.
+      properties:
+        psnr: {type: [number, 'null']}
+        psnr_masked: {type: [number, 'null']}
+        ssim: {type: [number, 'null']}
+        ssim_masked: {type: [number, 'null']}
+        lpips_vgg: {type: [number, 'null']}
+        lpips_vgg_masked: {type: [number, 'null']}
+        lpips_alex: {type: [number, 'null']}
+        lpips_alex_masked: {type: [number, 'null']}
+        levenshtein: {type: [integer, 'null']}
+        trs: {type: [number, 'null']}
+        lls: {type: [number, 'null']}
+        seam: {type: [number, 'null']}
+        grain: {type: [number, 'null']}
+        text:
+          type: [object, 'null']
+          description: What the text scores compared.
+          properties:
+            read: {type: string}
+            truth: {type: string}
+            source: {type: string, enum: [reference_text, reference]}
+            language: {type: string}
+            guided: {type: boolean, description: The same reading guided the restoration.}
+        unavailable:
+          type: object
+          description: By metric, why one that the inputs called for is null.
+          additionalProperties: {type: string}
 
     Problem:
       type: object

@@ -8,6 +8,7 @@
 
 #include "api/build.h"
 #include "api/evidence.h"
+#include "api/metrics.h"
 #include "engine/staged.h"
 #include "engine/version.h"
 
@@ -145,13 +146,17 @@ static json_t *provenance_json(const stele_findings *findings)
     for (int i = 0; i < findings->exemplar_count; i++)
         exemplars = append(exemplars, source_json(&findings->exemplars[i]));
     json_t *object =
-        json_pack("{s:o, s:o, s:o, s:{s:s, s:s}}", "image", source_json(&findings->image), "mask",
-                  source_json(&findings->mask), "exemplars", exemplars, "result", "media_type",
-                  findings->media_type, "sha256", findings->result_sha256);
+        json_pack("{s:o, s:o, s:o}", "image", source_json(&findings->image), "mask",
+                  source_json(&findings->mask), "exemplars", exemplars);
+    if (*findings->result_sha256)
+        object = put(object, "result", json_pack("{s:s, s:s}", "media_type", findings->media_type, "sha256", findings->result_sha256));
     object = put(object, "face", source_json(&findings->face));
     object = put(object, "transcription", source_json(&findings->transcription));
     object = put(object, "letters", source_json(&findings->letters));
     object = put(object, "exemplar_letters", source_json(&findings->exemplar_letters));
+    object = put(object, "reference", source_json(&findings->reference));
+    object = put(object, "reference_text", source_json(&findings->reference_text));
+    if (findings->before.name) object = put(object, "before", source_json(&findings->before));
     object = put(object, "versions",
                  json_pack("{s:s, s:s, s:s}", "stele", STELE_VERSION, "libvips",
                            vips_version_string(), "libpng", png_get_libpng_ver(NULL)));
@@ -165,8 +170,24 @@ static json_t *provenance_json(const stele_findings *findings)
                          synthesis->device.libraries));
 }
 
+static json_t *add_metrics(json_t *report, const stele_findings *findings)
+{
+    report = put(report, "metrics", stele_metrics_json(&findings->metrics, STELE_AFTER));
+    report = put(report, "metrics_before", stele_metrics_json(&findings->metrics, STELE_BEFORE));
+    return put(report, "provenance", provenance_json(findings));
+}
+
+static json_t *evaluation_report_json(const stele_findings *findings)
+{
+    return add_metrics(json_pack("{s:i, s:o, s:o, s:b, s:o}", "version", REPORT_VERSION, "seconds",
+                                 number(findings->seconds), "options", options_json(&findings->options),
+                                 "needs_review", findings->needs_review, "warnings", warnings_json(findings)),
+                       findings);
+}
+
 json_t *stele_report_json(const stele_findings *findings)
 {
+    if (findings->kind == STELE_KIND_EVALUATE) return evaluation_report_json(findings);
     const stele_synthesis *synthesis = &findings->synthesis;
     const char *precision = synthesis->type == STELE_BF16 ? "bf16" : "fp32";
     double height = findings->letter_height;
@@ -186,7 +207,7 @@ json_t *stele_report_json(const stele_findings *findings)
     report = put(report, "letter_widths", widths_json(findings));
     report = put(report, "layers", layers_json(findings));
     report = put(report, "optimizer", optimizer_json(synthesis));
-    return put(report, "provenance", provenance_json(findings));
+    return add_metrics(report, findings);
 }
 
 stele_status stele_report_save(const stele_findings *findings, const char *path, stele_error *err)

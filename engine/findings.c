@@ -35,6 +35,8 @@ static const struct {
     [STELE_WARN_EXEMPLAR_RESAMPLED] = {"exemplar_resampled", false},
     [STELE_WARN_FEW_LETTERS] = {"few_letters", false},
     [STELE_WARN_STOPPED_EARLY] = {"stopped_early", false},
+    [STELE_WARN_METRIC_UNAVAILABLE] = {"metric_unavailable", false},
+    [STELE_WARN_TEXT_SCORE_GUIDED] = {"text_score_guided", false},
 };
 
 void stele_findings_warn(stele_findings *findings, stele_warning_kind kind, const char *format, ...)
@@ -73,6 +75,10 @@ void stele_findings_free(stele_findings *findings)
     g_free(findings->exemplar_letters.name);
     for (int i = 0; i < findings->exemplar_count; i++)
         g_free(findings->exemplars[i].name);
+    g_free(findings->reference.name);
+    g_free(findings->reference_text.name);
+    g_free(findings->before.name);
+    stele_metrics_release(&findings->metrics);
     g_free(findings->courses.items);
     stele_reading_release(&findings->reading);
     g_free(findings->fits);

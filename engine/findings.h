@@ -9,6 +9,7 @@
 #include "engine/image/marks.h"
 #include "engine/letters/widths.h"
 #include "engine/mesa/mesa.h"
+#include "engine/metrics/scores.h"
 #include "engine/object/lines.h"
 #include "engine/request.h"
 
@@ -35,6 +36,8 @@ typedef enum {
     STELE_WARN_EXEMPLAR_RESAMPLED,
     STELE_WARN_FEW_LETTERS,
     STELE_WARN_STOPPED_EARLY,
+    STELE_WARN_METRIC_UNAVAILABLE,
+    STELE_WARN_TEXT_SCORE_GUIDED,
     STELE_WARNING_KINDS
 } stele_warning_kind;
 
@@ -76,6 +79,7 @@ typedef struct {
 } stele_synthesis;
 
 typedef struct stele_findings {
+    stele_kind kind;
     const char *media_type; /* Static: the restored picture's. The mask and marked view are PNG. */
     bool needs_review;
     stele_warning warnings[STELE_WARNING_KINDS];
@@ -85,6 +89,7 @@ typedef struct stele_findings {
     stele_source image, mask, exemplars[STELE_MOST_EXEMPLARS];
     int exemplar_count;
     stele_source face, transcription, letters, exemplar_letters;
+    stele_source reference, reference_text, before;
     char result_sha256[STELE_HASH_SIZE];
 
     double letter_height; /* 0 with an empty mask. */
@@ -105,6 +110,7 @@ typedef struct stele_findings {
 
     stele_letter_widths widths; /* Its source is NULL where they were not needed. */
     stele_synthesis synthesis;
+    stele_metrics metrics;
 } stele_findings;
 
 extern const char *const stele_letter_status_names[];

@@ -7,6 +7,7 @@
 stele_runner *const stele_kind_runners[STELE_KINDS] = {
     [STELE_KIND_RESTORE] = stele_restore,
     [STELE_KIND_ALIGN] = stele_align,
+    [STELE_KIND_EVALUATE] = stele_evaluate,
     [STELE_KIND_DETECT] = stele_detect,
 };
 

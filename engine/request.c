@@ -4,12 +4,12 @@
 
 #define INPUT(field) .name = #field, .offset = offsetof(stele_request, field)
 
-const char *const stele_kind_names[STELE_KINDS] = {"restore", "align", "detect"};
+const char *const stele_kind_names[STELE_KINDS] = {"restore", "align", "detect", "evaluate"};
 
 const stele_input stele_input_table[] = {
     {INPUT(image),
      .required =
-         {[STELE_KIND_RESTORE] = true, [STELE_KIND_ALIGN] = true, [STELE_KIND_DETECT] = true},
+         {[STELE_KIND_RESTORE] = true, [STELE_KIND_ALIGN] = true, [STELE_KIND_DETECT] = true, [STELE_KIND_EVALUATE] = true},
      .help = "The photograph; the same as IMAGE"},
     {INPUT(mask), .required = {[STELE_KIND_RESTORE] = true},
      .help = "Light where the picture is damaged; or ask for one with mask_from"},
@@ -23,6 +23,10 @@ const stele_input stele_input_table[] = {
      .help = "Letter boxes on the image, as COCO; `stele align` writes them for correction"},
     {INPUT(exemplar_letters), .is_text = true,
      .help = "Letter boxes on the exemplars, as COCO, matched by file name"},
+    {INPUT(reference), .help = "The undamaged picture, for metrics; the restoration never sees it"},
+    {INPUT(reference_text), .is_text = true,
+     .help = "The true text, for metrics; the restoration never sees it"},
+    {INPUT(before), .help = "For `stele evaluate`: the unrestored picture, scored beside IMAGE"},
     {0},
 };
 

@@ -8,7 +8,7 @@
 #include "engine/limits.h"
 #include "engine/options.h"
 
-typedef enum { STELE_KIND_RESTORE, STELE_KIND_ALIGN, STELE_KIND_DETECT, STELE_KINDS } stele_kind;
+typedef enum { STELE_KIND_RESTORE, STELE_KIND_ALIGN, STELE_KIND_DETECT, STELE_KIND_EVALUATE, STELE_KINDS } stele_kind;
 
 /* As commands, routes and the queue spell them. */
 extern const char *const stele_kind_names[STELE_KINDS];
@@ -18,6 +18,7 @@ stele_status stele_exemplars_check_count(size_t count, stele_error *err);
 typedef struct {
     stele_file image, mask;
     stele_file face, transcription, letters, exemplar_letters; /* path is NULL where not given. */
+    stele_file reference, reference_text, before;              /* For metrics alone. */
     const stele_file *exemplars;
     size_t exemplar_count;
     stele_options options;

@@ -59,6 +59,7 @@ stele_status stele_restore(stele_findings **findings, stele_engine *engine,
     stele_work_begin(&work, request, watch);
     resolve_method(work.options);
     stele_status status = stele_work_read(&work, err);
+    if (!status) status = stele_work_read_truth(&work, err);
     if (!status) status = stele_work_propose(&work, err);
     if (!status) status = stele_work_assess(&work, err);
     if (!status && !stele_work_is_idle(&work))
@@ -66,6 +67,7 @@ stele_status stele_restore(stele_findings **findings, stele_engine *engine,
                                                  : stele_evidence_of_texture(&work, err);
     if (!status) status = stele_findings_check_strict(work.findings, err);
     if (!status && work.damage->area > 0) status = make_pixels(&work, engine, err);
+    if (!status) status = stele_work_score(&work, engine, err);
     if (!status) status = stele_work_write(&work, outputs, err);
     return conclude(findings, &work, status);
 }
@@ -102,5 +104,24 @@ stele_status stele_detect(stele_findings **findings, stele_engine *engine,
     if (!status) status = stele_work_propose(&work, err);
     if (!status) status = stele_findings_check_strict(work.findings, err);
     if (!status) status = stele_work_write_mask(&work, outputs->picture, err);
+    return conclude(findings, &work, status);
+}
+
+stele_status stele_evaluate(stele_findings **findings, stele_engine *engine,
+                            const stele_request *request, const stele_outputs *outputs,
+                            const stele_watch *watch, stele_error *err)
+{
+    (void)outputs;
+    stele_work work;
+    stele_work_begin(&work, request, watch);
+    work.findings->kind = STELE_KIND_EVALUATE;
+    work.findings->media_type = "application/json";
+    stele_status status =
+        request->reference.path || request->reference_text.path || request->mask.path
+            ? stele_work_read(&work, err)
+            : stele_fail(err, STELE_ERR_INPUT, "reference",
+                         "reference is missing; give it, reference_text or a mask");
+    if (!status) status = stele_work_read_truth(&work, err);
+    if (!status) status = stele_work_score(&work, engine, err);
     return conclude(findings, &work, status);
 }

@@ -13,4 +13,8 @@ stele_runner stele_align;
 /* Its result is a proposed mask, as PNG. The engine is not used. */
 stele_runner stele_detect;
 
+/* Scores the image as it is. It needs a reference, its text or a mask, and writes no file: its
+ * result is the findings' metrics. */
+stele_runner stele_evaluate;
+
 #endif

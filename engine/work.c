@@ -62,6 +62,9 @@ stele_status stele_work_light(stele_work *work, stele_error *err)
 
 void stele_work_end(stele_work *work)
 {
+    stele_reading_release(&work->truth.text);
+    stele_picture_close(work->truth.before);
+    stele_picture_close(work->truth.picture);
     free(work->pixels);
     stele_marks_release(&work->marks);
     stele_region_free(work->astray);

@@ -34,6 +34,11 @@ typedef struct {
 
     stele_network network;
     float *pixels; /* [damage->area][3]: the result. */
+
+    struct {
+        stele_picture *picture, *before;
+        stele_reading text;
+    } truth; /* For scoring.c alone. */
 } stele_work;
 
 /* Borrows the request and the watch, which may be NULL. */
@@ -75,6 +80,9 @@ stele_status stele_work_read_texts(stele_work *work, stele_error *err);
 /* Where mask_from asks for it, finds the damage that no mask gave. */
 stele_status stele_work_propose(stele_work *work, stele_error *err);
 
+/* Reads the references now, so that a bad one fails before the work is done. */
+stele_status stele_work_read_truth(stele_work *work, stele_error *err);
+
 /* Finds the face, its lighting and its letters' height. `ignored` may be NULL. */
 stele_status stele_work_survey(stele_work *work, const stele_region *ignored, stele_error *err);
 
@@ -108,6 +116,9 @@ stele_status stele_work_mesa(stele_work *work, stele_error *err);
 
 /* Keeps the pixels within the surface's colours. */
 stele_status stele_work_settle_colours(stele_work *work, stele_error *err);
+
+/* Takes the metrics of the result, and of the unrestored picture. */
+stele_status stele_work_score(stele_work *work, stele_engine *engine, stele_error *err);
 
 /* Writes all the outputs, or none. */
 stele_status stele_work_write(stele_work *work, const stele_outputs *outputs, stele_error *err);

@@ -19,6 +19,7 @@ static const command commands[] = {
     {"restore", stele_restore_command, stele_restore_help, "Restore one photograph"},
     {"align", stele_align_command, stele_align_help, "Find a reading's letters on a photograph"},
     {"detect", stele_detect_command, stele_detect_help, "Propose a mask of a photograph's damage"},
+    {"evaluate", stele_evaluate_command, stele_evaluate_help, "Score a picture against the truth"},
     {"read", stele_read_command, stele_read_help, "Show how a transcription is understood"},
     {"serve", stele_serve_command, stele_serve_help, "Run the HTTP service"},
     {"models", stele_models_command, stele_models_help, "Fetch and list network weights"},

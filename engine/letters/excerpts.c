@@ -106,7 +106,7 @@ static bool flatten(stele_plane *line, const stele_plane *damage)
     return true;
 }
 
-static bool cut_excerpt(stele_excerpt *excerpt, const stele_sheet *sheet, const stele_band *band,
+bool stele_excerpt_cut(stele_excerpt *excerpt, const stele_sheet *sheet, const stele_band *band,
                         float length)
 {
     excerpt->line = cut_out(sheet->grey, band, length);
@@ -149,7 +149,7 @@ bool stele_excerpts_add(stele_excerpts *excerpts, const stele_sheet *sheet, int 
             fresh = fresh && !overlap(&taken[j], &band);
         if (!fresh) continue;
         taken[count++] = band;
-        ok = cut_excerpt(&excerpts->items[excerpts->count++], sheet, &band, length);
+        ok = stele_excerpt_cut(&excerpts->items[excerpts->count++], sheet, &band, length);
     }
     free(bands.items);
     return ok;

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "engine/image/plane.h"
+#include "engine/letters/bands.h"
 
 enum { STELE_EXCERPTS_MOST = 16, STELE_EXCERPT_LETTER_HEIGHT = 32 };
 
@@ -26,6 +26,11 @@ typedef struct {
     stele_excerpt items[STELE_EXCERPTS_MOST];
     int count;
 } stele_excerpts;
+
+/* The stretch of `length` round a band's middle. false when memory ran out. The caller releases
+ * both planes either way. */
+bool stele_excerpt_cut(stele_excerpt *excerpt, const stele_sheet *sheet, const stele_band *band,
+                       float length);
 
 /* Adds up to `wanted` that do not overlap, the clearest first. false when memory ran out. */
 bool stele_excerpts_add(stele_excerpts *excerpts, const stele_sheet *sheet, int wanted);

@@ -7,7 +7,7 @@
 #include "engine/error.h"
 #include "engine/image/plane.h"
 
-enum { STELE_LANGUAGE_SIZE = 32, STELE_OCR_MOST_BOXES = 64 };
+enum { STELE_LANGUAGE_SIZE = 32, STELE_OCR_MOST_BOXES = 256 };
 
 typedef struct stele_ocr stele_ocr;
 

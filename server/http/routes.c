@@ -5,6 +5,7 @@
 const stele_route stele_routes[] = {
     {"POST", "/v1/restore", STELE_KEYED, .job = STELE_AWAITS_JOB},
     {"POST", "/v1/align", STELE_KEYED, .job = STELE_AWAITS_JOB, .kind = STELE_KIND_ALIGN},
+    {"POST", "/v1/evaluate", STELE_KEYED, .job = STELE_AWAITS_JOB, .kind = STELE_KIND_EVALUATE},
     {"POST", "/v1/detect", STELE_KEYED, .job = STELE_AWAITS_JOB, .kind = STELE_KIND_DETECT},
 
     {"POST", "/v1/jobs", STELE_KEYED, .job = STELE_QUEUES_JOB},

@@ -1,0 +1,3 @@
+# The metrics' inner loops.
+$(patsubst %,$(BUILD)/engine/metrics/%.o,fidelity likeness): \
+	override CFLAGS += -O3 -ffp-contract=fast -fno-math-errno -fno-trapping-math
