@@ -1,15 +1,12 @@
 #include "api/report.h"
 
-#include <errno.h>
 #include <math.h>
 #include <png.h>
-#include <stdio.h>
 #include <vips/vips.h>
 
 #include "api/build.h"
 #include "api/evidence.h"
 #include "api/metrics.h"
-#include "engine/staged.h"
 #include "engine/version.h"
 
 enum { REPORT_VERSION = 1 };
@@ -145,11 +142,12 @@ static json_t *provenance_json(const stele_findings *findings)
     json_t *exemplars = json_array();
     for (int i = 0; i < findings->exemplar_count; i++)
         exemplars = append(exemplars, source_json(&findings->exemplars[i]));
-    json_t *object =
-        json_pack("{s:o, s:o, s:o}", "image", source_json(&findings->image), "mask",
-                  source_json(&findings->mask), "exemplars", exemplars);
+    json_t *object = json_pack("{s:o, s:o, s:o}", "image", source_json(&findings->image), "mask",
+                               source_json(&findings->mask), "exemplars", exemplars);
     if (*findings->result_sha256)
-        object = put(object, "result", json_pack("{s:s, s:s}", "media_type", findings->media_type, "sha256", findings->result_sha256));
+        object = put(object, "result",
+                     json_pack("{s:s, s:s}", "media_type", findings->media_type, "sha256",
+                               findings->result_sha256));
     object = put(object, "face", source_json(&findings->face));
     object = put(object, "transcription", source_json(&findings->transcription));
     object = put(object, "letters", source_json(&findings->letters));
@@ -180,8 +178,9 @@ static json_t *add_metrics(json_t *report, const stele_findings *findings)
 static json_t *evaluation_report_json(const stele_findings *findings)
 {
     return add_metrics(json_pack("{s:i, s:o, s:o, s:b, s:o}", "version", REPORT_VERSION, "seconds",
-                                 number(findings->seconds), "options", options_json(&findings->options),
-                                 "needs_review", findings->needs_review, "warnings", warnings_json(findings)),
+                                 number(findings->seconds), "options",
+                                 options_json(&findings->options), "needs_review",
+                                 findings->needs_review, "warnings", warnings_json(findings)),
                        findings);
 }
 
@@ -208,19 +207,4 @@ json_t *stele_report_json(const stele_findings *findings)
     report = put(report, "layers", layers_json(findings));
     report = put(report, "optimizer", optimizer_json(synthesis));
     return add_metrics(report, findings);
-}
-
-stele_status stele_report_save(const stele_findings *findings, const char *path, stele_error *err)
-{
-    stele_staged file = {0};
-    json_auto_t *report = stele_report_json(findings);
-    char *text = json_dumps(report, JSON_INDENT(2));
-    stele_status status =
-        text ? stele_staged_open(&file, path, "report", err) : stele_fail_memory(err);
-    if (!status && dprintf(file.fd, "%s\n", text) < 0)
-        status = stele_staged_fail(&file, errno, err);
-    if (!status) status = stele_staged_commit(&file, err);
-    stele_staged_discard(&file);
-    free(text);
-    return status;
 }

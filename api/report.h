@@ -9,7 +9,4 @@
 /* The caller owns the result; NULL when memory ran out. */
 json_t *stele_report_json(const stele_findings *findings);
 
-/* The file appears whole, or not at all. */
-stele_status stele_report_save(const stele_findings *findings, const char *path, stele_error *err);
-
 #endif

@@ -4,6 +4,8 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
+#include "engine/image/previews.h"
+
 const char *const stele_letter_status_names[] = {
     [STELE_LETTER_MISSING] = "missing",
     [STELE_LETTER_FOUND] = "found",
@@ -78,6 +80,7 @@ void stele_findings_free(stele_findings *findings)
     g_free(findings->reference.name);
     g_free(findings->reference_text.name);
     g_free(findings->before.name);
+    stele_previews_free(findings->previews);
     stele_metrics_release(&findings->metrics);
     g_free(findings->courses.items);
     stele_reading_release(&findings->reading);

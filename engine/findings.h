@@ -111,6 +111,7 @@ typedef struct stele_findings {
     stele_letter_widths widths; /* Its source is NULL where they were not needed. */
     stele_synthesis synthesis;
     stele_metrics metrics;
+    struct stele_previews *previews; /* NULL unless they were asked for. */
 } stele_findings;
 
 extern const char *const stele_letter_status_names[];

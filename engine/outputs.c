@@ -3,7 +3,7 @@
 
 #include "engine/formats/xmp.h"
 #include "engine/image/boxes.h"
-#include "engine/image/paint.h"
+#include "engine/image/previews.h"
 #include "engine/image/save.h"
 
 enum { MASK, MARKED, PICTURE, OUTPUTS };
@@ -65,7 +65,9 @@ stele_status stele_work_write(stele_work *work, const stele_outputs *outputs, st
     };
     work->findings->media_type = format->media_type;
 
-    stele_status status = STELE_OK;
+    stele_repair repair = {picture, work->damage, work->pixels, &work->marks};
+    stele_status status =
+        outputs->previews ? stele_previews_make(&work->findings->previews, &repair, err) : STELE_OK;
     for (int i = 0; !status && i < OUTPUTS; i++)
         status = write_output(&all[i], work, err);
     if (!status)

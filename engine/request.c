@@ -8,8 +8,10 @@ const char *const stele_kind_names[STELE_KINDS] = {"restore", "align", "detect",
 
 const stele_input stele_input_table[] = {
     {INPUT(image),
-     .required =
-         {[STELE_KIND_RESTORE] = true, [STELE_KIND_ALIGN] = true, [STELE_KIND_DETECT] = true, [STELE_KIND_EVALUATE] = true},
+     .required = {[STELE_KIND_RESTORE] = true,
+                  [STELE_KIND_ALIGN] = true,
+                  [STELE_KIND_DETECT] = true,
+                  [STELE_KIND_EVALUATE] = true},
      .help = "The photograph; the same as IMAGE"},
     {INPUT(mask), .required = {[STELE_KIND_RESTORE] = true},
      .help = "Light where the picture is damaged; or ask for one with mask_from"},

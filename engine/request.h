@@ -8,7 +8,13 @@
 #include "engine/limits.h"
 #include "engine/options.h"
 
-typedef enum { STELE_KIND_RESTORE, STELE_KIND_ALIGN, STELE_KIND_DETECT, STELE_KIND_EVALUATE, STELE_KINDS } stele_kind;
+typedef enum {
+    STELE_KIND_RESTORE,
+    STELE_KIND_ALIGN,
+    STELE_KIND_DETECT,
+    STELE_KIND_EVALUATE,
+    STELE_KINDS
+} stele_kind;
 
 /* As commands, routes and the queue spell them. */
 extern const char *const stele_kind_names[STELE_KINDS];
@@ -55,6 +61,7 @@ const stele_file *stele_request_files(const stele_request *request, const stele_
 /* Paths to write; mask and marked may be NULL. A failure leaves none of them. */
 typedef struct {
     const char *picture, *mask, *marked;
+    bool previews; /* Whether a restoration's findings get them. */
 } stele_outputs;
 
 #endif

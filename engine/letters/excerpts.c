@@ -107,7 +107,7 @@ static bool flatten(stele_plane *line, const stele_plane *damage)
 }
 
 bool stele_excerpt_cut(stele_excerpt *excerpt, const stele_sheet *sheet, const stele_band *band,
-                        float length)
+                       float length)
 {
     excerpt->line = cut_out(sheet->grey, band, length);
     if (!excerpt->line.values) return false;

@@ -150,7 +150,8 @@ static bool add_tiles(sums *total, const pair *both, int first, int count)
         for (int i = first; i < first + count; i++) {
             stele_box box = {i % across * TILE_WIDTH, i / across * TILE_HEIGHT, TILE_WIDTH,
                              TILE_HEIGHT};
-            ok = ok && add_tile(&parts[i - first], both, stele_box_intersect(box, both->frame), room);
+            ok = ok &&
+                 add_tile(&parts[i - first], both, stele_box_intersect(box, both->frame), room);
         }
     }
     for (const sums *part = parts; part < parts + count; part++) {

@@ -75,7 +75,8 @@ stele_status stele_likeness_measure(stele_scores *scores, const stele_picture *p
         }
     stele_region_free(tiles);
     stele_region_free(near);
-    double seam = against_surroundings(&total, ACROSS), grain = against_surroundings(&total, INSIDE);
+    double seam = against_surroundings(&total, ACROSS),
+           grain = against_surroundings(&total, INSIDE);
     if (isfinite(seam)) scores->values[STELE_SEAM] = seam;
     if (isfinite(grain)) scores->values[STELE_GRAIN] = grain;
     return status;

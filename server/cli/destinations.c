@@ -13,6 +13,8 @@ const stele_destination stele_destination_table[] = {
     {"report", AT(report), "report", ".report.json", false},
     {"marked", AT(outputs.marked), "marked", ".marked.png", true},
     {"used_mask", AT(outputs.mask), "mask", ".mask.png", true},
+    {"html", AT(html), "report.html", ".report.html", true},
+    {"bag", AT(bag), "bag", ".bag.zip", true},
     {0},
 };
 

@@ -1,18 +1,20 @@
 #include "server/cli/order.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
+#include "api/metrics.h"
 #include "api/report.h"
 #include "engine/kinds.h"
 #include "server/cli/console.h"
 #include "server/cli/destinations.h"
+#include "server/cli/documents.h"
 #include "server/cli/remote.h"
 
 static const char *const usages[STELE_KINDS] = {
     [STELE_KIND_RESTORE] = "stele restore IMAGE --mask MASK -o OUT",
     [STELE_KIND_ALIGN] = "stele align IMAGE --transcription FILE -o LETTERS.json",
     [STELE_KIND_DETECT] = "stele detect IMAGE -o MASK",
+    [STELE_KIND_EVALUATE] = "stele evaluate IMAGE --reference TRUTH",
 };
 
 void stele_print_usage(stele_kind kind)
@@ -119,7 +121,7 @@ static const char *find_missing(const stele_cli_order *order)
         if (stele_input_is_required(input, order->kind, &order->request.options) &&
             !has_input(&order->request, input))
             return input->name;
-    return order->outputs.picture ? NULL : "output";
+    return order->outputs.picture || order->kind == STELE_KIND_EVALUATE ? NULL : "output";
 }
 
 void stele_order_init(stele_cli_order *order, stele_kind kind)
@@ -161,17 +163,6 @@ static stele_status read_order(stele_cli_order *order, char **words, stele_error
     return stele_destinations_check(order, err);
 }
 
-/* A failure removes the order's other outputs. */
-static stele_status save_report(const stele_cli_order *order, const stele_findings *findings,
-                                stele_error *err)
-{
-    if (!order->report || !stele_report_save(findings, order->report, err)) return STELE_OK;
-    unlink(order->outputs.picture);
-    if (order->outputs.mask) unlink(order->outputs.mask);
-    if (order->outputs.marked) unlink(order->outputs.marked);
-    return err->status;
-}
-
 static stele_status run_here(json_t **report, const stele_cli_order *order,
                              const stele_watch *watch, stele_error *err)
 {
@@ -181,8 +172,10 @@ static stele_status run_here(json_t **report, const stele_cli_order *order,
     if (!status)
         status = stele_kind_runners[order->kind](&findings, engine, &order->request,
                                                  &order->outputs, watch, err);
-    if (!status) status = save_report(order, findings, err);
     if (!status) *report = stele_report_json(findings);
+    if (!status)
+        status =
+            *report ? stele_documents_save(order, *report, findings, err) : stele_fail_memory(err);
     stele_findings_free(findings);
     stele_engine_close(engine);
     return status;
@@ -199,16 +192,30 @@ static void print_warnings(const json_t *report)
     }
 }
 
-static stele_status carry_out(const stele_cli_order *order, stele_error *err)
+static stele_status print_metrics(const json_t *report, stele_error *err)
+{
+    json_auto_t *metrics = stele_evaluation_json(report);
+    if (json_dumpf(metrics, stdout, JSON_INDENT(2)) == 0 && puts("") >= 0 && fflush(stdout) == 0)
+        return STELE_OK;
+    return stele_fail(err, STELE_ERR_IO, NULL, "standard output cannot be written");
+}
+
+static stele_status carry_out(stele_cli_order *order, stele_error *err)
 {
     json_auto_t *report = NULL;
+    bool prints = !order->outputs.picture;
+    stele_interim interim;
     stele_console console;
     stele_watch watch = stele_console_start(&console);
-    stele_status status = order->server ? stele_remote_run(&report, order, &watch, err)
-                                        : run_here(&report, order, &watch, err);
+    stele_status status = stele_interim_provide(&interim, order, err);
+    if (!status)
+        status = order->server ? stele_remote_run(&report, order, &watch, err)
+                               : run_here(&report, order, &watch, err);
+    stele_interim_release(&interim);
     stele_console_finish(&console);
-    if (!status) print_warnings(report);
-    return status;
+    if (status) return status;
+    print_warnings(report);
+    return prints ? print_metrics(report, err) : STELE_OK;
 }
 
 stele_status stele_order_command(stele_kind kind, char **words, stele_error *err)

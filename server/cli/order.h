@@ -11,7 +11,7 @@ typedef struct {
     stele_kind kind;
     stele_request request;
     stele_outputs outputs; /* `picture` is the result, of whatever kind. */
-    const char *report;
+    const char *report, *html, *bag;
     const char *server;     /* NULL to work in this process. */
     GPtrArray *queue_flags; /* Of stele_flag: the options that only a service knows. */
     stele_file *exemplars;

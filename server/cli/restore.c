@@ -19,6 +19,8 @@ void stele_restore_help(void)
          "  --report FILE\n      What was done, as JSON\n"
          "  --marked FILE\n      The result with its restored parts tinted, as PNG\n"
          "  --used-mask FILE\n      The mask as it was understood, as PNG\n"
+         "  --html FILE\n      The report with pictures and charts, as one page\n"
+         "  --bag FILE\n      Inputs, outputs and reports as a zipped BagIt bag, with PREMIS\n"
          "  --server URL\n      Have this Stele service do the work, with the key in STELE_KEY\n"
          "  --priority, --deadline, --webhook, --collection\n      Passed on to that service\n"
          "  --parallel N\n      How many of a batch's items run at once (default: 1, or 4 with "

@@ -1,14 +1,17 @@
 /* One task: from its message to sealed files in its staging folder. */
 #include <unistd.h>
 
+#include "api/archive/previews.h"
+#include "api/metrics.h"
 #include "api/report.h"
+#include "api/save.h"
 #include "engine/kinds.h"
 #include "server/jobs/folder.h"
 #include "server/worker/worker.h"
 
 /* Each kind writes those that it has. */
-enum { RESULT, REPORT, MASK, MARKED, OUTPUTS };
-static const char *const output_roles[OUTPUTS] = {"result", "report", "mask", "marked"};
+enum { RESULT, REPORT, MASK, MARKED, PREVIEWS, OUTPUTS };
+static const char *const output_roles[OUTPUTS] = {"result", "report", "mask", "marked", "previews"};
 
 static const char *text_of(const json_t *object, const char *name)
 {
@@ -47,7 +50,7 @@ static stele_status seal_outputs(json_t **done, const stele_findings *findings, 
                                  stele_error *err)
 {
     const char *media_types[OUTPUTS] = {findings->media_type, "application/json", "image/png",
-                                        "image/png"};
+                                        "image/png", "application/json"};
     json_auto_t *files = json_array();
     for (int i = 0; i < OUTPUTS; i++) {
         if (access(paths[i], F_OK) != 0) continue;
@@ -58,6 +61,19 @@ static stele_status seal_outputs(json_t **done, const stele_findings *findings, 
     }
     *done = json_pack("{s:b, s:O}", "needs_review", findings->needs_review, "files", files);
     return STELE_OK;
+}
+
+static stele_status save_documents(const stele_findings *findings, char *const *paths,
+                                   stele_error *err)
+{
+    json_auto_t *report = stele_report_json(findings);
+    stele_status status = stele_json_save(json_incref(report), paths[REPORT], "report", err);
+    if (!status && findings->kind == STELE_KIND_EVALUATE)
+        status = stele_json_save(stele_evaluation_json(report), paths[RESULT], "output", err);
+    if (!status && findings->previews)
+        status = stele_json_save(stele_previews_json(findings->previews), paths[PREVIEWS],
+                                 "previews", err);
+    return status;
 }
 
 stele_status stele_task_run(json_t **done, stele_engine *engine, json_t *task,
@@ -77,12 +93,12 @@ stele_status stele_task_run(json_t **done, stele_engine *engine, json_t *task,
     for (int i = 0; i < OUTPUTS; i++)
         paths[i] = g_build_filename(text_of(task, "staging"), output_roles[i], NULL);
     stele_outputs outputs = {
-        .picture = paths[RESULT], .mask = paths[MASK], .marked = paths[MARKED]};
+        .picture = paths[RESULT], .mask = paths[MASK], .marked = paths[MARKED], .previews = true};
 
     stele_findings *findings = NULL;
     stele_status status =
         stele_kind_runners[kind](&findings, engine, &request, &outputs, watch, err);
-    if (!status) status = stele_report_save(findings, paths[REPORT], err);
+    if (!status) status = save_documents(findings, paths, err);
     if (!status) status = seal_outputs(done, findings, paths, err);
 
     stele_findings_free(findings);

@@ -1,0 +1,25 @@
+#include "api/archive/previews.h"
+
+#include "api/build.h"
+#include "engine/image/previews.h"
+
+static json_t *uri_json(GBytes *jpeg)
+{
+    g_autofree char *encoded =
+        g_base64_encode(g_bytes_get_data(jpeg, NULL), g_bytes_get_size(jpeg));
+    return json_pack("s+", "data:image/jpeg;base64,", encoded);
+}
+
+json_t *stele_previews_json(const stele_previews *previews)
+{
+    json_t *array = json_array();
+    for (int i = 0; previews && i < previews->count; i++) {
+        stele_box box = previews->views[i].box;
+        GBytes *const *jpegs = previews->views[i].jpegs;
+        array = append(array, json_pack("{s:[iiii], s:o, s:o, s:o}", "box", box.x, box.y, box.width,
+                                        box.height, "before", uri_json(jpegs[STELE_SHOWN_BEFORE]),
+                                        "after", uri_json(jpegs[STELE_SHOWN_AFTER]), "marked",
+                                        uri_json(jpegs[STELE_SHOWN_MARKED])));
+    }
+    return array;
+}

@@ -1,0 +1,13 @@
+/* Previews as a worker hands them on: an array of views, each with its `box` and with `before`,
+ * `after` and `marked` as data: URIs. */
+#ifndef STELE_API_ARCHIVE_PREVIEWS_H
+#define STELE_API_ARCHIVE_PREVIEWS_H
+
+#include <jansson.h>
+
+struct stele_previews;
+
+/* The caller owns the result. It is empty for NULL. */
+json_t *stele_previews_json(const struct stele_previews *previews);
+
+#endif
