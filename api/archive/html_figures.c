@@ -18,8 +18,8 @@ static void write_value(GString *page, const stele_metric_style *style, double v
         g_string_append(page, "<td class=\"number\">–</td>");
     else
         g_string_append_printf(page, "<td class=\"number%s\">%.*f</td>",
-                     merit(style, value) > merit(style, other) ? " better" : "", style->decimals,
-                     value);
+                               merit(style, value) > merit(style, other) ? " better" : "",
+                               style->decimals, value);
 }
 
 static void write_metric(GString *rows, const json_t *report, const stele_metric_style *style)

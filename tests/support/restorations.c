@@ -58,7 +58,8 @@ outcome restore_or_fail(restoration job)
     set_options(&request.options, "method=mesa layer_weights=equal iterations=3");
     set_options(&request.options, job.options);
 
-    stele_outputs outputs = {.picture = result.picture, .mask = result.mask, .marked = result.marked};
+    stele_outputs outputs = {
+        .picture = result.picture, .mask = result.mask, .marked = result.marked};
     stele_findings *findings = NULL;
     if (!stele_restore(&findings, engine, &request, &outputs, job.watch, &result.err)) {
         result.report = stele_report_json(findings);
