@@ -65,7 +65,7 @@ stele_status stele_work_write(stele_work *work, const stele_outputs *outputs, st
     };
     work->findings->media_type = format->media_type;
 
-    stele_repair repair = {picture, work->damage, work->pixels, &work->marks};
+    stele_repair repair = {work->picture, work->damage, work->pixels, &work->marks};
     stele_status status =
         outputs->previews ? stele_previews_make(&work->findings->previews, &repair, err) : STELE_OK;
     for (int i = 0; !status && i < OUTPUTS; i++)

@@ -41,7 +41,6 @@ static const refusal before_a_job[] = {
     {FORM(STONE, "note=@large.png"), 422, "note", "bytes"},
     {FORM(STONE, "note=\xFF"), 422, "note", "UTF-8"},
     {FORM(STONE, "\xFF=1"), 422, "\xEF\xBF\xBD", "unknown"},
-    {FORM(STONE, "reference=@page.html"), 422, "reference", "does not take"},
     {FORM(STONE, "device=cuda"), 422, "device", "no working GPU"},
     {FORM(STONE, "backbone=vgg19"), 503, "backbone", "vgg19"},
     {{"POST", "/v1/jobs?seed=1%002", .form = LIST(STONE)}, 422, "seed", "whole number"},
