@@ -73,8 +73,8 @@ const stele_option stele_option_table[] = {
 };
 
 /* Not slips of the finger, so no other name is suggested for them. */
-static const char *const reserved_names[] = {
-    "model", "priority", "deadline", "webhook", "collection", NULL};
+static const char *const reserved_names[] = {"model",   "priority",   "deadline",
+                                             "webhook", "collection", NULL};
 
 const stele_option *stele_option_find(const char *name)
 {
