@@ -2,8 +2,6 @@
 #ifndef STELE_KERNELS_ACTIVATION_H
 #define STELE_KERNELS_ACTIVATION_H
 
-#include "kernels/element.h"
-
 typedef enum {
     STELE_LINEAR,
     STELE_RELU,

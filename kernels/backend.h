@@ -5,7 +5,9 @@
 #ifndef STELE_KERNELS_BACKEND_H
 #define STELE_KERNELS_BACKEND_H
 
+#include "kernels/dense.h"
 #include "kernels/index.h"
+#include "kernels/rowwise.h"
 #include "kernels/tensor.h"
 
 typedef struct stele_filter stele_filter;
@@ -56,6 +58,12 @@ typedef struct {
     void (*search_step)(stele_backend *, const stele_search *);
     /* Once the trial's gradient is known: stores its s and y, and takes the dot products. */
     void (*search_measure)(stele_backend *, const stele_search *);
+
+    /* Comes before a convolution's first run, which then allocates nothing. */
+    void (*dense_plan)(stele_backend *, size_t *workspace_size, const stele_dense *);
+    void (*dense)(stele_backend *, const stele_dense *, const stele_dense_data *);
+    /* Call it through STELE_ROWS. */
+    void (*rowwise)(stele_backend *, stele_row_operation, int rows, const void *arguments);
 
     void (*lane)(stele_backend *, stele_lane);
     /* Does `work` and waits for it. work must queue the same operations every time, for a back end

@@ -3,7 +3,7 @@
 # Optimised even in sanitizer builds, where these would otherwise take most of the time. Without
 # traps, comparisons of floats vectorise; nothing here reads the floating-point flags.
 HOT = $(BUILD)/kernels/cpu/%.o $(patsubst %,$(BUILD)/engine/fill/%.o,matches kriging matrix)
-$(HOT): override CFLAGS += -O3 -ffp-contract=fast -fno-trapping-math
+$(HOT): override CFLAGS += -O3 -ffp-contract=fast -fno-trapping-math -fno-math-errno
 
 # With UBSan as well as ASan, these loops alone would take CI past ten minutes.
 ARITHMETIC = $(HOT) $(patsubst %,$(BUILD)/engine/%.o,image/plane image/window fill/hand align/match)

@@ -9,9 +9,7 @@ enum {
     STELE_DEEPEST_SCALE = 1 << STELE_VGG_BLOCKS,
 };
 
-/* The input layer holds RGB less this. The first filter divides by the deviation. */
-extern const float stele_vgg_mean[STELE_COLOURS];
-
+/* The input layer holds RGB less the mean. The first filter applies the gains. */
 struct stele_vgg {
     stele_backend *backend;
     int layer_count;

@@ -16,15 +16,17 @@ static const float *draw(float **next, size_t count, float deviation, stele_rand
 
 stele_vgg_weights *stele_vgg_seeded(int width, int depth, uint64_t seed)
 {
-    stele_vgg_weights shape = {.depth = {2, 2, depth, depth}};
+    stele_vgg_weights shape = {0};
     size_t count = 0;
-    for (int block = 0, inputs = 3; block < STELE_VGG_BLOCKS; block++)
-        for (int i = 0; i < shape.depth[block]; i++) {
-            int outputs = width << block;
+    for (int block = 0, inputs = 3; block < STELE_VGG_BLOCKS; block++) {
+        stele_vgg_block form = stele_vgg_block_of(block, width, depth);
+        shape.depth[block] = form.depth;
+        for (int i = 0, outputs = form.width; i < form.depth; i++) {
             shape.conv[block][i] = (stele_conv_weights){.inputs = inputs, .outputs = outputs};
             count += (size_t)outputs * (9 * (size_t)inputs + 1);
             inputs = outputs;
         }
+    }
 
     stele_vgg_weights *weights = malloc(sizeof *weights + count * sizeof(float));
     if (!weights) return NULL;

@@ -9,7 +9,12 @@ const char *const stele_tap_names[STELE_TAPS] = {"relu1_1", "pool1", "pool2", "p
 
 /* ImageNet's, as the weights were trained. */
 const float stele_vgg_mean[STELE_COLOURS] = {0.485f, 0.456f, 0.406f};
-static const float inverse_deviation[STELE_COLOURS] = {1 / 0.229f, 1 / 0.224f, 1 / 0.225f};
+const float stele_vgg_gains[STELE_COLOURS] = {1 / 0.229f, 1 / 0.224f, 1 / 0.225f};
+
+stele_vgg_block stele_vgg_block_of(int block, int width, int depth)
+{
+    return (stele_vgg_block){width << (block < 3 ? block : 3), block < 2 ? 2 : depth};
+}
 
 stele_status stele_vgg_open(stele_vgg **out, stele_backend *backend,
                             const stele_vgg_weights *weights, stele_type type, stele_error *err)
@@ -31,7 +36,7 @@ stele_status stele_vgg_open(stele_vgg **out, stele_backend *backend,
         vgg->tap_layers[block + 1] = (int)(layer - vgg->layers);
     }
     vgg->layer_count = (int)(layer - vgg->layers) + 1;
-    vgg->layers[1].input_gains = inverse_deviation;
+    vgg->layers[1].input_gains = stele_vgg_gains;
     vgg->tap_layers[0] = 1;
     return STELE_OK;
 }

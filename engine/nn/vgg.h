@@ -9,12 +9,24 @@
 
 enum {
     STELE_VGG_BLOCKS = 4,
+    STELE_VGG_WIDTH = 64,      /* Of the first. */
     STELE_VGG_MOST_DEPTH = 4,  /* Convolutions in a block. */
     STELE_VGG_WIDTH_STEP = 16, /* Each convolution's outputs are a multiple of this. */
     STELE_TAPS = 5,            /* relu1_1, then pool1 to pool4. */
 };
 
 extern const char *const stele_tap_names[STELE_TAPS];
+
+/* VGG takes RGB from 0 to 1, less the mean, times the gains. */
+extern const float stele_vgg_mean[3], stele_vgg_gains[3];
+
+/* A block is `depth` 3 x 3 convolutions with ReLU, each `width` wide, and then 2 x 2 pooling. */
+typedef struct {
+    int width, depth;
+} stele_vgg_block;
+
+/* One of the five, given the first's width and the last's depth: 3 in VGG16, 4 in VGG19. */
+stele_vgg_block stele_vgg_block_of(int block, int width, int depth);
 
 typedef struct {
     int inputs, outputs;
@@ -27,8 +39,7 @@ typedef struct {
     stele_conv_weights conv[STELE_VGG_BLOCKS][STELE_VGG_MOST_DEPTH];
 } stele_vgg_weights;
 
-/* Untrained weights, for checking arithmetic and speed. The first block is `width` wide (VGG's
- * is 64) and the last two are `depth` deep (3 in VGG16, 4 in VGG19).
+/* Untrained weights, for checking arithmetic and speed. width and depth are as above.
  * One allocation, for free(); NULL when memory ran out. */
 stele_vgg_weights *stele_vgg_seeded(int width, int depth, uint64_t seed);
 

@@ -96,6 +96,9 @@ static const stele_backend_ops ops = {
     .match = stele_cpu_match,
     .search_step = stele_cpu_search_step,
     .search_measure = stele_cpu_search_measure,
+    .dense_plan = stele_cpu_dense_plan,
+    .dense = stele_cpu_dense,
+    .rowwise = stele_cpu_rowwise,
     .lane = lane,
     .repeat = repeat,
 };

@@ -113,5 +113,8 @@ void stele_cpu_multiply(stele_backend *, stele_tensor, stele_tensor, stele_tenso
 void stele_cpu_match(stele_backend *, const stele_match *);
 void stele_cpu_search_step(stele_backend *, const stele_search *);
 void stele_cpu_search_measure(stele_backend *, const stele_search *);
+void stele_cpu_dense_plan(stele_backend *, size_t *, const stele_dense *);
+void stele_cpu_dense(stele_backend *, const stele_dense *, const stele_dense_data *);
+void stele_cpu_rowwise(stele_backend *, stele_row_operation, int, const void *);
 
 #endif

@@ -6,8 +6,9 @@
 #include <string.h>
 
 #include "engine/random.h"
+#include "tests/core/training.h"
 
-__attribute__((format(printf, 2, 3))) static verdict judge(bool passed, const char *format, ...)
+verdict judge(bool passed, const char *format, ...)
 {
     verdict v = {.passed = passed};
     va_list arguments;
@@ -241,5 +242,10 @@ const core_check core_checks[] = {
     {"finite differences", check_finite_differences, 8},
     {"descent within bounds", check_descent, 4},
     {"the same bytes twice", check_repeats, 2},
+    {"dense convolutions against sums", check_dense, 40},
+    {"each layer by finite differences", check_layer_gradient, LAYER_CASES},
+    {"layers against values by hand", check_layer_values, VALUE_CASES},
+    {"Adam against its formula", check_adam, 1},
+    {"training resumes exactly", check_resume, 2},
     {0},
 };

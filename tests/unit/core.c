@@ -1,5 +1,6 @@
 /* The checks that every back end must pass, on the CPU. */
 #include "engine/mesa/selfcheck.h"
+#include "engine/nn/selfcheck.h"
 #include "tests/core/checks.h"
 #include "tests/support/tests.h"
 
@@ -21,6 +22,7 @@ START_TEST(cpu_passes_its_own_selfcheck)
     stele_backend *backend = must_open(false);
     stele_error err = {0};
     ck_assert_msg(!stele_selfcheck(backend, backend, &err), "%s", err.detail);
+    ck_assert_msg(!stele_training_selfcheck(backend, backend, &err), "%s", err.detail);
     stele_backend_close(backend);
 }
 END_TEST

@@ -1,0 +1,85 @@
+#include "engine/models/checkpoint.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/models/safetensors.h"
+
+struct stele_checkpoint {
+    GBytes *file;
+    stele_safetensors_header header;
+};
+
+stele_status stele_checkpoint_encode(GBytes **out, stele_parameters *parameters,
+                                     stele_listing listing, json_t *metadata, stele_error *err)
+{
+    *out = NULL;
+    stele_array *arrays = NULL;
+    stele_status status = stele_parameters_list(&arrays, parameters, listing, err);
+    if (status) return status;
+    int count = 0;
+    while (arrays[count].values)
+        count++;
+    stele_stored_tensor *tensors = g_new0(stele_stored_tensor, count);
+    for (int i = 0; !status && i < count; i++) {
+        tensors[i] = (stele_stored_tensor){
+            .type = STELE_STORED_F32, .rank = arrays[i].rank, .bytes = arrays[i].values};
+        g_strlcpy(tensors[i].name, arrays[i].name, sizeof tensors[i].name);
+        memcpy(tensors[i].shape, arrays[i].shape, sizeof arrays[i].shape);
+        /* Or a run that diverged in its last step would replace a good checkpoint. */
+        if (!stele_stored_is_finite(&tensors[i]))
+            status = stele_fail(err, STELE_ERR_MODEL, NULL,
+                                "training diverged: %s is no longer finite", arrays[i].name);
+    }
+    if (!status) *out = stele_safetensors_encode(tensors, count, metadata);
+    g_free(tensors);
+    free(arrays);
+    return status;
+}
+
+stele_status stele_checkpoint_open(stele_checkpoint **out, GBytes *file, stele_error *err)
+{
+    *out = g_new0(stele_checkpoint, 1);
+    (*out)->file = g_bytes_ref(file);
+    stele_status status = stele_safetensors_parse(&(*out)->header, g_bytes_get_data(file, NULL),
+                                                  g_bytes_get_size(file), err);
+    if (status) g_clear_pointer(out, stele_checkpoint_close);
+    return status;
+}
+
+void stele_checkpoint_close(stele_checkpoint *checkpoint)
+{
+    if (!checkpoint) return;
+    stele_safetensors_clear(&checkpoint->header);
+    g_bytes_unref(checkpoint->file);
+    g_free(checkpoint);
+}
+
+const char *stele_checkpoint_metadata(const stele_checkpoint *checkpoint, const char *key)
+{
+    return stele_safetensors_metadata(&checkpoint->header, key);
+}
+
+static stele_status read_array(void *context, const stele_array *array, stele_error *err)
+{
+    const stele_checkpoint *checkpoint = context;
+    if (!json_object_get(checkpoint->header.entries, array->name)) return STELE_ERR_ABSENT;
+    stele_stored_tensor tensor;
+    stele_status status = stele_safetensors_find(&tensor, &checkpoint->header, array->name, err);
+    if (status) return status;
+    if (tensor.rank != array->rank ||
+        memcmp(tensor.shape, array->shape, array->rank * sizeof *array->shape) != 0)
+        return stele_fail(err, STELE_ERR_MODEL, NULL,
+                          "the shape of %s in the weights does not fit the network", array->name);
+    tensor.bytes = (const char *)g_bytes_get_data(checkpoint->file, NULL) + tensor.offset;
+    if (!stele_stored_is_finite(&tensor))
+        return stele_fail(err, STELE_ERR_MODEL, NULL, "%s holds a value that is not finite",
+                          array->name);
+    stele_stored_to_floats(array->values, &tensor);
+    return STELE_OK;
+}
+
+stele_array_source stele_checkpoint_source(stele_checkpoint *checkpoint)
+{
+    return (stele_array_source){read_array, checkpoint};
+}

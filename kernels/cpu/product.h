@@ -1,0 +1,60 @@
+/* The matrix product inside a dense convolution, whose left side is read where it lies. */
+#ifndef STELE_KERNELS_CPU_PRODUCT_H
+#define STELE_KERNELS_CPU_PRODUCT_H
+
+#include "kernels/cpu/cpu.h"
+
+/* A float, or two bf16 values whose products are summed. */
+typedef uint32_t __attribute__((may_alias)) stele_word;
+
+enum {
+    STELE_PRODUCT_ROW_STEP = 24,
+    STELE_PRODUCT_COLUMN_STEP = 16,
+    STELE_PRODUCT_MOST_COLUMNS = 64,
+};
+
+/* sums[m][n] is the sum, over runs r and their steps i, of
+ * left[rows[m] + runs[r] + i * step] * right[r * length + i][n]. */
+typedef struct {
+    stele_type type;
+    const stele_word *left, *right;
+    const int *rows, *runs;
+    int row_count, columns; /* Multiples of the steps above. */
+    int run_count, length, step;
+    float *sums;
+    bool add;
+    float *panel; /* Scratch for fp32: row_count * run_count * length. */
+} stele_product;
+
+/* On the calling thread. bf16 needs a CPU whose `fastest` it is. */
+void stele_cpu_product(stele_cpu *cpu, const stele_product *product);
+
+static inline int stele_word_values(stele_type type)
+{
+    return type == STELE_BF16 ? 2 : 1;
+}
+
+/* Makes `count` words from as many values of `low`, and for bf16 of `high`; NULL is zeros. */
+void stele_cpu_pair(stele_word *words, const float *low, const float *high, int count,
+                    stele_type type);
+
+/* Reserves `words` of a workspace, of which *used are taken, and says where they start. */
+static inline size_t stele_reserve_words(size_t *used, size_t words)
+{
+    size_t start = *used;
+    *used += (words + 15) / 16 * 16;
+    return start;
+}
+
+/* Right sides are cut into slabs of the most columns. This is the padded width of one. */
+static inline int stele_slab_columns(int columns, int slab)
+{
+    int left = columns - slab * STELE_PRODUCT_MOST_COLUMNS, step = STELE_PRODUCT_COLUMN_STEP;
+    return stele_min(STELE_PRODUCT_MOST_COLUMNS, stele_ceil_div(left, step) * step);
+}
+
+/* dense.c finds x or y, and filter_gradient.c the filter. Sizes are in words. */
+size_t stele_cpu_filter_gradient_size(const stele_cpu *, const stele_dense *);
+void stele_cpu_filter_gradient(stele_cpu *, const stele_dense *, const stele_dense_data *);
+
+#endif
