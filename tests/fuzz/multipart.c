@@ -40,7 +40,8 @@ static int parse(GString *log, const char *type, const char *body, size_t size, 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const char *text = (const char *)data, *body = memchr(text, '\n', size);
-    if (!body++) return 0;
+    if (!body) return 0;
+    body++;
     g_autofree char *type = g_strndup(text, (size_t)(body - text) - 1);
     g_autoptr(GString) whole = g_string_new(NULL), pieced = g_string_new(NULL);
     size_t left = size - (size_t)(body - text);
