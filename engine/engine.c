@@ -18,6 +18,7 @@ struct stele_engine {
     stele_error gpu_failure; /* Kept, so that a machine without a GPU looks for one only once. */
     stele_backbone *backbones[STELE_BACKBONES];
     stele_gram_cache cache;
+    stele_exemplar_cache exemplars;
 };
 
 stele_status stele_engine_open(stele_engine **out, int gpu, stele_error *err)
@@ -52,7 +53,13 @@ void stele_engine_close(stele_engine *engine)
     for (int backbone = 0; backbone < STELE_BACKBONES; backbone++)
         stele_backbone_close(engine->backbones[backbone]);
     stele_gram_cache_clear(&engine->cache);
+    stele_exemplar_cache_clear(&engine->exemplars);
     g_free(engine);
+}
+
+stele_exemplar_cache *stele_engine_exemplars(stele_engine *engine)
+{
+    return &engine->exemplars;
 }
 
 static stele_status open_cpu(stele_engine *engine, stele_error *err)

@@ -1,7 +1,8 @@
-/* What outlives a job: back ends, weights and exemplars' Grams, each opened on first use. */
+/* What outlives a job: back ends, weights and what is known of exemplars. */
 #ifndef STELE_ENGINE_ENGINE_H
 #define STELE_ENGINE_ENGINE_H
 
+#include "engine/exemplars.h"
 #include "engine/models/models.h"
 #include "engine/options.h"
 #include "engine/texture/cache.h"
@@ -20,6 +21,9 @@ void stele_engine_close(stele_engine *engine);
  * over for STELE_DEVICE_AUTO. Jobs call this themselves; call it sooner to learn the answer. */
 stele_status stele_engine_backend(stele_backend **out, stele_engine *engine, int device,
                                   stele_error *err);
+
+/* Borrowed from the engine. */
+stele_exemplar_cache *stele_engine_exemplars(stele_engine *engine);
 
 /* All borrowed from the engine. */
 typedef struct {

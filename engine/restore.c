@@ -57,6 +57,7 @@ stele_status stele_restore(stele_findings **findings, stele_engine *engine,
 {
     stele_work work;
     stele_work_begin(&work, request, watch);
+    work.known = stele_engine_exemplars(engine);
     resolve_method(work.options);
     stele_status status = stele_work_read(&work, err);
     if (!status) status = stele_work_read_truth(&work, err);

@@ -6,22 +6,37 @@
 /* In pixels. A field and its fill take 60 bytes for each. */
 static const double most_picture_area = 8.4e6, most_area_of_exemplars = 8.4e6;
 
+static stele_status read_exemplar(stele_picture **exemplar, stele_work *work, int index,
+                                  stele_frame frame, stele_error *err)
+{
+    const stele_survey *survey = &work->exemplar_surveys[index];
+    stele_field *field = &work->fields.items[1 + index];
+    g_autofree char *key = g_strdup_printf(
+        "%s %a %a %d %d %d %d", work->findings->exemplars[index].sha256, survey->letter_height,
+        frame.scale, frame.box.x, frame.box.y, frame.box.width, frame.box.height);
+    if (stele_exemplar_cache_find_field(field, work->known, key)) return STELE_OK;
+    if (stele_work_open_exemplar(exemplar, work, index, err) ||
+        stele_field_read(field, *exemplar, survey, NULL, frame, err))
+        return err->status;
+    stele_exemplar_cache_add_field(work->known, key, field);
+    return STELE_OK;
+}
+
 static stele_status see_exemplar(stele_work *work, int index, stele_error *err)
 {
     const stele_field *own = &work->fields.items[0];
     const stele_survey *survey = &work->exemplar_surveys[index];
     stele_picture *exemplar = NULL;
-    stele_status status = stele_work_open_exemplar(&exemplar, work, index, true, err);
+    stele_status status = stele_work_survey_exemplar(&exemplar, work, index, err);
     if (!status) {
         double scale = work->findings->exemplars[index].scale * own->frame.scale;
         stele_box face = stele_region_bounds(survey->face);
         stele_box middle = {face.x + face.width / 2, face.y + face.height / 2, 0, 0};
         stele_frame frame =
-            stele_frame_around(exemplar->width, exemplar->height, scale, middle,
+            stele_frame_around(survey->lighting.width, survey->lighting.height, scale, middle,
                                most_area_of_exemplars / work->findings->exemplar_count);
-        stele_field *field = &work->fields.items[1 + index];
-        status = stele_field_read(field, exemplar, survey, NULL, frame, err);
-        if (!survey->height_sure) field->letter_height = own->letter_height;
+        status = read_exemplar(&exemplar, work, index, frame, err);
+        if (!survey->height_sure) work->fields.items[1 + index].letter_height = own->letter_height;
     }
     stele_picture_close(exemplar);
     return status;

@@ -19,31 +19,52 @@ void stele_work_begin(stele_work *work, const stele_request *request, const stel
 }
 
 /* The factor that brings an exemplar's letters to the picture's height; 1 when in doubt. */
-static double matching_scale(const stele_survey *wanted, const stele_survey *found,
-                             const stele_picture *exemplar)
+static double matching_scale(const stele_survey *wanted, const stele_survey *found)
 {
     if (!wanted->height_sure || !found->height_sure) return 1;
-    double smallest = fmin((double)SMALLEST_SIDE / MIN(exemplar->width, exemplar->height), 1);
+    double smallest =
+        fmin((double)SMALLEST_SIDE / MIN(found->lighting.width, found->lighting.height), 1);
     double scale = CLAMP(wanted->letter_height / found->letter_height, smallest, most_enlargement);
     return fmax(scale, 1 / scale) < clearly_different ? 1 : scale;
 }
 
-stele_status stele_work_open_exemplar(stele_picture **out, stele_work *work, int index,
-                                      bool surveyed, stele_error *err)
+stele_status stele_work_open_exemplar(stele_picture **exemplar, stele_work *work, int index,
+                                      stele_error *err)
+{
+    if (*exemplar) return STELE_OK;
+    stele_status status =
+        stele_picture_open(exemplar, &work->request->exemplars[index], "exemplar", err);
+    if (!status) status = stele_picture_decode(*exemplar, work->watch, err);
+    return status ? status : stele_picture_manage(*exemplar, NULL, err);
+}
+
+/* The picture's letter height matters only to an exemplar whose own is in doubt. */
+static stele_status take_survey(stele_picture **exemplar, stele_work *work, int index,
+                                stele_error *err)
 {
     stele_survey *survey = &work->exemplar_surveys[index];
-    stele_status status =
-        stele_picture_open(out, &work->request->exemplars[index], "exemplar", err);
-    if (!status) status = stele_picture_decode(*out, work->watch, err);
-    if (!status) status = stele_picture_manage(*out, NULL, err);
-    if (status || !surveyed || survey->face) return status;
-
     stele_survey_hints hints = {.likely_height = work->survey.letter_height};
-    status = stele_survey_take(survey, *out, hints, work->watch, err);
+    const char *sure = work->findings->exemplars[index].sha256;
+    g_autofree char *hinted = g_strdup_printf("%s %a", sure, hints.likely_height);
+    if (stele_exemplar_cache_find_survey(survey, work->known, sure) ||
+        stele_exemplar_cache_find_survey(survey, work->known, hinted))
+        return STELE_OK;
+    if (stele_work_open_exemplar(exemplar, work, index, err) ||
+        stele_survey_take(survey, *exemplar, hints, work->watch, err))
+        return err->status;
+    stele_exemplar_cache_add_survey(work->known, survey->height_sure ? sure : hinted, survey);
+    return STELE_OK;
+}
+
+stele_status stele_work_survey_exemplar(stele_picture **exemplar, stele_work *work, int index,
+                                        stele_error *err)
+{
+    stele_survey *survey = &work->exemplar_surveys[index];
+    if (survey->face) return STELE_OK;
+    stele_status status = take_survey(exemplar, work, index, err);
     if (work->options->layer_weights.rule != STELE_WEIGHTS_LETTERS) stele_survey_drop_sheet(survey);
     if (status || work->options->method == STELE_METHOD_MESA_PAPER) return status;
-    double scale = work->findings->exemplars[index].scale =
-        matching_scale(&work->survey, survey, *out);
+    double scale = work->findings->exemplars[index].scale = matching_scale(&work->survey, survey);
     if (scale != 1)
         stele_findings_warn(work->findings, STELE_WARN_EXEMPLAR_RESAMPLED,
                             "an exemplar's letters were of another height than the image's, so it "

@@ -24,6 +24,7 @@ typedef struct {
     stele_line_range lines;                             /* Those of the reading that are sought. */
     stele_coco_picture boxes[1 + STELE_MOST_EXEMPLARS]; /* The picture's come first. */
     stele_survey survey, exemplar_surveys[STELE_MOST_EXEMPLARS];
+    stele_exemplar_cache *known; /* The engine's, or NULL. */
 
     stele_fields fields;
     stele_labels labels;
@@ -66,10 +67,13 @@ static inline bool stele_work_is_idle(const stele_work *work)
            !(work->options->method == STELE_METHOD_AUTO && stele_work_has_reading(work));
 }
 
-/* Decodes an exemplar and, if `surveyed`, takes its survey and its scale the first time. The caller
- * always closes *out. */
-stele_status stele_work_open_exemplar(stele_picture **out, stele_work *work, int index,
-                                      bool surveyed, stele_error *err);
+/* Decodes an exemplar, unless *exemplar has it already. It starts as NULL; always close it. */
+stele_status stele_work_open_exemplar(stele_picture **exemplar, stele_work *work, int index,
+                                      stele_error *err);
+
+/* Gets its survey and its scale, the first time, and opens it as above only if it must. */
+stele_status stele_work_survey_exemplar(stele_picture **exemplar, stele_work *work, int index,
+                                        stele_error *err);
 
 /* The steps, in their order. */
 

@@ -82,16 +82,26 @@ static stele_status measure_view(stele_grams *out, stele_work *work, int index, 
     return status;
 }
 
-static stele_status cached_grams(stele_grams *out, stele_work *work, int index, stele_view *view,
-                                 int taps, stele_error *err)
+static stele_status cached_grams(stele_grams *out, stele_picture **exemplar, stele_work *work,
+                                 int index, int taps, stele_error *err)
 {
-    g_autofree char *key = cache_key(work, index, view, taps);
+    stele_view view = {.unlit = is_unlit(work), .grey = is_unlit(work) && work->survey.colourless};
+    g_autofree char *key = cache_key(work, index, &view, taps);
     const stele_grams *known = stele_gram_cache_find(work->network.cache, key);
     if (known) {
         *out = *known;
         return STELE_OK;
     }
-    stele_status status = measure_view(out, work, index, view, taps, err);
+    double scale = work->findings->exemplars[index].scale;
+    if (stele_work_open_exemplar(exemplar, work, index, err) ||
+        (scale != 1 && stele_picture_resample(*exemplar, scale, err)))
+        return err->status;
+    stele_lighting lighting = work->exemplar_surveys[index].lighting;
+    lighting.width = (*exemplar)->width;
+    lighting.height = (*exemplar)->height;
+    view.picture = *exemplar;
+    view.lighting = &lighting;
+    stele_status status = measure_view(out, work, index, &view, taps, err);
     if (!status) stele_gram_cache_add(work->network.cache, key, *out);
     return status;
 }
@@ -99,19 +109,11 @@ static stele_status cached_grams(stele_grams *out, stele_work *work, int index, 
 static stele_status measure_exemplar(stele_grams *out, stele_work *work, int index, int taps,
                                      stele_error *err)
 {
-    bool unlit = is_unlit(work), read = work->options->layer_weights.rule == STELE_WEIGHTS_LETTERS;
+    bool surveyed = is_unlit(work) || work->options->layer_weights.rule == STELE_WEIGHTS_LETTERS;
     stele_picture *exemplar = NULL;
-    stele_status status = stele_work_open_exemplar(&exemplar, work, index, unlit || read, err);
-    double scale = work->findings->exemplars[index].scale;
-    if (!status && scale != 1) status = stele_picture_resample(exemplar, scale, err);
-    if (!status) {
-        stele_lighting lighting = work->exemplar_surveys[index].lighting;
-        lighting.width = exemplar->width;
-        lighting.height = exemplar->height;
-        stele_view view = {exemplar, &lighting, .unlit = unlit,
-                           .grey = unlit && work->survey.colourless};
-        status = cached_grams(out, work, index, &view, taps, err);
-    }
+    stele_status status =
+        surveyed ? stele_work_survey_exemplar(&exemplar, work, index, err) : STELE_OK;
+    if (!status) status = cached_grams(out, &exemplar, work, index, taps, err);
     stele_picture_close(exemplar);
     return status;
 }

@@ -1,0 +1,29 @@
+/* Exemplars' surveys and fields, from which glyphs, strokes and surface are cut, kept from job to
+ * job under the file's hash. With its Grams cached too, an exemplar is not even decoded again. */
+#ifndef STELE_ENGINE_EXEMPLARS_H
+#define STELE_ENGINE_EXEMPLARS_H
+
+#include <glib.h>
+
+#include "engine/object/field.h"
+
+/* All zero is empty. Past 256 MiB, the least recently used makes way. */
+typedef struct {
+    GQueue entries;
+    size_t bytes;
+} stele_exemplar_cache;
+
+/* These accept a NULL cache, and copy: the caller always releases *out. A key must name all that
+ * its value depends on. */
+bool stele_exemplar_cache_find_survey(stele_survey *out, stele_exemplar_cache *cache,
+                                      const char *key);
+void stele_exemplar_cache_add_survey(stele_exemplar_cache *cache, const char *key,
+                                     const stele_survey *survey);
+bool stele_exemplar_cache_find_field(stele_field *out, stele_exemplar_cache *cache,
+                                     const char *key);
+void stele_exemplar_cache_add_field(stele_exemplar_cache *cache, const char *key,
+                                    const stele_field *field);
+
+void stele_exemplar_cache_clear(stele_exemplar_cache *cache);
+
+#endif
