@@ -16,7 +16,7 @@ endif
 
 # pkg-config is asked once, and only when a recipe needs it: set-up may have to install it first.
 PACKAGES = libmicrohttpd libuv jansson libpng vips sqlite3 libcurl gsl libcrypto libutf8proc libxml-2.0 yaml-0.1
-PACKAGES += libtiff-4 libopenjp2 lcms2 zlib librsvg-2.0 libarchive
+PACKAGES += libtiff-4 libopenjp2 lcms2 zlib librsvg-2.0 libarchive libpq
 ask = $(shell pkg-config $(1) $(PACKAGES) 2>/dev/null)
 PACKAGE_CFLAGS = $(eval PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(call ask,--cflags)))$(PACKAGE_CFLAGS)
 

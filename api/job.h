@@ -30,7 +30,9 @@ typedef struct {
     char id[STELE_JOB_ID_SIZE], kind[16], backbone[16];
     stele_job_status status;
     stele_job_progress progress;
-    int64_t created, started, finished, expires; /* Microseconds since 1970; 0 for none. */
+    int priority, attempts;
+    int64_t created, started, finished, expires,
+        deadline; /* Microseconds since 1970; 0 for none. */
     bool needs_review;
     stele_error error; /* Of a failed job. */
 } stele_job;

@@ -13,10 +13,14 @@ typedef enum {
     STELE_ERR_DEVICE,
     STELE_ERR_IO,
     STELE_ERR_CANCELLED,
-    STELE_ERR_SYNTAX, /* A request that cannot be parsed. */
-    STELE_ERR_CRASH,  /* The process doing the work died. */
-    STELE_ERR_ABSENT, /* No such job. */
-    STELE_ERR_STATE,  /* A job is not in the state that the request needs. */
+    STELE_ERR_SYNTAX,      /* A request that cannot be parsed. */
+    STELE_ERR_CRASH,       /* The process doing the work died. */
+    STELE_ERR_ABSENT,      /* No such job. */
+    STELE_ERR_STATE,       /* A job is not in the state that the request needs. */
+    STELE_ERR_BUSY,        /* Too much work is waiting. */
+    STELE_ERR_FULL,        /* The disk is. */
+    STELE_ERR_UNAVAILABLE, /* For now: the database or the store is away, or the daemon stops. */
+    STELE_ERR_DEADLINE,
 } stele_status;
 
 typedef struct {

@@ -5,57 +5,67 @@
 #include <stdio.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <uv.h>
 
 #include "engine/version.h"
+#include "server/http/address.h"
 #include "server/http/http.h"
 #include "server/log.h"
+#include "server/worker/confinement.h"
 #include "server/worker/process.h"
 
-enum { REVIEW_MILLISECONDS = 250, EXPIRY_MILLISECONDS = 60000 };
+enum { REVIEW_MILLISECONDS = 250, DRAIN_MILLISECONDS = 20 };
 
 typedef struct {
     uv_loop_t loop;
     uv_async_t changed;
-    uv_timer_t review, expiry;
+    uv_timer_t review, drain;
     uv_signal_t terminate, interrupt;
+    int64_t drain_time, drain_end;
     char program[PATH_MAX];
+    stele_address address;
     stele_folder folder;
     stele_queue *queue;
     stele_pool *pool;
     stele_http *http;
 } daemon_state;
 
-static void wake_loop(void *context)
+static void wake_loop(void *context, const char *id)
 {
+    (void)id;
     uv_async_send(&((daemon_state *)context)->changed);
 }
 
 static void on_changed(uv_async_t *changed)
 {
     daemon_state *state = changed->loop->data;
-    if (!state->http) return;
-    stele_pool_review(state->pool);
-    stele_http_review(state->http);
+    if (state->http) stele_http_review(state->http);
 }
 
 /* A client that leaves while suspended raises no event. */
 static void on_review(uv_timer_t *timer)
 {
-    wake_loop(timer->loop->data);
+    wake_loop(timer->loop->data, NULL);
 }
 
-static void on_expiry(uv_timer_t *timer)
+static void on_drain(uv_timer_t *timer)
 {
-    daemon_state *state = timer->loop->data;
-    stele_error err;
-    if (stele_queue_expire(state->queue, g_get_real_time(), &err))
-        stele_log("cannot delete expired jobs: %s", err.detail);
+    const daemon_state *state = timer->loop->data;
+    if (!stele_pool_running(state->pool) || g_get_monotonic_time() >= state->drain_end)
+        uv_stop(timer->loop);
 }
 
+/* Running jobs get their time only after a first SIGTERM: whoever sends more is impatient. */
 static void on_signal(uv_signal_t *handle, int number)
 {
-    stele_log("stopping (%s); unfinished jobs go on at the next start", g_strsignal(number));
-    uv_stop(handle->loop);
+    daemon_state *state = handle->loop->data;
+    if (!state->pool) return;
+    int64_t patience = number == SIGTERM && !state->drain_end ? state->drain_time : 0;
+    stele_pool_drain(state->pool);
+    stele_log("stopping (%s); jobs that do not finish in %d s go back in the queue",
+              g_strsignal(number), (int)(patience / G_USEC_PER_SEC));
+    state->drain_end = g_get_monotonic_time() + patience;
+    uv_timer_start(&state->drain, on_drain, 0, DRAIN_MILLISECONDS);
 }
 
 static void prepare_process(void)
@@ -80,8 +90,7 @@ static stele_status open_loop(daemon_state *state, stele_error *err)
     uv_async_init(loop, &state->changed, on_changed);
     uv_timer_init(loop, &state->review);
     uv_timer_start(&state->review, on_review, 0, REVIEW_MILLISECONDS);
-    uv_timer_init(loop, &state->expiry);
-    uv_timer_start(&state->expiry, on_expiry, 0, EXPIRY_MILLISECONDS);
+    uv_timer_init(loop, &state->drain);
     uv_signal_init(loop, &state->terminate);
     uv_signal_start(&state->terminate, on_signal, SIGTERM);
     uv_signal_init(loop, &state->interrupt);
@@ -89,10 +98,9 @@ static stele_status open_loop(daemon_state *state, stele_error *err)
     return STELE_OK;
 }
 
-/* Returns once the killed workers have been reaped. */
 static void close_loop(daemon_state *state)
 {
-    void *handles[] = {&state->changed, &state->review, &state->expiry, &state->terminate,
+    void *handles[] = {&state->changed, &state->review, &state->drain, &state->terminate,
                        &state->interrupt};
     for (size_t i = 0; i < G_N_ELEMENTS(handles); i++)
         uv_close(handles[i], NULL);
@@ -100,22 +108,34 @@ static void close_loop(daemon_state *state)
     uv_loop_close(&state->loop);
 }
 
+/* Of the container's, where there is one. */
+static int64_t most_of_memory(void)
+{
+    uint64_t whole = uv_get_total_memory(), allowed = uv_get_constrained_memory();
+    return (int64_t)((allowed ? MIN(allowed, whole) : whole) / 10 * 9);
+}
+
 static stele_status start(daemon_state *state, stele_daemon_settings *settings, stele_error *err)
 {
     int listener = -1;
-    stele_queue_listener wake = {wake_loop, state};
     if (stele_folder_open(&state->folder, settings->data, err) ||
-        stele_queue_open(&state->queue, &state->folder, wake, err) ||
-        stele_address_listen(&listener, &settings->address, err))
+        stele_queue_open(&state->queue, &state->folder, settings->queue, err) ||
+        stele_address_listen(&listener, &state->address, err))
         return err->status;
-    stele_log("stele " STELE_VERSION " keeps its jobs in %s", state->folder.root);
+    stele_log("stele " STELE_VERSION " keeps its jobs in %s, and their files in %s",
+              settings->queue.database ? "PostgreSQL" : state->folder.root,
+              settings->queue.store ? settings->queue.store : state->folder.blobs);
+    if (!stele_can_confine()) stele_log("this kernel has no Landlock, so workers are not confined");
+    bool works = !g_str_equal(settings->role, "serve");
+    stele_queue_listen(state->queue, wake_loop, state);
     state->pool = stele_pool_start((stele_pool_settings){
-        .loop = &state->loop,
         .queue = state->queue,
         .folder = &state->folder,
         .program = state->program,
-        .gpus = stele_worker_count_gpus(state->program),
-        .workers = settings->workers,
+        .gpus = works ? stele_worker_count_gpus(state->program) : 0,
+        .workers = (int)settings->workers,
+        .memory = settings->worker_memory ? settings->worker_memory : most_of_memory(),
+        .takes_no_jobs = !works,
     });
     stele_service service = {&state->folder, state->queue, state->pool};
     return stele_http_start(&state->http, listener, service, err);
@@ -123,18 +143,23 @@ static stele_status start(daemon_state *state, stele_daemon_settings *settings, 
 
 stele_status stele_daemon_run(stele_daemon_settings settings, stele_error *err)
 {
-    daemon_state state = {0};
+    daemon_state state = {.drain_time = settings.drain};
+    if (!g_strv_contains((const char *[]){"all", "serve", "work", NULL}, settings.role))
+        return stele_fail(err, STELE_ERR_OPTION, "role", "role takes all, serve or work, not '%s'",
+                          settings.role);
+    if (stele_address_for_listening(&state.address, settings.listen, err)) return err->status;
     prepare_process();
     if (open_loop(&state, err)) return err->status;
 
     stele_status status = start(&state, &settings, err);
     if (!status) {
-        printf("Listening on http://%s:%d\n", settings.address.host, settings.address.port);
+        printf("Listening on http://%s:%d\n", state.address.host, state.address.port);
         fflush(stdout);
         uv_run(&state.loop, UV_RUN_DEFAULT);
     }
-    g_clear_pointer(&state.http, stele_http_stop);
     if (state.pool) stele_pool_stop(state.pool);
+    g_clear_pointer(&state.http, stele_http_stop);
+    if (state.queue) stele_queue_unlisten(state.queue, &state);
     close_loop(&state);
     stele_pool_free(state.pool);
     stele_queue_close(state.queue);

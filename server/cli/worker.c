@@ -1,4 +1,5 @@
-/* `stele worker`, which only the daemon runs: with `cpu`, a GPU's index, or `count-gpus`. */
+/* `stele worker`, which only the daemon runs: with `count-gpus`, or with `cpu` or a GPU's index
+ * and then its folder. */
 #include <glib.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -23,8 +24,9 @@ stele_status stele_worker_command(char **words, stele_error *err)
     const char *role = words[0] ? words[0] : "";
     guint64 gpu = 0;
     if (g_str_equal(role, "count-gpus")) return count_gpus();
-    if (g_str_equal(role, "cpu")) return stele_worker_serve(-1, err);
-    if (g_ascii_string_to_unsigned(role, 10, 0, G_MAXINT, &gpu, NULL))
-        return stele_worker_serve((int)gpu, err);
+    const char *folder = words[0] ? words[1] : NULL;
+    if (folder && g_str_equal(role, "cpu")) return stele_worker_serve(-1, folder, err);
+    if (folder && g_ascii_string_to_unsigned(role, 10, 0, G_MAXINT, &gpu, NULL))
+        return stele_worker_serve((int)gpu, folder, err);
     return stele_fail(err, STELE_ERR_OPTION, NULL, "`stele serve` starts its own workers");
 }

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "api/problem.h"
+#include "server/jobs/blobs.h"
 
 const char *stele_exchange_header(const stele_exchange *exchange, const char *name)
 {
@@ -110,13 +111,16 @@ void stele_reply_refusal(stele_exchange *exchange, unsigned status, const char *
 void stele_reply_output(stele_exchange *exchange, const char *role)
 {
     stele_error err;
-    stele_job_output output;
-    if (stele_queue_read(exchange->service->queue, exchange->job.id, role, &output, &err)) {
+    stele_stored_file output;
+    stele_queue *queue = exchange->service->queue;
+    int fd = -1;
+    if (stele_queue_file(queue, "", exchange->job.id, STELE_OUTPUT, role, &output, &err) ||
+        stele_blob_open(&fd, queue, output.hash, &err)) {
         stele_reply_error(exchange, &err);
         return;
     }
     struct MHD_Response *response =
-        MHD_create_response_from_fd64((uint64_t)lseek(output.fd, 0, SEEK_END), output.fd);
-    if (!response) close(output.fd);
+        MHD_create_response_from_fd64((uint64_t)lseek(fd, 0, SEEK_END), fd);
+    if (!response) close(fd);
     stele_reply(exchange, MHD_HTTP_OK, output.media_type, response);
 }

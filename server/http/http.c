@@ -30,7 +30,7 @@ static void admit(stele_exchange *exchange, const char *method, const char *path
         stele_route_find(exchange, method, path);
     if (exchange->route && exchange->route->access == STELE_OWN_JOB) {
         stele_error err;
-        if (stele_queue_find(exchange->service->queue, stele_exchange_parameter(exchange, "id"),
+        if (stele_queue_find(exchange->service->queue, "", stele_exchange_parameter(exchange, "id"),
                              &exchange->job, &err))
             stele_reply_error(exchange, &err);
     }

@@ -81,19 +81,6 @@ void stele_intake_feed(stele_exchange *exchange, const char *bytes, size_t size)
         refuse(exchange, &err);
 }
 
-/* Refuses now what no worker here could run. */
-static stele_status choose_means(stele_order *order, const stele_options *options,
-                                 const stele_pool *pool, stele_error *err)
-{
-    order->device = stele_option_find("device")->choices[options->device];
-    if (order->kind != STELE_KIND_RESTORE) return STELE_OK; /* It needs no GPU and no network. */
-    if (options->device == STELE_DEVICE_CUDA && !stele_pool_has_gpu(pool))
-        return stele_fail(err, STELE_ERR_OPTION, "device",
-                          "device is cuda, but this service has no working GPU; `stele doctor` "
-                          "says why");
-    return stele_backbone_choose(&order->backbone, stele_options_backbone(options), err);
-}
-
 static stele_status add_job(const stele_exchange *exchange, stele_job *job, stele_error *err)
 {
     const stele_intake *intake = exchange->intake;
@@ -105,7 +92,7 @@ static stele_status add_job(const stele_exchange *exchange, stele_job *job, stel
     };
     if (intake->format->finish(intake->reader, err) ||
         stele_submission_check(submission, order.kind, err) ||
-        choose_means(&order, &submission->options, exchange->service->pool, err))
+        stele_pool_choose_means(exchange->service->pool, &submission->options, &order, err))
         return err->status;
 
     g_autofree stele_job_file *files = g_new(stele_job_file, submission->files->len);
@@ -113,7 +100,7 @@ static stele_status add_job(const stele_exchange *exchange, stele_job *job, stel
         const stele_upload *upload = submission->files->pdata[i];
         files[i] =
             (stele_job_file){.role = upload->role, .name = upload->name, .path = upload->path};
-        if (stele_blob_seal(files[i].hash, upload->path, err)) return err->status;
+        if (stele_job_file_measure(&files[i], err)) return err->status;
     }
     order.files = files;
     order.file_count = submission->files->len;

@@ -21,7 +21,8 @@ void stele_list_jobs(stele_exchange *exchange)
     guint64 limit = DEFAULT_LISTED;
     g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(stele_job));
     if (stele_exchange_query(exchange, read_limit, &limit, &err) ||
-        stele_queue_list(exchange->service->queue, (int)limit, jobs, &err)) {
+        stele_queue_list(exchange->service->queue, &(stele_job_filter){"", .limit = (int)limit},
+                         jobs, &err)) {
         stele_reply_error(exchange, &err);
         return;
     }
@@ -35,7 +36,7 @@ void stele_get_job(stele_exchange *exchange)
 {
     stele_error err;
     stele_job job;
-    if (stele_queue_find(exchange->service->queue, exchange->job.id, &job, &err))
+    if (stele_queue_find(exchange->service->queue, "", exchange->job.id, &job, &err))
         stele_reply_error(exchange, &err);
     else
         stele_reply_json(exchange, MHD_HTTP_OK, stele_job_json(&job));
@@ -49,7 +50,7 @@ void stele_get_output(stele_exchange *exchange)
 void stele_cancel_job(stele_exchange *exchange)
 {
     stele_error err;
-    if (stele_queue_cancel(exchange->service->queue, exchange->job.id, &err))
+    if (stele_queue_cancel(exchange->service->queue, "", exchange->job.id, &err))
         stele_reply_error(exchange, &err);
     else
         stele_get_job(exchange);
@@ -58,7 +59,7 @@ void stele_cancel_job(stele_exchange *exchange)
 void stele_delete_job(stele_exchange *exchange)
 {
     stele_error err;
-    if (stele_queue_delete(exchange->service->queue, exchange->job.id, &err))
+    if (stele_queue_delete(exchange->service->queue, "", exchange->job.id, &err))
         stele_reply_error(exchange, &err);
     else
         stele_reply(exchange, MHD_HTTP_NO_CONTENT, NULL,

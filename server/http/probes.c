@@ -25,11 +25,8 @@ void stele_get_health(stele_exchange *exchange)
 void stele_get_readiness(stele_exchange *exchange)
 {
     stele_error err;
-    const char *backbone = NULL;
-    if (stele_backbone_choose(&backbone, NULL, &err))
+    if (stele_pool_check_ready(exchange->service->pool, &err))
         stele_reply_error(exchange, &err);
-    else if (!stele_pool_is_ready(exchange->service->pool))
-        stele_reply_refusal(exchange, MHD_HTTP_SERVICE_UNAVAILABLE, "no worker is running yet");
     else
         stele_get_health(exchange);
 }

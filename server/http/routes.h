@@ -12,7 +12,7 @@ typedef enum {
     STELE_KEYED,    /* Any key. The handler keeps to what exchange->owner has. */
     STELE_OWN_JOB,  /* The owner of the job {id}, which is then exchange->job. */
     STELE_OWN_FILE, /* Whoever has the file {hash} in an upload, a collection or a job. */
-} stele_access;
+} stele_audience;
 
 /* Where the handler runs. */
 typedef enum {
@@ -29,7 +29,7 @@ struct stele_route {
     /* A {name} stands for text up to the next slash or the character that follows it, and a final
      * {path} for all the rest. */
     const char *method, *path;
-    stele_access access;
+    stele_audience access;
     void (*answer)(stele_exchange *); /* Makes the reply ready. NULL where the body makes a job. */
     stele_pace pace;
     stele_route_job job;

@@ -31,8 +31,8 @@ static void reply_if_settled(stele_exchange *exchange, bool closing)
     stele_queue *queue = exchange->service->queue;
     stele_error err;
     stele_job job = {0};
-    if ((has_hung_up(exchange) && stele_queue_cancel(queue, exchange->job.id, &err)) ||
-        stele_queue_find(queue, exchange->job.id, &job, &err)) {
+    if ((has_hung_up(exchange) && stele_queue_cancel(queue, "", exchange->job.id, &err)) ||
+        stele_queue_find(queue, "", exchange->job.id, &job, &err)) {
         stele_reply_error(exchange, &err);
     } else if (job.status == STELE_JOB_SUCCESSFUL) {
         stele_reply_output(exchange, "result");

@@ -1,113 +1,174 @@
-/* The queue as workers use it. */
-#include "api/problem.h"
+#include "server/jobs/claims.h"
+
+#include "server/jobs/blobs.h"
 #include "server/jobs/ledger.h"
+#include "server/jobs/means.h"
 
-static json_t *describe_task(stele_queue *queue, const json_t *job)
+/* The first job of each line, in the order of their turns. It costs one look into an index for each
+ * line, however long they are. */
+#define HEADS_OF_LINES                                                                             \
+    "SELECT head.id, head.status, head.owner, head.kind, head.needs FROM tallies AS line"          \
+    " JOIN jobs AS head ON head.id = (SELECT id FROM jobs WHERE status = 'accepted'"               \
+    "  AND owner = line.owner AND kind = line.kind AND needs = line.needs"                         \
+    "  ORDER BY priority DESC, created, id LIMIT 1)"                                               \
+    " LEFT JOIN (SELECT owner, kind, SUM(jobs) AS jobs, MAX(latest) AS latest FROM tallies"        \
+    "  WHERE status = 'running' GROUP BY owner, kind) AS share"                                    \
+    "  ON share.owner = line.owner AND share.kind = line.kind"                                     \
+    " WHERE line.status = 'accepted' AND line.jobs > 0 AND COALESCE(head.deadline, $1) >= $1"      \
+    " ORDER BY COALESCE(share.jobs, 0), COALESCE(share.latest, 0), head.priority DESC,"            \
+    "  head.created"
+
+static bool can_run(stele_claimant claimant, const json_t *job)
 {
-    const json_t *rows = stele_sql(
-        queue->database,
+    for (int kind = 0; kind < STELE_KINDS; kind++)
+        if (claimant.kinds & 1U << kind &&
+            g_str_equal(stele_kind_names[kind], stele_row_text(job, "kind")))
+            return stele_needs_are_met(stele_row_text(job, "needs"), claimant.has_gpu);
+    return false;
+}
+
+static const json_t *select_next(stele_transaction *transaction, stele_claimant claimant)
+{
+    const json_t *heads =
+        stele_sql(transaction, HEADS_OF_LINES, "[I]", stele_transaction_time(transaction));
+    for (size_t i = 0; i < json_array_size(heads); i++)
+        if (can_run(claimant, json_array_get(heads, i))) return json_array_get(heads, i);
+    return NULL;
+}
+
+bool stele_queue_has_waiting(stele_queue *queue, stele_claimant claimant)
+{
+    stele_transaction *transaction = stele_transaction_begin(queue->database, STELE_READ);
+    bool found = select_next(transaction, claimant);
+    return !stele_transaction_end(transaction, &(stele_error){0}) && found;
+}
+
+static json_t *start_job(stele_queue *queue, stele_transaction *transaction, const json_t *job,
+                         stele_claim *claim)
+{
+    g_strlcpy(claim->id, stele_row_text(job, "id"), sizeof claim->id);
+    stele_ledger_move(transaction, job, STELE_JOB_RUNNING, NULL);
+    const json_t *row =
+        stele_sql_row(transaction,
+                      "UPDATE jobs SET fence = fence + 1, daemon = $2, lease = $3 WHERE id = $1"
+                      " RETURNING fence, options, backbone",
+                      "[s, s, I]", claim->id, queue->folder->name,
+                      stele_transaction_time(transaction) + queue->settings.lease);
+    claim->fence = stele_row_integer(row, "fence");
+    const json_t *files = stele_sql(
+        transaction,
         "SELECT role, name, hash FROM files WHERE job = $1 AND direction = 'in' ORDER BY ordinal",
-        "[s]", stele_row_text(job, "id"));
-    return json_pack("{s:s, s:o, s:s, s:o}", "kind", stele_row_text(job, "kind"), "options",
-                     json_loads(stele_row_text(job, "options"), 0, NULL), "backbone",
-                     stele_row_text(job, "backbone"), "files", json_deep_copy(rows));
+        "[s]", claim->id);
+    return json_pack("{s:s, s:o?, s:s, s:o?}", "kind", stele_row_text(job, "kind"), "options",
+                     json_loads(stele_row_text(row, "options"), 0, NULL), "backbone",
+                     stele_row_text(row, "backbone"), "files", json_deep_copy(files));
 }
 
-bool stele_queue_has_waiting(stele_queue *queue, stele_kind kind)
-{
-    stele_error ignored;
-    const json_t *rows = stele_sql(stele_ledger_begin(queue),
-                                   "SELECT id FROM jobs WHERE status = 'accepted' AND (kind = "
-                                   "'restore') = ($1 = 'restore') LIMIT 1",
-                                   "[s]", stele_kind_names[kind]);
-    bool found = json_array_size(rows);
-    return !stele_ledger_end(queue, &ignored) && found;
-}
-
-stele_status stele_queue_claim(stele_queue *queue, stele_kind kind, stele_claim *claim,
+stele_status stele_queue_claim(stele_queue *queue, stele_claimant claimant, stele_claim *claim,
                                json_t **task, stele_error *err)
 {
-    stele_database *database = stele_ledger_begin(queue);
-    const json_t *rows = stele_sql(
-        database,
-        "UPDATE jobs SET status = 'running', started = $1, fence = fence + 1 WHERE id ="
-        " (SELECT id FROM jobs WHERE status = 'accepted' AND (kind = 'restore') = ($2 = 'restore')"
-        " ORDER BY created, id LIMIT 1) RETURNING id, kind, fence, options, backbone",
-        "[I, s]", (json_int_t)g_get_real_time(), stele_kind_names[kind]);
-    const json_t *job = json_array_get(rows, 0);
-    g_strlcpy(claim->id, stele_row_text(job, "id"), sizeof claim->id);
-    claim->fence = stele_row_integer(job, "fence");
-    *task = job ? describe_task(queue, job) : NULL;
-
-    stele_status status = stele_ledger_end(queue, err);
+    /* Synced, or a database that restarts could give the same fence twice. */
+    stele_transaction *transaction = stele_transaction_begin(queue->database, STELE_WRITE);
+    const json_t *job = select_next(transaction, claimant);
+    *claim = (stele_claim){0};
+    *task = job ? start_job(queue, transaction, job, claim) : NULL;
+    stele_status status = stele_ledger_end(queue, transaction, err);
     if (status) g_clear_pointer(task, json_decref);
-    return status;
+    if (!*task) return status;
+    g_mutex_lock(&queue->claiming);
+    g_array_append_val(queue->claims, *claim);
+    g_mutex_unlock(&queue->claiming);
+    return STELE_OK;
 }
 
-/* The job's row, or NULL if the claim has lapsed. */
-static const json_t *claimed_job(stele_queue *queue, const stele_claim *claim)
+void stele_claim_drop(stele_queue *queue, const stele_claim *claim)
 {
-    const json_t *rows =
-        stele_sql(queue->database,
-                  "SELECT crashes FROM jobs WHERE id = $1 AND fence = $2 AND status = 'running'",
-                  "[s, I]", claim->id, (json_int_t)claim->fence);
-    return json_array_get(rows, 0);
+    g_mutex_lock(&queue->claiming);
+    for (unsigned i = queue->claims->len; i-- > 0;) {
+        const stele_claim *held = &g_array_index(queue->claims, stele_claim, i);
+        if (held->fence == claim->fence && g_str_equal(held->id, claim->id))
+            g_array_remove_index_fast(queue->claims, i);
+    }
+    g_mutex_unlock(&queue->claiming);
 }
 
-bool stele_queue_has_lapsed(stele_queue *queue, const stele_claim *claim)
+#define WHERE_CLAIMED " WHERE id = $1 AND fence = $2 AND status = 'running'"
+
+void stele_claims_renew(stele_queue *queue)
 {
-    stele_error ignored;
-    stele_ledger_begin(queue);
-    bool holds = claimed_job(queue, claim);
-    return !stele_ledger_end(queue, &ignored) && !holds;
+    g_mutex_lock(&queue->claiming);
+    g_autoptr(GArray) claims = g_array_copy(queue->claims);
+    g_mutex_unlock(&queue->claiming);
+    int64_t now = g_get_monotonic_time();
+    if (!claims->len || now - queue->renewed < queue->settings.lease / 4) return;
+
+    stele_transaction *transaction = stele_transaction_begin(queue->database, STELE_WRITE_UNSYNCED);
+    for (unsigned i = 0; i < claims->len; i++) {
+        const stele_claim *claim = &g_array_index(claims, stele_claim, i);
+        stele_sql(transaction, "UPDATE jobs SET lease = $3" WHERE_CLAIMED, "[s, I, I]", claim->id,
+                  claim->fence, stele_transaction_time(transaction) + queue->settings.lease);
+    }
+    if (!stele_transaction_end(transaction, &(stele_error){0})) queue->renewed = now;
 }
 
-void stele_queue_progress(stele_queue *queue, const stele_claim *claim,
+bool stele_claim_has_lapsed(stele_queue *queue, const stele_claim *claim)
+{
+    stele_transaction *transaction = stele_transaction_begin(queue->database, STELE_READ);
+    bool holds = stele_sql_row(transaction, "SELECT id FROM jobs" WHERE_CLAIMED, "[s, I]",
+                               claim->id, claim->fence);
+    return !stele_transaction_end(transaction, &(stele_error){0}) && !holds;
+}
+
+void stele_claim_progress(stele_queue *queue, const stele_claim *claim,
                           const stele_job_progress *progress)
 {
-    stele_error ignored;
-    stele_ledger_begin(queue);
-    if (claimed_job(queue, claim))
-        g_hash_table_replace(queue->progress, g_strdup(claim->id),
-                             g_memdup2(progress, sizeof *progress));
-    stele_ledger_end(queue, &ignored);
+    stele_transaction *transaction = stele_transaction_begin(queue->database, STELE_WRITE_UNSYNCED);
+    if (stele_sql_row(transaction,
+                      "UPDATE jobs SET stage = $3, done = $4, total = $5" WHERE_CLAIMED
+                      " RETURNING id",
+                      "[s, I, s, i, i]", claim->id, claim->fence, progress->stage, progress->done,
+                      progress->total))
+        stele_news_post(transaction, claim->id);
+    stele_ledger_end(queue, transaction, &(stele_error){0});
 }
 
-stele_status stele_queue_succeed(stele_queue *queue, const stele_claim *claim,
+typedef struct {
+    const stele_claim *claim;
+    const stele_job_file *files;
+    size_t count;
+    bool needs_review;
+} success;
+
+static void record_success(stele_transaction *transaction, void *context)
+{
+    const success *done = context;
+    const json_t *job = stele_sql_row(
+        transaction, "UPDATE jobs SET needs_review = $3" WHERE_CLAIMED " RETURNING " STELE_JOB_SORT,
+        "[s, I, i]", done->claim->id, done->claim->fence, done->needs_review);
+    if (!job) return;
+    stele_ledger_attach(transaction, done->claim->id, STELE_OUTPUT, done->files, done->count);
+    stele_ledger_move(transaction, job, STELE_JOB_SUCCESSFUL, NULL);
+}
+
+stele_status stele_claim_succeed(stele_queue *queue, const stele_claim *claim,
                                  const stele_job_file *files, size_t count, bool needs_review,
                                  stele_error *err)
 {
-    stele_database *database = stele_ledger_begin(queue);
-    if (!claimed_job(queue, claim)) return stele_ledger_end(queue, err);
-    stele_ledger_attach(queue, claim->id, "out", files, count);
-    stele_sql(database,
-              "UPDATE jobs SET status = 'successful', finished = $2, needs_review = $3"
-              " WHERE id = $1",
-              "[s, I, i]", claim->id, (json_int_t)g_get_real_time(), needs_review);
-    g_hash_table_remove(queue->progress, claim->id);
-    return stele_ledger_end_change(queue, err);
+    success done = {claim, files, count, needs_review};
+    return stele_blobs_store(queue, files, count, record_success, &done, err);
 }
 
-stele_status stele_queue_fail(stele_queue *queue, const stele_claim *claim,
+stele_status stele_claim_fail(stele_queue *queue, const stele_claim *claim, stele_strikes strikes,
                               const stele_error *cause, stele_error *err)
 {
-    json_auto_t *packed = stele_error_pack(cause);
-    g_autofree char *error = json_dumps(packed, JSON_COMPACT);
-    stele_database *database = stele_ledger_begin(queue);
-    const json_t *job = claimed_job(queue, claim);
-    if (!job) return stele_ledger_end(queue, err);
-
-    bool crashed = cause->status == STELE_ERR_CRASH;
-    int crashes = (int)stele_row_integer(job, "crashes") + crashed;
-    if (crashed && crashes < STELE_MAX_CRASHES)
-        stele_sql(database,
-                  "UPDATE jobs SET status = 'accepted', crashes = $2, started = NULL WHERE id = $1",
-                  "[s, i]", claim->id, crashes);
-    else
-        stele_sql(database,
-                  "UPDATE jobs SET status = 'failed', crashes = $2, finished = $3, error = $4"
-                  " WHERE id = $1",
-                  "[s, i, I, s]", claim->id, crashes, (json_int_t)g_get_real_time(), error);
-    g_hash_table_remove(queue->progress, claim->id);
-    return stele_ledger_end_change(queue, err);
+    stele_transaction *transaction = stele_transaction_begin(queue->database, STELE_WRITE);
+    const json_t *job = stele_sql_row(transaction,
+                                      "UPDATE jobs SET strikes = strikes + $3" WHERE_CLAIMED
+                                      " RETURNING strikes, " STELE_JOB_SORT,
+                                      "[s, I, i]", claim->id, claim->fence, (int)strikes);
+    if (stele_row_integer(job, "strikes") >= STELE_MAX_STRIKES)
+        stele_ledger_move(transaction, job, STELE_JOB_FAILED, cause);
+    else if (job)
+        stele_ledger_move(transaction, job, STELE_JOB_ACCEPTED, NULL);
+    return stele_ledger_end(queue, transaction, err);
 }

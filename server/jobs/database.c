@@ -1,126 +1,124 @@
 #include "server/jobs/database.h"
 
 #include <glib.h>
-#include <sqlite3.h>
 #include <stdarg.h>
-#include <stdbool.h>
 
-enum { BUSY_MILLISECONDS = 5000 };
+#include "server/jobs/driver.h"
 
 struct stele_database {
-    sqlite3 *sqlite;
-    json_t *results; /* Owns all that this transaction has returned. */
+    const stele_driver *driver;
+    char *location;
+    GMutex writing; /* Guards writer. */
+    void *writer;
+    GAsyncQueue *readers; /* Idle connections: as many as have ever read at once. */
+};
+
+struct stele_transaction {
+    stele_database *database;
+    void *connection;
+    stele_access access;
+    json_int_t time;
+    json_t *results; /* Owns all that it has returned. */
     stele_error failure;
 };
 
-static bool succeeded(stele_database *database, int code)
+static stele_status connect_to(const stele_database *database, void **connection, stele_error *err)
 {
-    if (code != SQLITE_OK && code != SQLITE_DONE && !database->failure.status)
-        stele_fail(&database->failure, STELE_ERR_IO, NULL, "the queue's database failed: %s",
-                   sqlite3_errmsg(database->sqlite));
-    return !database->failure.status;
+    stele_status status = database->driver->connect(connection, database->location, err);
+    if (status) g_clear_pointer(connection, database->driver->disconnect);
+    return status;
 }
 
-static bool execute(stele_database *database, const char *sql)
-{
-    return succeeded(database, sqlite3_exec(database->sqlite, sql, NULL, NULL, NULL));
-}
-
-stele_status stele_database_open(stele_database **out, const char *path, stele_error *err)
+stele_status stele_database_open(stele_database **out, const char *location, stele_error *err)
 {
     stele_database *database = g_new0(stele_database, 1);
-    database->results = json_array();
+    database->driver = g_path_is_absolute(location) ? &stele_sqlite_driver : &stele_postgres_driver;
+    database->location = g_strdup(location);
+    database->readers = g_async_queue_new_full(database->driver->disconnect);
+    g_mutex_init(&database->writing);
     *out = database;
-    /* Old SQLites can lose a WAL commit between two connections. There is only ever this one. */
-    if (succeeded(database, sqlite3_open(path, &database->sqlite)) &&
-        succeeded(database, sqlite3_busy_timeout(database->sqlite, BUSY_MILLISECONDS)) &&
-        execute(database, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
-                          "PRAGMA foreign_keys = ON"))
-        return STELE_OK;
-    *err = database->failure;
-    g_clear_pointer(out, stele_database_close);
-    return err->status;
+    stele_status status = connect_to(database, &database->writer, err);
+    if (status) g_clear_pointer(out, stele_database_close);
+    return status;
 }
 
 void stele_database_close(stele_database *database)
 {
     if (!database) return;
-    sqlite3_close(database->sqlite);
-    json_decref(database->results);
+    g_async_queue_unref(database->readers);
+    g_clear_pointer(&database->writer, database->driver->disconnect);
+    g_mutex_clear(&database->writing);
+    g_free(database->location);
     g_free(database);
 }
 
-void stele_database_begin(stele_database *database)
+stele_transaction *stele_transaction_begin(stele_database *database, stele_access access)
 {
-    json_array_clear(database->results);
-    database->failure.status = STELE_OK;
-    execute(database, "BEGIN");
-}
-
-/* To SQLite, $2 is a name, and is numbered by where it first appears. */
-static int bind_value(sqlite3_stmt *statement, size_t number, const json_t *value)
-{
-    char name[24];
-    g_snprintf(name, sizeof name, "$%zu", number);
-    int index = sqlite3_bind_parameter_index(statement, name);
-    if (json_is_integer(value))
-        return sqlite3_bind_int64(statement, index, json_integer_value(value));
-    return sqlite3_bind_text(statement, index, json_string_value(value), -1, SQLITE_STATIC);
-}
-
-static json_t *read_row(sqlite3_stmt *statement)
-{
-    json_t *row = json_object();
-    for (int i = 0; i < sqlite3_column_count(statement); i++) {
-        json_t *value = sqlite3_column_type(statement, i) == SQLITE_INTEGER
-                            ? json_integer(sqlite3_column_int64(statement, i))
-                            : json_string((const char *)sqlite3_column_text(statement, i));
-        if (value) json_object_set_new(row, sqlite3_column_name(statement, i), value);
+    stele_transaction *transaction = g_new(stele_transaction, 1);
+    *transaction =
+        (stele_transaction){.database = database, .access = access, .results = json_array()};
+    if (access == STELE_READ) {
+        transaction->connection = g_async_queue_try_pop(database->readers);
+    } else {
+        g_mutex_lock(&database->writing);
+        transaction->connection = database->writer;
     }
-    return row;
+    if (transaction->connection ||
+        !connect_to(database, &transaction->connection, &transaction->failure))
+        database->driver->begin(transaction->connection, access, &transaction->time,
+                                &transaction->failure);
+    return transaction;
 }
 
-static void run(stele_database *database, const char *sql, const json_t *values, json_t *rows)
+const json_t *stele_sql(stele_transaction *transaction, const char *sql, const char *types, ...)
 {
-    sqlite3_stmt *statement = NULL;
-    int code = sqlite3_prepare_v2(database->sqlite, sql, -1, &statement, NULL);
-    for (size_t i = 0; code == SQLITE_OK && i < json_array_size(values); i++)
-        code = bind_value(statement, i + 1, json_array_get(values, i));
-    if (code == SQLITE_OK)
-        while ((code = sqlite3_step(statement)) == SQLITE_ROW)
-            json_array_append_new(rows, read_row(statement));
-    if (!succeeded(database, code)) json_array_clear(rows);
-    sqlite3_finalize(statement);
-}
-
-const json_t *stele_sql(stele_database *database, const char *sql, const char *types, ...)
-{
-    if (database->failure.status) return NULL;
+    if (transaction->failure.status) return NULL;
     va_list arguments;
     va_start(arguments, types);
     json_auto_t *values = json_vpack_ex(NULL, 0, types, arguments);
     va_end(arguments);
 
     json_t *rows = json_array();
-    if (json_array_append_new(database->results, rows) || !values) {
-        stele_fail(&database->failure, STELE_ERR_IO, NULL, "a value cannot be stored");
-        return NULL;
-    }
-    run(database, sql, values, rows);
-    return rows;
+    if (json_array_append_new(transaction->results, rows) || !values)
+        stele_fail(&transaction->failure, STELE_ERR_SYNTAX, NULL, "a name or value is not UTF-8");
+    else
+        transaction->database->driver->run(transaction->connection, sql, values, rows,
+                                           &transaction->failure);
+    return transaction->failure.status ? NULL : rows;
 }
 
-void stele_database_abort(stele_database *database, const stele_error *cause)
+json_int_t stele_transaction_time(const stele_transaction *transaction)
 {
-    if (!database->failure.status) database->failure = *cause;
+    return transaction->time;
 }
 
-stele_status stele_database_end(stele_database *database, stele_error *err)
+void stele_transaction_fail(stele_transaction *transaction, stele_status status, const char *input,
+                            const char *format, ...)
 {
-    if (!database->failure.status && execute(database, "COMMIT")) return STELE_OK;
-    execute(database, "ROLLBACK");
-    *err = database->failure;
-    return err->status;
+    if (transaction->failure.status) return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *detail = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    stele_fail(&transaction->failure, status, input, "%s", detail);
+}
+
+stele_status stele_transaction_end(stele_transaction *transaction, stele_error *err)
+{
+    stele_database *database = transaction->database;
+    stele_error *failure = &transaction->failure;
+    if (transaction->connection)
+        database->driver->end(transaction->connection, !failure->status, failure);
+    if (transaction->access != STELE_READ)
+        g_mutex_unlock(&database->writing);
+    else if (transaction->connection)
+        g_async_queue_push_front(database->readers, transaction->connection);
+
+    stele_status status = failure->status;
+    if (status) *err = *failure;
+    json_decref(transaction->results);
+    g_free(transaction);
+    return status;
 }
 
 const char *stele_row_text(const json_t *row, const char *column)
@@ -129,7 +127,7 @@ const char *stele_row_text(const json_t *row, const char *column)
     return text ? text : "";
 }
 
-int64_t stele_row_integer(const json_t *row, const char *column)
+json_int_t stele_row_integer(const json_t *row, const char *column)
 {
     return json_integer_value(json_object_get(row, column));
 }

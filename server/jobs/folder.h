@@ -1,27 +1,45 @@
 /* The data folder:
  *
- *     stele.db        the queue
- *     stele.lock      held by the one daemon that uses the folder
- *     blobs/HASH      every job's files, each stored once under its SHA-256
- *     staging/job-*   files still being received or written
+ *     stele.db        the queue, unless that is in PostgreSQL
+ *     stele.lock      held by the one daemon that uses the folder, and holding its name
+ *     blobs/HASH      every job's files, each stored once under its SHA-256, unless they are in S3
+ *     cache/HASH      copies of those in S3
+ *     staging/job-*   files still being received
+ *     workers/        a folder for each worker: all that it may touch
+ *     ballast         room to record deletions in once the disk is full
  */
 #ifndef STELE_SERVER_JOBS_FOLDER_H
 #define STELE_SERVER_JOBS_FOLDER_H
 
 #include <glib.h>
+#include <stdint.h>
 
 #include "engine/error.h"
 #include "engine/hash.h"
 
 typedef struct {
-    char *root, *database, *blobs, *staging;
+    char *root, *blobs, *cache, *staging, *workers;
+    char *name; /* A UUID, the same for each daemon that uses the folder in turn. */
     int lock;
 } stele_folder;
 
-/* Creates the folder if need be, locks it, and clears what an earlier daemon left in staging.
+/* Creates the folder if need be, locks it, and clears an earlier daemon's passing files.
  * Close it even after a failure. */
 stele_status stele_folder_open(stele_folder *folder, const char *path, stele_error *err);
 void stele_folder_close(stele_folder *folder);
+
+/* The path of stele.db, for g_free even after a failure. Needs no lock. Creates the folder if need
+ * be, and refuses one that has blobs but has lost that file. */
+stele_status stele_folder_find_database(char **file, const char *path, stele_error *err);
+
+typedef struct {
+    int64_t free, whole; /* Bytes. */
+} stele_room;
+
+stele_room stele_folder_room(const stele_folder *folder);
+
+/* Gives up the ballast when the disk is full, and takes it again when there is room. */
+void stele_folder_trim_ballast(const stele_folder *folder);
 
 /* Makes an empty staging folder. On success, pass *path to stele_staging_remove. */
 stele_status stele_staging_create(char **path, const stele_folder *folder, stele_error *err);
@@ -29,18 +47,13 @@ stele_status stele_staging_create(char **path, const stele_folder *folder, stele
 /* Removes the folder and its files, and frees path. Accepts NULL. */
 void stele_staging_remove(char *path);
 
-/* Readies a staged file to become a blob: syncs it and names it. This is the slow part. */
-stele_status stele_blob_seal(char hash[STELE_HASH_SIZE], const char *path, stele_error *err);
+/* Removes all that a folder holds. Follows no link. */
+void stele_path_empty(const char *path);
 
-/* Moves a sealed file in. It is durable after stele_blobs_sync. */
-stele_status stele_blob_adopt(const stele_folder *folder, const char *path, const char *hash,
-                              stele_error *err);
-stele_status stele_blobs_sync(const stele_folder *folder, stele_error *err);
+/* Puts a file's bytes, or a folder's names, on disk. */
+stele_status stele_path_sync(const char *path, stele_error *err);
 
-/* The caller frees the result with g_free. */
-char *stele_blob_path(const stele_folder *folder, const char *hash);
-
-/* The hashes of all blobs. The caller owns the result. */
-GPtrArray *stele_blobs_list(const stele_folder *folder);
+/* Describes errno, after a write to the data folder. */
+stele_status stele_fail_storing(stele_error *err);
 
 #endif

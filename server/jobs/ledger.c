@@ -1,66 +1,70 @@
 #include "server/jobs/ledger.h"
 
-#include <unistd.h>
+#include "api/problem.h"
+#include "server/jobs/blobs.h"
 
-stele_database *stele_ledger_begin(stele_queue *queue)
+static void tally(stele_transaction *transaction, const json_t *job, const char *status, int change)
 {
-    g_mutex_lock(&queue->lock);
-    stele_database_begin(queue->database);
-    return queue->database;
+    stele_sql(transaction,
+              "INSERT INTO tallies VALUES ($1, $2, $3, $4, $5, $6)"
+              " ON CONFLICT (status, owner, kind, needs) DO UPDATE SET jobs = tallies.jobs + $5,"
+              " latest = CASE WHEN $5 > 0 THEN $6 ELSE tallies.latest END",
+              "[s, s, s, s, i, I]", status, stele_row_text(job, "owner"),
+              stele_row_text(job, "kind"), stele_row_text(job, "needs"), change,
+              stele_transaction_time(transaction));
 }
 
-void stele_ledger_attach(stele_queue *queue, const char *id, const char *direction,
+void stele_ledger_enter(stele_transaction *transaction, const json_t *job)
+{
+    tally(transaction, job, stele_row_text(job, "status"), 1);
+    stele_news_post(transaction, stele_row_text(job, "id"));
+}
+
+void stele_ledger_move(stele_transaction *transaction, const json_t *job, stele_job_status to,
+                       const stele_error *cause)
+{
+    json_auto_t *packed = cause ? stele_error_pack(cause) : NULL;
+    g_autofree char *error = packed ? json_dumps(packed, JSON_COMPACT) : NULL;
+    const char *id = stele_row_text(job, "id"), *status = stele_job_status_names[to];
+    stele_sql(
+        transaction,
+        "UPDATE jobs SET status = $2, error = $3, stage = NULL, done = NULL, total = NULL,"
+        " started = CASE $2 WHEN 'accepted' THEN NULL WHEN 'running' THEN $4 ELSE started END,"
+        " finished = CASE WHEN $2 IN ('accepted', 'running') THEN NULL ELSE $4 END"
+        " WHERE id = $1",
+        "[s, s, s?, I]", id, status, error, stele_transaction_time(transaction));
+    tally(transaction, job, stele_row_text(job, "status"), -1);
+    tally(transaction, job, status, 1);
+    stele_news_post(transaction, id);
+}
+
+void stele_ledger_erase(stele_transaction *transaction, const json_t *job)
+{
+    const char *id = stele_row_text(job, "id");
+    const json_t *files =
+        stele_sql(transaction, "DELETE FROM files WHERE job = $1 RETURNING hash", "[s]", id);
+    for (size_t i = 0; i < json_array_size(files); i++)
+        stele_blob_release(transaction, stele_row_text(json_array_get(files, i), "hash"));
+    stele_sql(transaction, "DELETE FROM jobs WHERE id = $1", "[s]", id);
+    tally(transaction, job, stele_row_text(job, "status"), -1);
+    stele_news_post(transaction, id);
+}
+
+void stele_ledger_attach(stele_transaction *transaction, const char *id, stele_direction direction,
                          const stele_job_file *files, size_t count)
 {
-    stele_error failure = {0};
-    for (size_t i = 0; i < count; i++) {
-        const stele_job_file *file = &files[i];
-        if (stele_blob_adopt(queue->folder, file->path, file->hash, &failure)) break;
-        g_ptr_array_add(queue->doubtful, g_strdup(file->hash));
-        stele_sql(queue->database,
-                  "INSERT INTO files (job, direction, ordinal, role, name, media_type, hash)"
-                  " VALUES ($1, $2, $3, $4, $5, $6, $7)",
-                  "[s, s, i, s, s?, s?, s]", id, direction, (int)i, file->role, file->name,
-                  file->media_type, file->hash);
-    }
-    if (failure.status || stele_blobs_sync(queue->folder, &failure))
-        stele_database_abort(queue->database, &failure);
+    for (size_t i = 0; i < count; i++)
+        stele_sql(transaction,
+                  "INSERT INTO files (job, direction, ordinal, role, name, media_type, hash, size)"
+                  " VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
+                  "[s, s, i, s, s?, s?, s, I]", id, direction == STELE_INPUT ? "in" : "out", (int)i,
+                  files[i].role, files[i].name, files[i].media_type, files[i].hash,
+                  (json_int_t)files[i].size);
 }
 
-void stele_ledger_detach(stele_queue *queue, const char *id)
+stele_status stele_ledger_end(stele_queue *queue, stele_transaction *transaction, stele_error *err)
 {
-    const json_t *rows =
-        stele_sql(queue->database, "DELETE FROM files WHERE job = $1 RETURNING hash", "[s]", id);
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        g_ptr_array_add(queue->doubtful, g_strdup(stele_row_text(json_array_get(rows, i), "hash")));
-}
-
-/* A blob goes only on the database's word that no job has it. One missed here goes at the next
- * start. */
-static void delete_if_unused(stele_queue *queue, const char *hash)
-{
-    stele_error ignored;
-    stele_database_begin(queue->database);
-    const json_t *users =
-        stele_sql(queue->database, "SELECT job FROM files WHERE hash = $1 LIMIT 1", "[s]", hash);
-    if (stele_database_end(queue->database, &ignored) || json_array_size(users)) return;
-    g_autofree char *path = stele_blob_path(queue->folder, hash);
-    unlink(path);
-}
-
-stele_status stele_ledger_end(stele_queue *queue, stele_error *err)
-{
-    stele_status status = stele_database_end(queue->database, err);
-    for (unsigned i = 0; i < queue->doubtful->len; i++)
-        delete_if_unused(queue, queue->doubtful->pdata[i]);
-    g_ptr_array_set_size(queue->doubtful, 0);
-    g_mutex_unlock(&queue->lock);
-    return status;
-}
-
-stele_status stele_ledger_end_change(stele_queue *queue, stele_error *err)
-{
-    stele_status status = stele_ledger_end(queue, err);
-    if (!status) queue->listener.changed(queue->listener.context);
+    stele_status status = stele_transaction_end(transaction, err);
+    if (!status) stele_ticker_wake(queue->newsreader);
     return status;
 }

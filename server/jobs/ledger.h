@@ -1,35 +1,72 @@
-/* What the queue's files share: its state, and keeping rows and blobs in step. */
+/* What the queue's own files share. */
 #ifndef STELE_SERVER_JOBS_LEDGER_H
 #define STELE_SERVER_JOBS_LEDGER_H
 
-#include "server/jobs/database.h"
+#include <stdatomic.h>
+
 #include "server/jobs/queue.h"
+#include "server/jobs/store.h"
+#include "server/ticker.h"
 
 struct stele_queue {
-    /* Guards all below, and the blobs too: none may be deleted between its arrival and the commit
-     * of the row that names it. */
-    GMutex lock;
     const stele_folder *folder;
+    stele_queue_settings settings;
     stele_database *database;
-    stele_queue_listener listener;
-    GHashTable *progress; /* From a running job's id to its stele_job_progress. */
-    GPtrArray *doubtful;  /* Hashes of blobs that this transaction may leave without a job. */
+    stele_store store;
+    stele_ticker *newsreader, *timekeeper, *sweeper;
+    atomic_bool is_closing;
+
+    GMutex listening; /* Guards listeners. */
+    GArray *listeners;
+    json_int_t last_news; /* The newsreader's own; negative while it has lost its place. */
+
+    GMutex claiming; /* Guards claims. */
+    GArray *claims;  /* Of stele_claim: those whose leases the timekeeper renews. */
+    int64_t renewed; /* The timekeeper's own. */
 };
 
-/* Locks the queue and begins a transaction. */
-stele_database *stele_ledger_begin(stele_queue *queue);
+/* ledger.c: the only place where a job changes state.
+ *
+ *     accepted ⇄ running → successful, failed        either of the first two → dismissed, failed
+ *
+ * `job` is a row with at least these columns. */
+#define STELE_JOB_SORT "id, status, owner, kind, needs"
 
-/* Stores the files as a job's inputs (direction "in") or outputs ("out"). */
-void stele_ledger_attach(stele_queue *queue, const char *id, const char *direction,
+/* Of a row that was just inserted. */
+void stele_ledger_enter(stele_transaction *transaction, const json_t *job);
+
+/* `cause` is for a failure, else NULL. */
+void stele_ledger_move(stele_transaction *transaction, const json_t *job, stele_job_status to,
+                       const stele_error *cause);
+
+void stele_ledger_erase(stele_transaction *transaction, const json_t *job);
+
+void stele_ledger_attach(stele_transaction *transaction, const char *id, stele_direction direction,
                          const stele_job_file *files, size_t count);
 
-/* Takes all of a job's files from it. */
-void stele_ledger_detach(stele_queue *queue, const char *id);
+/* Ends a transaction that has changed jobs, and has the listeners told without delay. */
+stele_status stele_ledger_end(stele_queue *queue, stele_transaction *transaction, stele_error *err);
 
-/* Commits or rolls back, deletes the blobs that are left without a job, and unlocks. */
-stele_status stele_ledger_end(stele_queue *queue, stele_error *err);
+/* lookup.c */
 
-/* The same, and then tells the listener. */
-stele_status stele_ledger_end_change(stele_queue *queue, stele_error *err);
+/* The job's whole row. Where there is none, or it is another's, the transaction fails. */
+const json_t *stele_ledger_select(stele_transaction *transaction, const char *owner,
+                                  const char *id);
+stele_job stele_ledger_read(const stele_queue *queue, const json_t *row);
+
+/* news.c */
+void stele_news_post(stele_transaction *transaction, const char *id);
+void stele_news_start(stele_queue *queue);
+void stele_news_stop(stele_queue *queue);
+
+/* claims.c */
+void stele_claims_renew(stele_queue *queue);
+
+/* upkeep.c: the timekeeper's chore, and the sweeper's. */
+void stele_upkeep_keep_time(void *queue);
+void stele_upkeep_sweep(void *queue);
+
+/* pairing.c */
+stele_status stele_pairing_check(stele_queue *queue, stele_error *err);
 
 #endif

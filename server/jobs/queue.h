@@ -1,102 +1,139 @@
-/* The durable queue, and the only place where a job changes state:
+/* The durable queue, as clients use it. claims.h is the workers' side.
  *
- *     accepted ⇄ running → successful, failed        either of the first two → dismissed
- *
- * A change is on disk when its call returns. Any thread may call. An unknown id gives
- * STELE_ERR_ABSENT. */
+ * A change is on disk when its call returns. Any thread may call. Reads never wait for a write.
+ * `owner` is the key that a call is made with, "" without one, or NULL to reach anybody's job.
+ * Another owner's job, like an unknown one, gives STELE_ERR_ABSENT. */
 #ifndef STELE_SERVER_JOBS_QUEUE_H
 #define STELE_SERVER_JOBS_QUEUE_H
 
 #include "api/job.h"
 #include "engine/request.h"
+#include "server/jobs/database.h"
 #include "server/jobs/folder.h"
 
-enum { STELE_MAX_CRASHES = 3, STELE_MEDIA_TYPE_SIZE = 64 };
+enum { STELE_MEDIA_TYPE_SIZE = 64, STELE_FILE_NAME_SIZE = 1024 };
 
 typedef struct stele_queue stele_queue;
 
-/* Called after a job is added, ends or goes, on the thread that did it. It must not block. */
+/* Times are in microseconds. */
 typedef struct {
-    void (*changed)(void *context);
-    void *context;
-} stele_queue_listener;
+    const char *database; /* A postgresql:// URL, or NULL for the folder's SQLite. */
+    const char *store;    /* An s3:// URL, or NULL for the folder's blobs. */
+    int64_t max_queued;   /* Waiting jobs of one owner; 0 for no limit. */
+    int64_t retention;    /* How long any finished job is kept; 0 for ever. */
+    int64_t lease;        /* How long a silent daemon keeps its running jobs. */
+    int64_t min_free;     /* The bytes of disk that new jobs must leave; negative for a default. */
+} stele_queue_settings;
 
-/* Jobs that an earlier daemon left running go back in the queue. Borrows folder.
+/* Jobs that this folder's last daemon left running go back in the queue. Borrows folder.
  * On success the caller owns *out; on failure it is NULL. */
 stele_status stele_queue_open(stele_queue **out, const stele_folder *folder,
-                              stele_queue_listener listener, stele_error *err);
+                              stele_queue_settings settings, stele_error *err);
 
 /* Accepts NULL. */
 void stele_queue_close(stele_queue *queue);
 
-/* A sealed file in staging, which the queue moves away. name and media_type may be NULL. */
+/* For tables other than the jobs'. The queue keeps it. */
+stele_database *stele_queue_database(const stele_queue *queue);
+
+/* Hears that a job was added, progressed, changed state or went, on this daemon or another; an id
+ * of NULL means that any may have. It is called on the queue's own thread, and must not block. */
+typedef void stele_queue_listener(void *context, const char *id);
+void stele_queue_listen(stele_queue *queue, stele_queue_listener *listener, void *context);
+
+/* No call with this context is under way, or follows, once this returns. */
+void stele_queue_unlisten(stele_queue *queue, void *context);
+
+/* A file in staging, which must not change afterwards; or, where path is NULL, a blob that
+ * something refers to already. name and media_type may be NULL. */
 typedef struct {
     const char *role, *name, *media_type, *path;
     char hash[STELE_HASH_SIZE];
+    int64_t size;
 } stele_job_file;
 
+/* Fills in hash and size, by reading the file. */
+stele_status stele_job_file_measure(stele_job_file *file, stele_error *err);
+
 typedef struct {
+    const char *owner; /* NULL means "". */
+    stele_kind kind;
     const json_t *options;
-    const char *device, *backbone; /* backbone is NULL for a job that needs none. */
+    /* What its worker must have: "cuda", a backbone, trained weights. Each may be NULL. */
+    const char *device, *backbone, *model;
+    int priority;     /* Among its owner's jobs, the highest goes first. */
+    int64_t deadline; /* When it fails unless finished, in microseconds since 1970; 0 for never. */
     int64_t lifetime; /* Microseconds to keep the job once it has finished; 0 for ever. */
+    const char *idempotency_key, *fingerprint; /* Both or neither. */
     const stele_job_file *files;
     size_t file_count;
-    stele_kind kind;
 } stele_order;
 
+/* Where the owner has a job with this idempotency key, gives that one, or STELE_ERR_OPTION if its
+ * fingerprint differs. Refuses with STELE_ERR_BUSY where the owner's queue is full, and with
+ * STELE_ERR_FULL where the disk nearly is. */
 stele_status stele_queue_add(stele_queue *queue, const stele_order *order, stele_job *job,
                              stele_error *err);
 
-stele_status stele_queue_find(stele_queue *queue, const char *id, stele_job *job, stele_error *err);
+/* Those two refusals alone, to spare a client its upload. */
+stele_status stele_queue_check_room(stele_queue *queue, const char *owner, stele_error *err);
 
-/* Appends the newest jobs, newest first, to an array of stele_job. */
-stele_status stele_queue_list(stele_queue *queue, int limit, GArray *jobs, stele_error *err);
+bool stele_queue_is_short_of_disk(const stele_queue *queue);
+
+stele_status stele_queue_find(stele_queue *queue, const char *owner, const char *id, stele_job *job,
+                              stele_error *err);
+
+/* A member that is 0 or NULL filters nothing, except owner, which is needed. */
+typedef struct {
+    const char *owner, *kind;
+    unsigned statuses;    /* 1 << stele_job_status, for each that is wanted. */
+    int needs_review;     /* 1 for those that do, -1 for those that don't. */
+    int64_t since, until; /* since <= created < until. */
+    /* The last job of the page before, which need not exist any more. */
+    int64_t last_created;
+    const char *last_id;
+    int limit;
+} stele_job_filter;
+
+/* Appends up to `limit` jobs, newest first, to an array of stele_job. */
+stele_status stele_queue_list(stele_queue *queue, const stele_job_filter *filter, GArray *jobs,
+                              stele_error *err);
+
+/* Of all daemons and owners. It takes no longer in a long queue. */
+typedef struct {
+    int64_t jobs[STELE_KINDS][STELE_JOB_DISMISSED + 1];
+    int64_t oldest_waiting; /* When it was created; 0 if none waits. */
+} stele_queue_counts;
+
+stele_status stele_queue_count(stele_queue *queue, stele_queue_counts *counts, stele_error *err);
+
+typedef enum { STELE_INPUT, STELE_OUTPUT } stele_direction;
 
 typedef struct {
-    int fd; /* The caller closes it. It stays readable if the job is deleted. */
-    char media_type[STELE_MEDIA_TYPE_SIZE];
-} stele_job_output;
+    stele_direction direction;
+    char role[32], name[STELE_FILE_NAME_SIZE], media_type[STELE_MEDIA_TYPE_SIZE];
+    char hash[STELE_HASH_SIZE]; /* For stele_blob_open. */
+    int64_t size;
+} stele_stored_file;
 
-/* STELE_ERR_STATE unless the job is successful. */
-stele_status stele_queue_read(stele_queue *queue, const char *id, const char *role,
-                              stele_job_output *output, stele_error *err);
+/* Appends a job's inputs and then its outputs, in order, to an array of stele_stored_file. */
+stele_status stele_queue_files(stele_queue *queue, const char *owner, const char *id, GArray *files,
+                               stele_error *err);
+
+/* The job's first file of this role. STELE_ERR_STATE says why there is none. */
+stele_status stele_queue_file(stele_queue *queue, const char *owner, const char *id,
+                              stele_direction direction, const char *role, stele_stored_file *file,
+                              stele_error *err);
 
 /* Leaves a finished job as it is. */
-stele_status stele_queue_cancel(stele_queue *queue, const char *id, stele_error *err);
+stele_status stele_queue_cancel(stele_queue *queue, const char *owner, const char *id,
+                                stele_error *err);
 
-/* Removes the job, and those of its files that no other job has. */
-stele_status stele_queue_delete(stele_queue *queue, const char *id, stele_error *err);
+/* Removes the job, and those of its files that nothing else refers to. */
+stele_status stele_queue_delete(stele_queue *queue, const char *owner, const char *id,
+                                stele_error *err);
 
-/* Deletes the jobs whose lifetime has passed at `now`. */
+/* Deletes the finished jobs whose time is up at `now`. The queue calls this by itself. */
 stele_status stele_queue_expire(stele_queue *queue, int64_t now, stele_error *err);
-
-/* The right to finish a job. It lapses when the job is cancelled, deleted or claimed again, and
- * the calls below then change nothing. */
-typedef struct {
-    char id[STELE_JOB_ID_SIZE];
-    int64_t fence;
-} stele_claim;
-
-bool stele_queue_has_waiting(stele_queue *queue, stele_kind kind);
-
-/* Starts the oldest accepted job of a kind. The caller owns *task, which is NULL if there is none:
- * {"kind", "options": {NAME: TEXT}, "backbone": NAME, "files": [{"role", "name", "hash"}]}. */
-stele_status stele_queue_claim(stele_queue *queue, stele_kind kind, stele_claim *claim,
-                               json_t **task, stele_error *err);
-
-bool stele_queue_has_lapsed(stele_queue *queue, const stele_claim *claim);
-
-/* Progress is kept in memory only. */
-void stele_queue_progress(stele_queue *queue, const stele_claim *claim,
-                          const stele_job_progress *progress);
-
-stele_status stele_queue_succeed(stele_queue *queue, const stele_claim *claim,
-                                 const stele_job_file *files, size_t count, bool needs_review,
-                                 stele_error *err);
-
-/* A cause of STELE_ERR_CRASH puts the job back instead, until that has happened
- * STELE_MAX_CRASHES times. */
-stele_status stele_queue_fail(stele_queue *queue, const stele_claim *claim,
-                              const stele_error *cause, stele_error *err);
 
 #endif

@@ -1,6 +1,6 @@
 #include "server/jobs/schema.h"
 
-#include <glib.h>
+#include "server/jobs/folder.h"
 
 /* Standard SQL throughout. Times are microseconds since 1970. */
 static const char *const version_1[] = {
@@ -37,26 +37,90 @@ static const char *const version_1[] = {
     NULL,
 };
 
+static const char *const version_2[] = {
+    "ALTER TABLE jobs ADD COLUMN priority INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE jobs ADD COLUMN deadline BIGINT",
+    "ALTER TABLE jobs ADD COLUMN idempotency_key TEXT",
+    "ALTER TABLE jobs ADD COLUMN fingerprint TEXT",
+    "ALTER TABLE jobs ADD COLUMN needs TEXT NOT NULL DEFAULT ''", /* See means.h. */
+    "ALTER TABLE jobs ADD COLUMN daemon TEXT",  /* The one that claimed it last, */
+    "ALTER TABLE jobs ADD COLUMN lease BIGINT", /* and until when. */
+    "ALTER TABLE jobs ADD COLUMN stage TEXT",
+    "ALTER TABLE jobs ADD COLUMN done INTEGER",
+    "ALTER TABLE jobs ADD COLUMN total INTEGER",
+    "ALTER TABLE jobs RENAME COLUMN crashes TO strikes", /* See claims.h. */
+    "UPDATE jobs SET strikes = strikes * 3,"
+    " needs = CASE WHEN device = 'cuda' AND kind = 'restore' THEN 'device:cuda ' ELSE '' END"
+    " || COALESCE('backbone:' || backbone || ' ', '')",
+    "ALTER TABLE jobs DROP COLUMN device",
+    "ALTER TABLE files ADD COLUMN size BIGINT", /* NULL for a file from the first schema. */
+
+    "DROP INDEX jobs_by_age",
+    "CREATE INDEX jobs_by_owner ON jobs (owner, created, id)",
+    "CREATE INDEX jobs_by_owners_status ON jobs (owner, status, created, id)",
+    "CREATE INDEX jobs_in_line ON jobs (owner, kind, needs, priority DESC, created, id)"
+    " WHERE status = 'accepted'",
+    "CREATE INDEX jobs_by_deadline ON jobs (deadline)"
+    " WHERE deadline IS NOT NULL AND finished IS NULL",
+    "CREATE INDEX jobs_by_end ON jobs (finished) WHERE finished IS NOT NULL",
+    "CREATE UNIQUE INDEX jobs_by_idempotency ON jobs (owner, idempotency_key)"
+    " WHERE idempotency_key IS NOT NULL",
+
+    /* How many jobs there are of each sort, and when the last one came. */
+    "CREATE TABLE tallies ("
+    " status TEXT NOT NULL, owner TEXT NOT NULL, kind TEXT NOT NULL, needs TEXT NOT NULL,"
+    " jobs BIGINT NOT NULL,"
+    " latest BIGINT NOT NULL,"
+    " PRIMARY KEY (status, owner, kind, needs))",
+    "INSERT INTO tallies SELECT status, owner, kind, needs, COUNT(*), 0 FROM jobs"
+    " GROUP BY status, owner, kind, needs",
+
+    "CREATE TABLE news (number BIGINT PRIMARY KEY, job TEXT NOT NULL)", /* See news.c. */
+    "CREATE TABLE means (name TEXT PRIMARY KEY, seen BIGINT NOT NULL)", /* See means.h. */
+    "CREATE TABLE pairing (id TEXT PRIMARY KEY, since BIGINT)",         /* See pairing.c. */
+
+    "CREATE TABLE holds (" /* See blobs.c. */
+    " hash TEXT NOT NULL, holder TEXT NOT NULL, due BIGINT NOT NULL,"
+    " PRIMARY KEY (hash, holder))",
+    "CREATE INDEX holds_by_due ON holds (due)",
+    NULL,
+};
+
 /* A released step never changes: add another. */
-static const char *const *const steps[] = {version_1};
+static const char *const *const steps[] = {version_1, version_2};
 
-stele_status stele_schema_migrate(stele_database *database, stele_error *err)
+static stele_status migrate(stele_database *database, stele_error *err)
 {
-    const int64_t latest = G_N_ELEMENTS(steps);
-    stele_database_begin(database);
-    stele_sql(database, "CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY)",
+    const int latest = G_N_ELEMENTS(steps);
+    stele_transaction *transaction = stele_transaction_begin(database, STELE_WRITE);
+    stele_sql(transaction, "CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY)",
               "[]");
-    const json_t *rows = stele_sql(database, "SELECT MAX(version) AS found FROM migrations", "[]");
-    int64_t found = stele_row_integer(json_array_get(rows, 0), "found");
+    int found = (int)stele_row_integer(
+        stele_sql_row(transaction, "SELECT MAX(version) AS found FROM migrations", "[]"), "found");
+    if (found > latest)
+        stele_transaction_fail(
+            transaction, STELE_ERR_IO, NULL,
+            "a later release of Stele has used this database (schema %d; this is %d)", found,
+            latest);
 
-    for (int64_t done = MAX(found, 0); done < latest; done++) {
+    for (int done = MAX(found, 0); done < latest; done++) {
         for (const char *const *statement = steps[done]; *statement; statement++)
-            stele_sql(database, *statement, "[]");
-        stele_sql(database, "INSERT INTO migrations VALUES ($1)", "[i]", (int)done + 1);
+            stele_sql(transaction, *statement, "[]");
+        stele_sql(transaction, "INSERT INTO migrations VALUES ($1)", "[i]", done + 1);
     }
-    if (stele_database_end(database, err)) return err->status;
-    if (found <= latest) return STELE_OK;
-    return stele_fail(err, STELE_ERR_IO, "data",
-                      "a later release of Stele has used this folder (schema %d; this is %d)",
-                      (int)found, (int)latest);
+    return stele_transaction_end(transaction, err);
+}
+
+stele_status stele_schema_open(stele_database **out, const char *data, const char *url,
+                               stele_error *err)
+{
+    *out = NULL;
+    g_autofree char *file = NULL;
+    if (url && g_path_is_absolute(url))
+        return stele_fail(err, STELE_ERR_OPTION, "database",
+                          "database takes a postgresql:// URL; --data places SQLite's file");
+    if (!url && stele_folder_find_database(&file, data, err)) return err->status;
+    if (!stele_database_open(out, url ? url : file, err) && !migrate(*out, err)) return STELE_OK;
+    g_clear_pointer(out, stele_database_close);
+    return err->status;
 }

@@ -1,10 +1,13 @@
-/* The queue's tables, and their upgrade from any earlier release. */
+/* The tables, and their upgrade from any earlier release. */
 #ifndef STELE_SERVER_JOBS_SCHEMA_H
 #define STELE_SERVER_JOBS_SCHEMA_H
 
 #include "server/jobs/database.h"
 
-/* All or nothing. Refuses, untouched, a database from a later release. */
-stele_status stele_schema_migrate(stele_database *database, stele_error *err);
+/* Opens the database at `url`, or for NULL the one in the data folder, which is made if need be.
+ * Brings it up to date, all or nothing, and refuses one from a later release untouched. It may be
+ * called while a daemon runs. On success the caller owns *out; on failure it is NULL. */
+stele_status stele_schema_open(stele_database **out, const char *data, const char *url,
+                               stele_error *err);
 
 #endif

@@ -1,28 +1,25 @@
-/* One try at one job, from the daemon's side: its claim, its staging folder and its outcome. */
+/* One task on one worker, from the daemon's side: its files, its watching and its outcome. */
 #ifndef STELE_SERVER_WORKER_ATTEMPT_H
 #define STELE_SERVER_WORKER_ATTEMPT_H
 
-#include "server/jobs/queue.h"
+#include <stdatomic.h>
 
+#include "server/jobs/claims.h"
+#include "server/worker/pool.h"
+#include "server/worker/process.h"
+
+/* Borrows all of these. A worker that is unfit for another task has been ended on return. */
 typedef struct {
-    stele_queue *queue;
-    const stele_folder *folder;
-    stele_kind kind; /* Of the jobs that it claims. */
-    stele_claim claim;
-    char *staging;          /* NULL between attempts. */
-    stele_error unrecorded; /* The last attempt's failure, while the queue cannot be written. */
-    bool is_stuck;          /* The queue cannot be written, and the log has said so. */
+    const stele_pool_settings *settings;
+    stele_process *process;
+    const atomic_bool *is_stopping;
 } stele_attempt;
 
-/* Claims the next job. Returns the task to send, which the caller owns, or NULL for none. */
-json_t *stele_attempt_begin(stele_attempt *attempt);
+/* Runs a claimed job, records how it ended, and drops the claim. Returns false after trouble that
+ * calls for a rest before the next job. */
+bool stele_attempt_job(const stele_attempt *attempt, const stele_claim *claim, json_t *task);
 
-/* `progress` and `done` are the bodies of the worker's messages. */
-void stele_attempt_progress(const stele_attempt *attempt, json_t *progress);
-
-/* Each of these ends the attempt. An abandoned job runs again after the next start. */
-void stele_attempt_succeed(stele_attempt *attempt, json_t *done);
-void stele_attempt_fail(stele_attempt *attempt, const stele_error *cause);
-void stele_attempt_abandon(stele_attempt *attempt);
+void stele_attempt_errand(const stele_attempt *attempt, json_t *task, stele_errand_end *end,
+                          void *context);
 
 #endif

@@ -1,26 +1,20 @@
 #include "server/worker/process.h"
 
-#include <glib.h>
-#include <stdbool.h>
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "engine/models/models.h"
+#include "server/jobs/folder.h"
 #include "server/log.h"
 #include "server/worker/worker.h"
 
-enum { MAX_LINE = 16384 };
-
-struct stele_process {
-    uv_process_t child;
-    uv_pipe_t channel;
-    stele_process_events events;
-    int open_handles;
-    bool killed;
-    size_t held;
-    char lines[MAX_LINE];
-};
+enum { MAX_MESSAGE = 1 << 20, SENDING_SECONDS = 10 };
 
 char **stele_worker_environment(void)
 {
@@ -31,7 +25,6 @@ char **stele_worker_environment(void)
                                        "CUDA_*",
                                        "VIPS_*",
                                        "STELE_MAX_*",
-                                       "TMPDIR=*",
                                        "LD_LIBRARY_PATH=*",
                                        "TESSDATA_PREFIX=*",
                                        "?SAN_OPTIONS=*",
@@ -63,118 +56,117 @@ int stele_worker_count_gpus(const char *program)
     return count;
 }
 
-static void on_closed(uv_handle_t *handle)
+static stele_status make_folders(const stele_process *process, const char *temporary,
+                                 stele_error *err)
 {
-    stele_process *process = handle->data;
-    if (--process->open_handles == 0) g_free(process);
-}
-
-static void close_handles(stele_process *process)
-{
-    uv_close((uv_handle_t *)&process->channel, on_closed);
-    uv_close((uv_handle_t *)&process->child, on_closed);
-}
-
-static void on_ended(uv_process_t *child, int64_t status, int signal_number)
-{
-    stele_process *process = child->data;
-    g_autofree char *how = signal_number ? g_strdup(g_strsignal(signal_number))
-                                         : g_strdup_printf("exit status %d", (int)status);
-    process->events.ended(process->events.context, how);
-    close_handles(process);
-}
-
-static void lend_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer)
-{
-    (void)suggested;
-    stele_process *process = handle->data;
-    *buffer = uv_buf_init(process->lines + process->held, MAX_LINE - process->held);
-}
-
-static void on_read(uv_stream_t *channel, ssize_t size, const uv_buf_t *buffer)
-{
-    (void)buffer;
-    stele_process *process = channel->data;
-    if (size < 0) { /* It closed the channel, or overran the buffer. */
-        stele_process_kill(process);
-        return;
-    }
-    process->held += (size_t)size;
-    for (char *end = NULL;
-         !process->killed && (end = memchr(process->lines, '\n', process->held));) {
-        size_t length = (size_t)(end + 1 - process->lines);
-        json_auto_t *message = json_loadb(process->lines, length, 0, NULL);
-        process->held -= length;
-        memmove(process->lines, end + 1, process->held);
-        if (message)
-            process->events.heard(process->events.context, message);
-        else
-            stele_process_kill(process);
-    }
-}
-
-stele_status stele_process_spawn(stele_process **out, uv_loop_t *loop, const char *program, int gpu,
-                                 char **environment, stele_process_events events, stele_error *err)
-{
-    stele_process *process = g_new0(stele_process, 1);
-    process->events = events;
-    process->open_handles = 2;
-    process->child.data = process->channel.data = process;
-    uv_pipe_init(loop, &process->channel, 0);
-
-    g_autofree char *role = gpu < 0 ? g_strdup("cpu") : g_strdup_printf("%d", gpu);
-    uv_stdio_container_t streams[] = {
-        [STDIN_FILENO] = {UV_IGNORE},
-        [STDOUT_FILENO] = {UV_INHERIT_FD, .data.fd = STDERR_FILENO},
-        [STDERR_FILENO] = {UV_INHERIT_FD, .data.fd = STDERR_FILENO},
-        [STELE_WORKER_FD] = {UV_CREATE_PIPE | UV_READABLE_PIPE | UV_WRITABLE_PIPE,
-                             .data.stream = (uv_stream_t *)&process->channel},
-    };
-    uv_process_options_t options = {
-        .exit_cb = on_ended,
-        .file = program,
-        .args = (char *[]){(char *)program, "worker", role, NULL},
-        .env = environment,
-        .stdio_count = G_N_ELEMENTS(streams),
-        .stdio = streams,
-    };
-    int code = uv_spawn(loop, &process->child, &options);
-    *out = code ? NULL : process;
-    if (code) {
-        close_handles(process);
-        return stele_fail(err, STELE_ERR_CRASH, NULL, "%s", uv_strerror(code));
-    }
-    uv_read_start((uv_stream_t *)&process->channel, lend_buffer, on_read);
+    /* A confined worker can see weights that come later only if their folder is there now. */
+    g_autofree char *models = stele_models_folder();
+    g_mkdir_with_parents(models, 0755);
+    const char *folders[] = {process->inputs, process->outputs, temporary};
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
+        if (g_mkdir_with_parents(folders[i], 0700)) return stele_fail_storing(err);
     return STELE_OK;
 }
 
-int stele_process_id(const stele_process *process)
+static stele_status start_program(stele_process *process, const stele_process_settings *settings,
+                                  const char *temporary, int channel, stele_error *err)
 {
-    return process->child.pid;
+    g_auto(GStrv) environment = stele_worker_environment();
+    environment = g_environ_setenv(environment, "TMPDIR", temporary, TRUE);
+    environment = g_environ_setenv(environment, "HOME", temporary, TRUE);
+    g_autofree char *threads = g_strdup_printf("%d", settings->threads);
+    if (settings->threads)
+        environment = g_environ_setenv(environment, "OMP_NUM_THREADS", threads, FALSE);
+
+    g_autofree char *role =
+        settings->gpu < 0 ? g_strdup("cpu") : g_strdup_printf("%d", settings->gpu);
+    const char *words[] = {settings->program, "worker", role, settings->folder, NULL};
+    g_autoptr(GError) error = NULL;
+    if (g_spawn_async_with_pipes_and_fds(NULL, words, (const char *const *)environment,
+                                         G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, -1, STDERR_FILENO,
+                                         -1, &channel, &(int){STELE_WORKER_FD}, 1, &process->id,
+                                         NULL, NULL, NULL, &error))
+        return STELE_OK;
+    return stele_fail(err, STELE_ERR_CRASH, NULL, "%s", error->message);
 }
 
-static void on_written(uv_write_t *request, int status)
+stele_status stele_process_spawn(stele_process *process, stele_process_settings settings,
+                                 stele_error *err)
 {
-    (void)status; /* A write fails only to a dead worker, whose end is reported anyway. */
-    free(request->data);
-    g_free(request);
+    *process = (stele_process){
+        .folder = g_strdup(settings.folder),
+        .inputs = g_build_filename(settings.folder, STELE_WORKER_INPUTS, NULL),
+        .outputs = g_build_filename(settings.folder, STELE_WORKER_OUTPUTS, NULL),
+        .channel = -1,
+        .heard = g_string_new(NULL),
+    };
+    g_autofree char *temporary = g_build_filename(settings.folder, STELE_WORKER_TEMPORARY, NULL);
+    if (make_folders(process, temporary, err)) return err->status;
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+        return stele_fail(err, STELE_ERR_IO, NULL, "%s", g_strerror(errno));
+    process->channel = ends[0];
+    struct timeval patience = {.tv_sec = SENDING_SECONDS};
+    setsockopt(process->channel, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
+    stele_status status = start_program(process, &settings, temporary, ends[1], err);
+    close(ends[1]);
+    return status;
 }
 
 void stele_process_send(stele_process *process, const json_t *message)
 {
-    uv_write_t *request = g_new(uv_write_t, 1);
-    char *text = json_dumps(message, JSON_COMPACT);
-    request->data = text;
-    uv_buf_t buffer = uv_buf_init(text, text ? strlen(text) : 0);
-    if (text && uv_write(request, (uv_stream_t *)&process->channel, &buffer, 1, on_written) == 0)
-        return;
-    on_written(request, 0);
-    stele_process_kill(process);
+    g_autofree char *text = json_dumps(message, JSON_COMPACT);
+    for (const char *rest = text; rest && *rest && !process->is_unheard;) {
+        ssize_t sent = send(process->channel, rest, strlen(rest), MSG_NOSIGNAL);
+        if (sent < 0 && errno != EINTR) process->is_unheard = true;
+        rest += MAX(sent, 0);
+    }
 }
 
-void stele_process_kill(stele_process *process)
+json_t *stele_process_hear(stele_process *process, int milliseconds)
 {
-    process->killed = true;
-    uv_read_stop((uv_stream_t *)&process->channel);
-    uv_process_kill(&process->child, SIGKILL);
+    GString *heard = process->heard;
+    const char *end = NULL;
+    while (!process->is_unheard && !(end = memchr(heard->str, '\n', heard->len))) {
+        if (poll(&(struct pollfd){process->channel, POLLIN, 0}, 1, milliseconds) <= 0) return NULL;
+        char bytes[4096];
+        ssize_t size = read(process->channel, bytes, sizeof bytes);
+        process->is_unheard = size <= 0 || heard->len > MAX_MESSAGE;
+        g_string_append_len(heard, bytes, MAX(size, 0));
+    }
+    if (process->is_unheard) return NULL;
+    json_t *message = json_loadb(heard->str, (size_t)(end - heard->str), 0, NULL);
+    g_string_erase(heard, 0, end + 1 - heard->str);
+    process->is_unheard = !message;
+    return message;
+}
+
+int64_t stele_process_memory(const stele_process *process)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/status", process->id), *text = NULL;
+    const char *line =
+        g_file_get_contents(path, &text, NULL, NULL) ? strstr(text, "RssAnon:") : NULL;
+    return line ? strtoll(line + strlen("RssAnon:"), NULL, 10) * 1024 : 0;
+}
+
+int stele_process_end(stele_process *process)
+{
+    if (!process->folder) return 0;
+    int status = 0;
+    if (process->id) {
+        kill(process->id, SIGKILL);
+        while (waitpid(process->id, &status, 0) < 0 && errno == EINTR)
+            continue;
+        if (WIFSIGNALED(status))
+            stele_log("worker %d ended: %s", process->id, g_strsignal(WTERMSIG(status)));
+        else
+            stele_log("worker %d ended: exit status %d", process->id, WEXITSTATUS(status));
+    }
+    if (process->channel >= 0) close(process->channel);
+    g_string_free(process->heard, TRUE);
+    g_free(process->inputs);
+    g_free(process->outputs);
+    stele_staging_remove(process->folder);
+    *process = (stele_process){0};
+    return WIFSIGNALED(status) ? WTERMSIG(status) : 0;
 }

@@ -1,4 +1,5 @@
-/* One task: from its message to sealed files in its staging folder. */
+/* One task: from its message to files in its staging folder. */
+#include <glib.h>
 #include <unistd.h>
 
 #include "api/archive/previews.h"
@@ -6,7 +7,6 @@
 #include "api/report.h"
 #include "api/save.h"
 #include "engine/kinds.h"
-#include "server/jobs/folder.h"
 #include "server/worker/worker.h"
 
 /* Each kind writes those that it has. */
@@ -46,21 +46,17 @@ static void read_files(stele_request *request, const json_t *task, stele_file **
     }
 }
 
-static stele_status seal_outputs(json_t **done, const stele_findings *findings, char *const *paths,
-                                 stele_error *err)
+static json_t *list_outputs(const stele_findings *findings, char *const *paths)
 {
     const char *media_types[OUTPUTS] = {findings->media_type, "application/json", "image/png",
                                         "image/png", "application/json"};
     json_auto_t *files = json_array();
     for (int i = 0; i < OUTPUTS; i++) {
         if (access(paths[i], F_OK) != 0) continue;
-        char hash[STELE_HASH_SIZE];
-        if (stele_blob_seal(hash, paths[i], err)) return err->status;
-        json_array_append_new(files, json_pack("{s:s, s:s, s:s}", "role", output_roles[i],
-                                               "media_type", media_types[i], "hash", hash));
+        json_array_append_new(
+            files, json_pack("{s:s, s:s}", "role", output_roles[i], "media_type", media_types[i]));
     }
-    *done = json_pack("{s:b, s:O}", "needs_review", findings->needs_review, "files", files);
-    return STELE_OK;
+    return json_pack("{s:b, s:O}", "needs_review", findings->needs_review, "files", files);
 }
 
 static stele_status save_documents(const stele_findings *findings, char *const *paths,
@@ -99,7 +95,7 @@ stele_status stele_task_run(json_t **done, stele_engine *engine, json_t *task,
     stele_status status =
         stele_kind_runners[kind](&findings, engine, &request, &outputs, watch, err);
     if (!status) status = save_documents(findings, paths, err);
-    if (!status) status = seal_outputs(done, findings, paths, err);
+    if (!status) *done = list_outputs(findings, paths);
 
     stele_findings_free(findings);
     for (int i = 0; i < OUTPUTS; i++)

@@ -8,6 +8,7 @@
 
 #include "api/problem.h"
 #include "engine/options.h"
+#include "server/worker/confinement.h"
 
 static const double SECONDS_BETWEEN_NEWS = 0.1;
 
@@ -59,12 +60,16 @@ static void take_tasks(stele_engine *engine)
     }
 }
 
-stele_status stele_worker_serve(int gpu, stele_error *err)
+stele_status stele_worker_serve(int gpu, const char *folder, stele_error *err)
 {
     /* If the daemon died before this line, the channel is closed and no task can come. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    /* A terminal's Ctrl-C reaches workers too, and must not look like a job's crash. */
+    /* Terminals and systemd signal workers too, but it is for the daemon to stop them. */
     signal(SIGINT, SIG_IGN);
+    signal(SIGTERM, SIG_IGN);
+    /* CUDA loads its libraries and finds its devices while it can still see everything. */
+    if (gpu >= 0) stele_cuda_count((char[STELE_REASON_SIZE]){0});
+    if (stele_confine(folder, gpu >= 0, err)) return err->status;
 
     stele_engine *engine = NULL;
     stele_backend *backend = NULL;

@@ -90,6 +90,7 @@ void set_up_service(void)
     setenv("CUDA_VISIBLE_DEVICES", "", 1);
     setenv("OMP_NUM_THREADS", "1", 1);
     setenv("SECRET", "for the daemon alone", 1);
+    setenv("STELE_DRAIN", "0", 1);
     unsetenv("STELE_WORKERS");
     use_seeded_models("vgg16");
     write_pictures();

@@ -6,7 +6,7 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
-#include "server/jobs/queue.h"
+#include "server/jobs/claims.h"
 #include "tests/service/daemon.h"
 #include "tests/support/program.h"
 #include "tests/support/weights.h"
@@ -57,7 +57,7 @@ END_TEST
 START_TEST(restarts_do_not_count_against_a_job)
 {
     const char *job = submit(LIST(ENDLESS));
-    for (int i = 0; i <= STELE_MAX_CRASHES; i++) {
+    for (int i = 0; i <= STELE_MAX_STRIKES / STELE_CRASHED; i++) {
         await_status(job, "running");
         stop_daemon(i % 2 ? SIGINT : SIGKILL);
         start_daemon();
@@ -80,10 +80,10 @@ END_TEST
 START_TEST(a_job_that_keeps_killing_workers_fails)
 {
     const char *job = submit(LIST(ENDLESS));
-    for (int i = 0, worker = 0; i < STELE_MAX_CRASHES; i++) {
+    for (int i = 0, worker = 0; i < STELE_MAX_STRIKES / STELE_CRASHED; i++) {
         worker = await_worker(worker);
         await_status(job, "running");
-        kill(worker, SIGKILL);
+        kill(worker, SIGABRT);
     }
     json_t *error = json_object_get(await_status(job, "failed"), "error");
     ck_assert_str_eq(text_of(error, "type"), "/problems/crash");
@@ -195,12 +195,11 @@ START_TEST(a_full_disk_refuses_jobs_and_strands_none)
     limit_daemons_files(4096);
     assert_problem(POST("/v1/jobs", .form = LIST(STONE)), 500, "image", "cannot store");
     kill(worker, SIGCONT);
-    AWAIT(strstr(read_file(scratch_path("log"), NULL), "jobs must wait"));
+    AWAIT(strstr(read_file(scratch_path("log"), NULL), "must wait"));
     reply kept = output_of(old, "result");
 
     limit_daemons_files(RLIM_INFINITY);
-    json_t *error = json_object_get(await_status(job, "failed"), "error");
-    ck_assert_str_eq(text_of(error, "type"), "/problems/storage");
+    await_status(job, "successful");
     ck_assert(same_body(restore_stone(), kept));
 }
 END_TEST
@@ -232,7 +231,7 @@ START_TEST(a_data_folder_takes_one_daemon)
     program_result second = RUN_STELE("serve", "--listen=127.0.0.1:0");
     ck_assert_int_eq(second.status, 1);
     ck_assert(strstr(second.err, "another stele"));
-    ck_assert_int_eq(count_files(scratch_path("data/staging")), 1);
+    ck_assert_int_eq(count_files(scratch_path("data/workers")), 1);
 }
 END_TEST
 

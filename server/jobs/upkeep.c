@@ -1,0 +1,75 @@
+/* What happens to jobs as time passes. Every daemon sees to it, so none is special. */
+#include "server/jobs/blobs.h"
+#include "server/jobs/ledger.h"
+#include "server/log.h"
+
+enum { AT_ONCE = 100, COPY_SECONDS = 600, COPY_SECONDS_WHEN_SHORT = 10 };
+
+typedef void job_action(stele_transaction *transaction, const json_t *job);
+
+/* Acts on each job that meets a condition on $1, a time that 0 leaves to the database. It looks
+ * before it takes a turn to write, and takes many short turns rather than one long one. */
+static stele_status act_on(stele_queue *queue, const char *condition, json_int_t time,
+                           job_action *act, stele_error *err)
+{
+    g_autofree char *sql = g_strdup_printf("SELECT " STELE_JOB_SORT " FROM jobs WHERE %s LIMIT %d",
+                                           condition, AT_ONCE);
+    stele_access access = STELE_READ;
+    for (size_t found = 1; found && !queue->is_closing;) {
+        stele_transaction *transaction = stele_transaction_begin(queue->database, access);
+        const json_t *jobs =
+            stele_sql(transaction, sql, "[I]", time ? time : stele_transaction_time(transaction));
+        found = json_array_size(jobs);
+        for (size_t i = 0; access == STELE_WRITE && i < found; i++)
+            act(transaction, json_array_get(jobs, i));
+        if (stele_transaction_end(transaction, err)) return err->status;
+        access = access == STELE_READ ? STELE_WRITE : STELE_READ;
+    }
+    return STELE_OK;
+}
+
+static void put_back(stele_transaction *transaction, const json_t *job)
+{
+    stele_log("job %s: its lease ran out", stele_row_text(job, "id"));
+    stele_ledger_move(transaction, job, STELE_JOB_ACCEPTED, NULL);
+}
+
+static void fail_overdue(stele_transaction *transaction, const json_t *job)
+{
+    stele_error cause;
+    stele_fail(&cause, STELE_ERR_DEADLINE, "deadline", "the deadline passed while the job was %s",
+               g_str_equal(stele_row_text(job, "status"), "running") ? "running" : "waiting");
+    stele_ledger_move(transaction, job, STELE_JOB_FAILED, &cause);
+}
+
+void stele_upkeep_keep_time(void *queue)
+{
+    stele_error ignored; /* The next tick tries again. */
+    stele_folder_trim_ballast(((stele_queue *)queue)->folder);
+    stele_claims_renew(queue);
+    act_on(queue, "status = 'running' AND lease < $1", 0, put_back, &ignored);
+    act_on(queue, "deadline < $1 AND finished IS NULL", 0, fail_overdue, &ignored);
+}
+
+stele_status stele_queue_expire(stele_queue *queue, int64_t now, stele_error *err)
+{
+    int64_t retention = queue->settings.retention;
+    if (act_on(queue, "finished + lifetime <= $1", now, stele_ledger_erase, err) ||
+        (retention && act_on(queue, "finished <= $1", now - retention, stele_ledger_erase, err)))
+        return err->status;
+    stele_blobs_collect(queue);
+    return STELE_OK;
+}
+
+void stele_upkeep_sweep(void *context)
+{
+    stele_queue *queue = context;
+    stele_error err;
+    stele_store_trim(&queue->store,
+                     stele_queue_is_short_of_disk(queue) ? COPY_SECONDS_WHEN_SHORT : COPY_SECONDS);
+    /* A daemon whose own clock is wrong must not delete everyone's jobs. */
+    stele_transaction *clock = stele_transaction_begin(queue->database, STELE_READ);
+    int64_t now = stele_transaction_time(clock);
+    if (stele_transaction_end(clock, &err) || stele_queue_expire(queue, now, &err))
+        stele_log("cannot delete expired jobs: %s", err.detail);
+}
