@@ -400,7 +400,7 @@ components:
       type: object
       properties:
         image: {type: string, format: binary, description: The damaged picture.}
-        mask: {type: string, format: binary, description: Light where damaged.}
+        mask: {type: string, format: binary, description: 'Light where damaged; or SVG shapes, or IIIF or Web Annotation JSON.'}
         face: {type: string, format: binary, description: Light where the written face is.}
         exemplar:
           type: array

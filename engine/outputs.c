@@ -58,10 +58,16 @@ stele_status stele_work_write(stele_work *work, const stele_outputs *outputs, st
                             "the result lacks the image's smaller copies, or records that are "
                             "broken or that %s cannot hold",
                             format->name);
+    bool divides = kept.premultiplied && format != work->picture->format;
     output all[OUTPUTS] = {
         [MASK] = {outputs->mask, "used_mask", stele_paint_mask, png, NULL, {0}},
         [MARKED] = {outputs->marked, "marked", stele_paint_marked, png, &shown, {0}},
-        [PICTURE] = {outputs->picture, "output", stele_paint_restored, format, &kept, {0}},
+        [PICTURE] = {outputs->picture,
+                     "output",
+                     divides ? stele_paint_straight : stele_paint_restored,
+                     format,
+                     &kept,
+                     {0}},
     };
     work->findings->media_type = format->media_type;
 

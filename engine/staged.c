@@ -49,6 +49,11 @@ stele_status stele_staged_write(const stele_staged *file, const void *bytes, siz
         if (written < 0) return stele_staged_fail(file, errno, err);
         done += (size_t)written;
     }
+    /* The disk starts on each stretch now, which leaves little for the commit to wait for. */
+    enum { STRETCH = 8 << 20 };
+    off_t end = lseek(file->fd, 0, SEEK_CUR);
+    if (end >= STRETCH && end % STRETCH < (off_t)size)
+        sync_file_range(file->fd, 0, end - end % STRETCH, SYNC_FILE_RANGE_WRITE);
     return STELE_OK;
 }
 

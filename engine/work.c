@@ -3,12 +3,15 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "engine/image/rim.h"
+
 enum { SMALLEST_SIDE = 16 }; /* One position of the network's deepest tap. */
 
 /* Letters on one stone, and two measurements of them, differ by up to this factor. */
 static const double clearly_different = 1.5;
 /* Enlarging further would only give blur, at a great cost. */
 static const double most_enlargement = 4;
+static const double deepest_join = 8; /* Pixels. */
 
 void stele_work_begin(stele_work *work, const stele_request *request, const stele_watch *watch)
 {
@@ -72,13 +75,28 @@ stele_status stele_work_survey_exemplar(stele_picture **exemplar, stele_work *wo
     return STELE_OK;
 }
 
+/* A reduced fill meets the picture only on its own, coarser grid. */
+static stele_status join_at_full_size(stele_work *work, const stele_frame *frame, stele_error *err)
+{
+    const stele_picture *picture = work->picture;
+    stele_region *rim = stele_region_dilate(work->damage, 1, picture->width, picture->height);
+    stele_region_replace(&rim, stele_region_subtract(rim, work->damage));
+    if (!rim) return stele_fail_memory(err);
+    g_autofree float *guess = g_new(float, 3 * rim->area);
+    stele_fill_light(guess, &work->fill, frame, &work->survey.lighting, rim);
+    stele_status status = stele_rim_join(work->pixels, work->damage, guess, rim, picture,
+                                         (float)fmin(1.5 / frame->scale, deepest_join), err);
+    stele_region_free(rim);
+    return status;
+}
+
 stele_status stele_work_light(stele_work *work, stele_error *err)
 {
     work->pixels = malloc(3 * work->damage->area * sizeof *work->pixels);
     if (!work->pixels) return stele_fail_memory(err);
-    stele_fill_light(work->pixels, &work->fill, &work->fields.items[0].frame,
-                     &work->survey.lighting, work->damage);
-    return STELE_OK;
+    const stele_frame *frame = &work->fields.items[0].frame;
+    stele_fill_light(work->pixels, &work->fill, frame, &work->survey.lighting, work->damage);
+    return frame->scale < 1 ? join_at_full_size(work, frame, err) : STELE_OK;
 }
 
 void stele_work_end(stele_work *work)

@@ -10,12 +10,6 @@
 
 enum { HEAD_SIZE = 64 };
 
-static VipsImage *load_jpeg(int fd, stele_records *records)
-{
-    (void)records;
-    return stele_vips_load("jpegload_source", fd, 0);
-}
-
 static VipsImage *load_webp(int fd, stele_records *records)
 {
     VipsImage *image = stele_vips_load("webpload_source", fd, 0);
@@ -34,7 +28,7 @@ static const stele_format tiff = {"TIFF",
 static const stele_format jp2 = {
     "JPEG 2000", "image/jp2", {".jp2"}, stele_load_jp2, .save = stele_save_jp2, .lossy = true};
 static const stele_format jpeg = {
-    "JPEG", "image/jpeg", {".jpg", ".jpeg"}, load_jpeg, .lossy = true};
+    "JPEG", "image/jpeg", {".jpg", ".jpeg"}, stele_load_jpeg, .lossy = true};
 static const stele_format webp = {"WebP", "image/webp", {".webp"}, load_webp, .lossy = true};
 
 const stele_format *stele_format_written(int choice)

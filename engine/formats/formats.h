@@ -22,7 +22,7 @@ typedef stele_status stele_saver(const stele_staged *file, struct _VipsImage *im
                                  const struct stele_records *records, const stele_watch *watch,
                                  stele_error *err);
 
-stele_loader stele_load_png, stele_load_tiff, stele_load_jp2;
+stele_loader stele_load_png, stele_load_jpeg, stele_load_tiff, stele_load_jp2;
 stele_saver stele_save_png, stele_save_tiff, stele_save_jp2;
 
 typedef struct {

@@ -28,7 +28,6 @@ void stele_records_complete(stele_records *records, VipsImage *image)
     const void *bytes = blob_of(image, VIPS_META_EXIF_NAME, &size);
     if (bytes) stele_records_add_exif(records, bytes, size);
     bytes = blob_of(image, VIPS_META_IPTC_NAME, &size);
-    if (!bytes) bytes = blob_of(image, VIPS_META_PHOTOSHOP_NAME, &size);
     if (bytes) stele_records_add_iptc(records, bytes, size);
 
     /* Without a unit, libvips's figures are its own default and not the file's. */

@@ -12,6 +12,7 @@ enum { STELE_LARGEST_RECORD = 16 << 20 };
 /* All zero says nothing. */
 typedef struct stele_records {
     int depth;           /* Bits in a sample; they are scaled to 8 or 16 in memory. */
+    bool premultiplied;  /* Its colours are stored times its alpha. */
     double across, down; /* Pixels to the inch, or 0. */
     bool metric;         /* The file gave them by the centimetre. */
     GBytes *profile, *xmp, *iptc;
@@ -21,8 +22,9 @@ typedef struct stele_records {
     GPtrArray *native;
     bool native_words, native_colours; /* Whether they say what the fields above do not. */
 
-    bool partial; /* The file has something more, such as a thumbnail, that is not kept. */
-    bool several; /* It has other pages or frames. */
+    bool partial;  /* The file has something more, such as a thumbnail, that is not kept. */
+    bool several;  /* It has other pages or frames. */
+    bool seekable; /* Any box of it can be read, without decoding the rest. */
 } stele_records;
 
 /* Takes from libvips whatever the format's own reader has not found. */

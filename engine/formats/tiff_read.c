@@ -1,5 +1,5 @@
-/* libvips decodes most TIFFs. libtiff is asked directly for the layouts that it refuses: planes in
- * tiles, and depths such as 12 bits. */
+/* libvips decodes most TIFFs. libtiff is asked directly for those that it refuses or alters: planes
+ * in tiles, depths such as 12 bits, and premultiplied alpha. */
 #include "engine/formats/formats.h"
 
 #include <fcntl.h>
@@ -8,6 +8,7 @@
 
 #include "engine/formats/records.h"
 #include "engine/formats/samples.h"
+#include "engine/formats/tiff_plain.h"
 #include "engine/image/library.h"
 #include "engine/image/rows.h"
 
@@ -110,6 +111,11 @@ static VipsImage *load_directly(int fd)
                                              decode_strip, from, close_reader});
 }
 
+static bool is_premultiplied(const stele_tags *tags)
+{
+    return stele_tags_short(tags, TIFFTAG_EXTRASAMPLES, 0) == EXTRASAMPLE_ASSOCALPHA;
+}
+
 static bool suits_libvips(const stele_tags *tags, int depth)
 {
     bool in_planes = stele_tags_short(tags, TIFFTAG_PLANARCONFIG, 0) == PLANARCONFIG_SEPARATE;
@@ -117,6 +123,7 @@ static bool suits_libvips(const stele_tags *tags, int depth)
     if (!count_colours(stele_tags_short(tags, TIFFTAG_PHOTOMETRIC, -1)) || depth > 16 ||
         stele_tags_short(tags, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT) != SAMPLEFORMAT_UINT)
         return true;
+    if (is_premultiplied(tags)) return false;
     if (bands > 1)
         return depth % 8 == 0 && !(in_planes && stele_tags_find(tags, TIFFTAG_TILEWIDTH));
     return 16 % depth == 0;
@@ -148,6 +155,9 @@ static void read_records(stele_records *records, int fd)
     if (iptc)
         stele_records_add_iptc(records, iptc->values,
                                iptc->count * (iptc->type == TIFF_LONG ? 4UL : 1));
+
+    const stele_tag *resources = stele_tags_find(tags, TIFFTAG_PHOTOSHOP);
+    if (resources) stele_records_add_iptc(records, resources->values, resources->count);
 
     int unit = stele_tags_short(tags, TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH);
     records->metric = unit == RESUNIT_CENTIMETER;
@@ -187,9 +197,16 @@ VipsImage *stele_load_tiff(int fd, stele_records *records)
         suits_libvips(tags, depth) ? stele_vips_load("tiffload_source", fd, 0) : load_directly(fd);
     if (!image) return NULL;
     read_pages(records, image, fd);
+    records->premultiplied = is_premultiplied(tags);
     if (count_colours(stele_tags_short(tags, TIFFTAG_PHOTOMETRIC, -1))) records->depth = depth;
-    vips_image_set_int(
-        image, VIPS_META_ORIENTATION,
-        stele_tags_short(tags, TIFFTAG_ORIENTATION, vips_image_get_orientation(image)));
+    int orientation =
+        stele_tags_short(tags, TIFFTAG_ORIENTATION, vips_image_get_orientation(image));
+    VipsImage *plain = stele_tiff_plain(image, tags, fd);
+    if (plain) {
+        g_object_unref(image);
+        image = plain;
+        records->seekable = true;
+    }
+    vips_image_set_int(image, VIPS_META_ORIENTATION, orientation);
     return image;
 }

@@ -67,9 +67,7 @@ static void set_layout(stele_tags *tags, const VipsImage *image, guint16 depth, 
     static const int photometrics[] = {
         [1] = PHOTOMETRIC_MINISBLACK, [3] = PHOTOMETRIC_RGB, [4] = PHOTOMETRIC_SEPARATED};
     set_short(tags, TIFFTAG_PHOTOMETRIC, photometrics[colours]);
-    if (image->Bands > colours)
-        set_short(tags, TIFFTAG_EXTRASAMPLES,
-                  extra_kind == EXTRASAMPLE_UNSPECIFIED ? extra_kind : EXTRASAMPLE_UNASSALPHA);
+    if (image->Bands > colours) set_short(tags, TIFFTAG_EXTRASAMPLES, extra_kind);
 }
 
 /* All that comes before the rows, if they begin at `start`. */

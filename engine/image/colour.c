@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/image/shaper.h"
+
 enum { FULL = G_MAXUINT16, BATCH = 256 };
 
 static guint16 quantise(float value)
@@ -27,7 +29,9 @@ static void transform_to_rgb(const stele_colour_space *colour, const guint16 *sa
 void stele_colour_to_rgb(const stele_colour_space *colour, const guint16 *samples, size_t count,
                          float *rgb)
 {
-    if (colour->to_srgb) {
+    if (colour->shaper) {
+        stele_shaper_apply(colour->shaper, samples, count, rgb);
+    } else if (colour->to_srgb) {
         transform_to_rgb(colour, samples, count, rgb);
     } else if (colour->channels == 3) {
 #pragma omp simd
@@ -130,21 +134,24 @@ void stele_colour_manage(stele_colour_space *colour, GBytes *profile, const guin
     cmsHPROFILE srgb = cmsCreate_sRGBProfile();
     cmsUInt32Number type = types[colour->channels], intent = INTENT_RELATIVE_COLORIMETRIC;
     /* Much is read, so through a table; little is written, so exactly. */
-    colour->to_srgb = cmsCreateTransform(own, type, srgb, TYPE_RGB_16, intent,
-                                         colour->channels == 1 ? cmsFLAGS_NOOPTIMIZE
-                                                               : cmsFLAGS_CLUT_PRE_LINEARIZATION);
+    if (colour->channels == 3) colour->shaper = stele_shaper_new(own, srgb);
+    if (!colour->shaper)
+        colour->to_srgb = cmsCreateTransform(
+            own, type, srgb, TYPE_RGB_16, intent,
+            colour->channels == 1 ? cmsFLAGS_NOOPTIMIZE : cmsFLAGS_CLUT_PRE_LINEARIZATION);
     if (count)
         colour->from_srgb =
             cmsCreateTransform(srgb, TYPE_RGB_16, own, type, intent, cmsFLAGS_NOOPTIMIZE);
     cmsCloseProfile(srgb);
     cmsCloseProfile(own);
-    if (!colour->to_srgb || changes_nothing(colour) ||
+    if (!(colour->shaper || colour->to_srgb) || changes_nothing(colour) ||
         (count && !(colour->from_srgb && survive(colour, neighbours, count))))
         stele_colour_release(colour);
 }
 
 void stele_colour_release(stele_colour_space *colour)
 {
+    g_free(g_steal_pointer(&colour->shaper));
     if (colour->to_srgb) cmsDeleteTransform(g_steal_pointer(&colour->to_srgb));
     if (colour->from_srgb) cmsDeleteTransform(g_steal_pointer(&colour->from_srgb));
 }

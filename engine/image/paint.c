@@ -97,6 +97,17 @@ VipsImage *stele_paint_restored(const stele_repair *repair)
     return paint(g_object_ref(original), repair, fill_restored, original->Bands, original->BandFmt);
 }
 
+VipsImage *stele_paint_straight(const stele_repair *repair)
+{
+    VipsImage *stored = stele_paint_restored(repair), *divided = NULL, *straight = NULL;
+    if (stored &&
+        !vips_unpremultiply(stored, &divided, "max_alpha", (double)repair->picture->full, NULL))
+        vips_cast(divided, &straight, stored->BandFmt, NULL);
+    g_clear_object(&divided);
+    g_clear_object(&stored);
+    return straight;
+}
+
 VipsImage *stele_paint_region(const stele_region *region, int width, int height)
 {
     VipsImage *image = vips_image_new();

@@ -17,6 +17,9 @@ typedef struct {
 /* The picture's own samples, but for the colours under the damage. Alpha stays there too. */
 VipsImage *stele_paint_restored(const stele_repair *repair);
 
+/* The same for a format that knows no premultiplied alpha. */
+VipsImage *stele_paint_straight(const stele_repair *repair);
+
 /* 8-bit grey: 255 on the damage, else 0. */
 VipsImage *stele_paint_mask(const stele_repair *repair);
 

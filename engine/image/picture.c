@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -159,6 +160,7 @@ static bool decoder_made_pixels_up(void)
 static stele_status store(stele_picture *picture, const stele_watch *watch, stele_error *err)
 {
     bool small = VIPS_IMAGE_SIZEOF_IMAGE(picture->image) <= MOST_BYTES_IN_MEMORY;
+    if (!small && picture->records.seekable && picture->orientation == 1) return STELE_OK;
     VipsImage *stored = small ? vips_image_new_memory() : vips_image_new_temp_file("%s.v");
     if (!stored) return stele_fail_memory(err);
     stele_vips_watch watching = {.watch = watch, .stage = "reading"};
@@ -191,7 +193,13 @@ stele_status stele_picture_decode(stele_picture *picture, const stele_watch *wat
 stele_status stele_picture_resample(stele_picture *picture, double scale, stele_error *err)
 {
     VipsImage *resized = NULL;
-    if (vips_resize(picture->image, &resized, scale, NULL)) return stele_fail_memory(err);
+    /* Means of whole blocks take a fraction of the time of a filter. */
+    double block = round(1 / scale);
+    bool whole = block > 1 && fabs(block * scale - 1) < 1e-9 &&
+                 block <= MIN(picture->width, picture->height);
+    if (whole ? vips_shrink(picture->image, &resized, block, block, NULL)
+              : vips_resize(picture->image, &resized, scale, NULL))
+        return stele_fail_memory(err);
     replace_resized(picture, resized);
     return STELE_OK;
 }

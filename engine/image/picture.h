@@ -36,7 +36,8 @@ stele_status stele_picture_open(stele_picture **out, const stele_file *file, con
 bool stele_picture_narrow(stele_picture *picture, stele_box box, int halvings);
 
 /* Decodes the whole file once, so that a broken one fails now. A large picture goes to a nameless
- * file in TMPDIR rather than to memory. After a failure it can only be closed. */
+ * file in TMPDIR rather than to memory, or is read where it lies. After a failure it can only be
+ * closed. */
 stele_status stele_picture_decode(stele_picture *picture, const stele_watch *watch,
                                   stele_error *err);
 

@@ -29,8 +29,9 @@ static stele_status widen_row(void *context, int y, const void *samples, stele_e
 static stele_status convert_row(void *context, int y, const void *samples, stele_error *err)
 {
     conversion *to = context;
-    widen_row(to, y, samples, err);
-    stele_colour_to_rgb(&to->picture->colour, to->wide, to->width, to->rgb);
+    bool is_wide = to->picture->full > G_MAXUINT8 && to->picture->bands == to->picture->colours;
+    if (!is_wide) widen_row(to, y, samples, err);
+    stele_colour_to_rgb(&to->picture->colour, is_wide ? samples : to->wide, to->width, to->rgb);
     to->rgb += 3 * to->width;
     return STELE_OK;
 }

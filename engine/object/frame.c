@@ -5,7 +5,7 @@
 #include "kernels/integers.h"
 
 /* Smaller letters lose the edges of their strokes. */
-static const double least_letter_height = 48;
+static const double least_letter_height = 48, ample_letter_height = 72;
 
 static stele_box scale_box(stele_box box, double scale)
 {
@@ -57,6 +57,8 @@ stele_frame stele_frame_choose(int width, int height, float letter_height, stele
 {
     double for_all = ceil(sqrt((double)width * height / most_area));
     double for_letters = floor(letter_height / least_letter_height);
+    /* Once it is reduced at all, its finest grain is made anew, and it may as well be quick. */
+    if (for_all > 1) for_all = fmax(for_all, floor(letter_height / ample_letter_height));
     /* Damage from edge to edge cannot be cropped, and must leave some surface round it. */
     double surround = 4.0 * letter_height;
     double for_damage = ceil(sqrt(fmin(damage.width + surround, width) *

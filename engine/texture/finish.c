@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/image/mask.h"
 #include "engine/image/patches.h"
 #include "engine/image/rows.h"
 #include "engine/random.h"
@@ -54,11 +53,14 @@ static stele_status extract(float *fine, const stele_mend *mend, float letter_he
 
 /* The network takes over a kilobyte for each pixel that it moves. Of vast damage it gets only the
  * blocks with edges to sharpen, and no more than a sample of those. */
-static stele_region *worth_refining(const stele_region *damage, const float *edges,
+static stele_region *worth_refining(const stele_work *work, const float *edges,
                                     const float *strength)
 {
     enum { MOST_PIXELS = 400 * 1000, BLOCK = 32 };
-    if (damage->area <= MOST_PIXELS) return stele_region_copy(damage);
+    const stele_region *damage = work->damage;
+    /* The edges of a reduced structure are too soft for the pass to do much with. */
+    size_t most = work->fields.items->frame.scale < 1 ? MOST_PIXELS / 4 : MOST_PIXELS;
+    if (damage->area <= most) return stele_region_copy(damage);
     stele_region *part = stele_region_new();
     for (size_t i = 0, at = 0; part && i < damage->run_count; i++) {
         stele_run run = damage->runs[i];
@@ -70,8 +72,7 @@ static stele_region *worth_refining(const stele_region *damage, const float *edg
     stele_region_replace(&part, stele_region_enlarge(part, BLOCK));
     stele_region_replace(&part, stele_region_intersect(part, damage));
     bool blank = part && part->area == 0;
-    stele_region_replace(&part,
-                         stele_patches_sample(blank ? damage : part, MOST_PIXELS, 3 * BLOCK));
+    stele_region_replace(&part, stele_patches_sample(blank ? damage : part, most, 3 * BLOCK));
     return part;
 }
 
@@ -90,7 +91,7 @@ static stele_status refine(stele_work *work, const stele_mend *mend, const float
     if (!status) status = extract(before, mend, finest_kept, err);
     for (size_t i = 0; i < area; i++)
         edges[i] = fabsf(edges[i] - before[i]);
-    stele_region *part = worth_refining(work->damage, edges, strength);
+    stele_region *part = worth_refining(work, edges, strength);
     if (!status) status = part ? stele_work_texture(work, part, err) : stele_fail_memory(err);
     stele_region_free(part);
     if (!status) status = extract(change, mend, finest_kept, err);
@@ -108,7 +109,8 @@ static stele_status refine(stele_work *work, const stele_mend *mend, const float
 static stele_status expect_on_face(float *strength, const stele_work *work, const stele_mend *mend,
                                    stele_error *err)
 {
-    stele_region *ring = stele_targets_ring(work, STELE_MOST_DAMAGED_PIXELS);
+    enum { ENOUGH = 1000 * 1000 }; /* Pixels, for a median around a letter or two. */
+    stele_region *ring = stele_targets_ring(work, MAX(ENOUGH, work->damage->area));
     stele_status status = stele_grain_expect(strength, mend, mend->damage, ring, err);
     stele_region_free(ring);
     return status;

@@ -20,6 +20,19 @@ static const float cell_width = 1.0F, cell_height = 0.07F;
 /* In cells. A wide mean leaves the grain its own variety. */
 static const float expecting_sigma = 1, matching_sigma = 2;
 
+/* Empty where the walk meets nothing. */
+static stele_box bounds_of(stele_walk walk)
+{
+    int left = INT_MAX, right = 0, top = INT_MAX, bottom = 0;
+    while (stele_walk_next(&walk)) {
+        left = MIN(left, walk.run.x0);
+        right = MAX(right, walk.run.x1);
+        top = MIN(top, walk.run.y);
+        bottom = walk.run.y + 1;
+    }
+    return right ? (stele_box){left, top, right - left, bottom - top} : (stele_box){0};
+}
+
 static stele_status extract_tile(float *fine, const stele_canvas *canvas, stele_walk walk,
                                  float sigma, stele_error *err)
 {
@@ -57,8 +70,9 @@ stele_status stele_grain_extract(float *fine, const stele_mend *mend, const stel
         for (int x = 0; !status && x < all.width; x += TILE) {
             stele_box tile =
                 stele_box_intersect((stele_box){all.x + x, all.y + y, TILE, TILE}, all);
-            stele_walk walk = stele_walk_start(region, tile), probe = walk;
-            if (stele_walk_next(&probe)) status = extract_tile(fine, &canvas, walk, sigma, err);
+            tile = bounds_of(stele_walk_start(region, tile));
+            if (tile.width)
+                status = extract_tile(fine, &canvas, stele_walk_start(region, tile), sigma, err);
         }
     }
     return status;

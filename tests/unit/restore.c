@@ -119,6 +119,30 @@ START_TEST(a_layer_of_weight_0_is_left_out)
 }
 END_TEST
 
+START_TEST(the_weights_scale_changes_nothing)
+{
+    outcome usual = restore(damaged(warm, "layer_weights=3,1,0,0,0"));
+    outcome tiny = restore(damaged(warm, "layer_weights=3e-6,1e-6,0,0,0"));
+    ck_assert(same_bytes(usual.picture, tiny.picture));
+    ck_assert_str_eq(json_string_value(report_at(tiny.report, "optimizer.stop_reason")),
+                     "iterations");
+}
+END_TEST
+
+START_TEST(a_flat_exemplar_never_gives_black)
+{
+    raster flat = raster_black(WIDTH, HEIGHT, 3, 255);
+    raster_fill(&flat, (stele_box){0, 0, WIDTH, HEIGHT}, grey);
+    restoration job = damaged(grey, "iterations=150 tolerance=0 layer_weights=1,1,0,0,0");
+    job.exemplars[0] = raster_save(&flat, "flat.png");
+    outcome result = restore(job);
+    raster mended = raster_load(result.picture);
+    ck_assert_double_eq_tol(raster_mean(&mended, hole, 0), grey[0], 30);
+    ck_assert_double_le(report_number(result.report, "optimizer.loss_last"),
+                        report_number(result.report, "optimizer.loss_first"));
+}
+END_TEST
+
 START_TEST(an_exemplar_is_brought_to_the_pictures_letter_height)
 {
     raster large = raster_stone(640, 480, 3 * LETTER, warm, 3);
@@ -220,6 +244,8 @@ TESTS(restore)
     tcase_add_test(tests, the_papers_setting_leaves_picture_and_exemplars_as_they_are);
     tcase_add_test(tests, a_job_repeats_whatever_the_engine_did_between);
     tcase_add_test(tests, a_layer_of_weight_0_is_left_out);
+    tcase_add_test(tests, the_weights_scale_changes_nothing);
+    tcase_add_test(tests, a_flat_exemplar_never_gives_black);
     tcase_add_test(tests, an_exemplar_is_brought_to_the_pictures_letter_height);
     tcase_add_test(tests, an_empty_mask_changes_nothing_and_needs_no_network);
     tcase_add_test(tests, a_white_mask_needs_an_exemplar);
