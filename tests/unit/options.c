@@ -12,7 +12,7 @@ static const struct {
     {"method", " MESA\r\n", "mesa"},
     {"method", "patches", NULL},
     {"method", "", NULL},
-    {"format", "jp2", NULL},
+    {"format", "jpeg", NULL},
     {"iterations", "0", "0"},
     {"iterations", "100.0", "100"},
     {"iterations", "-1", NULL},
