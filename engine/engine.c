@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "engine/mesa/selfcheck.h"
+#include "engine/nn/selfcheck.h"
 
 enum { TYPES = STELE_BF16 + 1 };
 
@@ -16,6 +17,8 @@ struct stele_engine {
     int gpu_index;
     processor cpu, gpu;
     stele_error gpu_failure; /* Kept, so that a machine without a GPU looks for one only once. */
+    bool gpu_has_trained;
+    stele_error training_failure; /* Of the GPU's check, which is likewise made once. */
     stele_backbone *backbones[STELE_BACKBONES];
     stele_gram_cache cache;
     stele_exemplar_cache exemplars;
@@ -104,6 +107,40 @@ stele_status stele_engine_backend(stele_backend **out, stele_engine *engine, int
     return status;
 }
 
+static stele_type type_for(const stele_backend *backend, const stele_options *options)
+{
+    return options->precision == STELE_PRECISION_FP32 ? STELE_F32
+                                                      : stele_backend_device(backend)->fastest;
+}
+
+static stele_status check_gpu_training(stele_engine *engine, stele_error *err)
+{
+    if (engine->gpu_has_trained) return STELE_OK;
+    stele_error *failure = &engine->training_failure;
+    if (failure->status != STELE_ERR_DEVICE) {
+        engine->gpu_has_trained =
+            !stele_training_selfcheck(engine->gpu.backend, engine->cpu.backend, failure);
+        if (engine->gpu_has_trained) return STELE_OK;
+        close_processor(
+            &engine->gpu); /* A fault may have stuck, and MESA may still use it afresh. */
+    }
+    *err = *failure;
+    return err->status;
+}
+
+stele_status stele_engine_trainer(stele_backend **backend, stele_type *type, stele_engine *engine,
+                                  const stele_options *options, stele_error *err)
+{
+    stele_status status = stele_engine_backend(backend, engine, options->device, err);
+    if (!status && *backend == engine->gpu.backend && (status = check_gpu_training(engine, err))) {
+        *backend = NULL;
+        if (options->device != STELE_DEVICE_CUDA)
+            status = stele_engine_backend(backend, engine, STELE_DEVICE_CPU, err);
+    }
+    if (!status) *type = type_for(*backend, options);
+    return status;
+}
+
 static stele_status open_backbone(int *index, stele_engine *engine, const char *wanted,
                                   stele_error *err)
 {
@@ -128,7 +165,7 @@ stele_status stele_engine_network(stele_network *out, stele_engine *engine,
 
     const stele_backbone *backbone = engine->backbones[index];
     const stele_device *device = stele_backend_device(chosen->backend);
-    stele_type type = options->precision == STELE_PRECISION_FP32 ? STELE_F32 : device->fastest;
+    stele_type type = type_for(chosen->backend, options);
     stele_vgg **vgg = &chosen->networks[index][type];
     if (!*vgg) status = stele_vgg_open(vgg, chosen->backend, &backbone->weights, type, err);
     *out = (stele_network){backbone, device, type, *vgg, &engine->cache};

@@ -25,6 +25,11 @@ stele_status stele_engine_backend(stele_backend **out, stele_engine *engine, int
 /* Borrowed from the engine. */
 stele_exemplar_cache *stele_engine_exemplars(stele_engine *engine);
 
+/* The back end and type that the options ask for, for the graphs of engine/nn/. As above, with a
+ * check of training too. Call it before stele_engine_network: a GPU that fails it is closed. */
+stele_status stele_engine_trainer(stele_backend **backend, stele_type *type, stele_engine *engine,
+                                  const stele_options *options, stele_error *err);
+
 /* All borrowed from the engine. */
 typedef struct {
     const stele_backbone *backbone;

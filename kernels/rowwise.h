@@ -157,16 +157,17 @@ typedef struct {
     stele_penalty penalty;
 } stele_rows_penalty;
 
-/* Sums over positions, for each channel: [parts][channels]. */
+/* Sums over positions, as [parts][fold][channels]. Positions are taken `fold` at a time, and so any
+ * array with a number for each channel holds that many copies. */
 typedef struct {
-    int positions, channels, parts;
+    int positions, channels, parts, fold;
     float *first, *second;
 } stele_partials;
 
-/* A row is a part. The sums are of the difference from the first position, and of its square. */
+/* A row is a part. The sums are of the difference from the origin, and of its square. */
 typedef struct {
     stele_partials sums;
-    const float *in;
+    const float *in, *origin;
 } stele_rows_moments;
 
 /* A row is a part. Takes the gradient back through an activation, in place. The sums are of that,
@@ -190,11 +191,12 @@ typedef struct {
     float *means, *inverse_deviations, *gains, *offsets;
 } stele_norm;
 
-/* A row is a channel. Fills `norm` from in's moments, or without `in` from the running ones. */
+/* A row is a channel. Fills `norm` from moments about `origin`, or for NULL from the running ones.
+ */
 typedef struct {
     stele_norm norm;
     stele_partials sums;
-    const float *in, *weights, *biases;
+    const float *origin, *weights, *biases;
     float *running_means, *running_variances;
     bool update;
 } stele_rows_norm;

@@ -11,3 +11,8 @@ $(BUILD)/bench-step $(BUILD)/bench-loss: $(call objects,tests/bench/case.c $(cal
 
 bench: all $(BUILD)/bench-step $(BUILD)/bench-loss
 	@tests/bench/run.sh $(BUILD)/bench-step $(DEVICE)
+
+# For tests/bench/training.sh and tests/peers/training.py.
+$(BUILD)/bench-training: $(call objects,tests/bench/training.c $(call sources,tests/core)) \
+		$(BUILD)/libstele.a
+	$(LINK)

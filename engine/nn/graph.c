@@ -7,7 +7,13 @@
 #include "engine/nn/node.h"
 #include "engine/random.h"
 
-enum { MOST_VALUES = 1 << 30, PART_POSITIONS = 128, MOST_PARTS = 1024 };
+enum {
+    MOST_VALUES = 1 << 30,
+    PART_POSITIONS = 256,
+    MOST_PARTS = 2048,
+    VECTOR = 16,
+    WIDE_ROW = 128
+};
 
 stele_status stele_graph_open(stele_graph **out, stele_backend *backend, stele_type type,
                               stele_parameters *trained, stele_error *err)
@@ -63,6 +69,15 @@ static int parts_of(const stele_node *node)
     return stele_min(stele_ceil_div(stele_node_rows(node), PART_POSITIONS), MOST_PARTS);
 }
 
+int stele_node_fold(const stele_node *node)
+{
+    int fold = 1, rows = stele_node_rows(node), channels = node->shape.channels;
+    while (fold < VECTOR && rows % (2 * fold) == 0 &&
+           (fold * channels < WIDE_ROW || fold * channels % VECTOR))
+        fold *= 2;
+    return fold;
+}
+
 stele_node *stele_node_add(stele_graph *graph, stele_node like, const void *settings, size_t size)
 {
     if (!stele_graph_fits(graph, like.shape)) return &graph->spare;
@@ -84,16 +99,17 @@ stele_node *stele_node_add(stele_graph *graph, stele_node like, const void *sett
     node->before = graph->last;
     node->index = graph->last ? graph->last->index + 1 : 0;
     *(graph->last ? &graph->last->after : &graph->first) = node;
-    stele_graph_reserve(graph, 2 * sizeof(float) * parts_of(node) * node->shape.channels);
+    stele_graph_reserve(graph, 2 * sizeof(float) * parts_of(node) * stele_node_fold(node) *
+                                   node->shape.channels);
     return graph->last = node;
 }
 
 stele_partials stele_node_partials(const stele_node *node)
 {
-    int parts = parts_of(node), channels = node->shape.channels;
-    float *first = node->graph->workspace;
-    return (stele_partials){stele_node_rows(node), channels, parts, first,
-                            first + parts * channels};
+    stele_partials sums = {stele_node_rows(node), node->shape.channels, parts_of(node),
+                           stele_node_fold(node), .first = node->graph->workspace};
+    sums.second = sums.first + sums.parts * sums.fold * sums.channels;
+    return sums;
 }
 
 stele_node *stele_nn_input(stele_graph *graph, stele_shape shape)

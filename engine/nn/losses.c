@@ -4,7 +4,7 @@ static void forward(stele_node *node)
 {
     int count = stele_node_count(node->in[0]);
     stele_partials sums = {
-        .channels = 1, .parts = stele_spans(count), .first = node->graph->workspace};
+        .channels = 1, .parts = stele_spans(count), .fold = 1, .first = node->graph->workspace};
     STELE_ROWS(node->backend, penalty, sums.parts, {sums.first, false}, count, node->in[0]->value,
                NULL, *(stele_penalty *)node->settings);
     STELE_ROWS(node->backend, total, 1, stele_node_out(node), sums, 1.0f / count);

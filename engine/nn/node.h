@@ -99,6 +99,9 @@ static inline void stele_graph_reserve(stele_graph *graph, size_t workspace_size
     if (workspace_size > graph->workspace_size) graph->workspace_size = workspace_size;
 }
 
+/* How many positions to take as one row, so that narrow layers fill whole vectors. */
+int stele_node_fold(const stele_node *node);
+
 /* Sums over a node's positions, in the workspace, which is always large enough for them. */
 stele_partials stele_node_partials(const stele_node *node);
 

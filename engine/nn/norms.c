@@ -17,12 +17,18 @@ static void batch_forward(stele_node *node)
     const batch_settings *s = node->settings;
     const float *x = node->in[0]->value;
     stele_partials sums = stele_node_partials(node);
-    if (s->by_batch) STELE_ROWS(node->backend, moments, sums.parts, sums, x);
+    if (s->by_batch) {
+        /* Moments about one of the values keep their precision, whatever the mean. */
+        STELE_ROWS(node->backend, copy, sums.fold, {s->norm.means, false}, x, sums.channels,
+                   .out_pitch = sums.channels);
+        STELE_ROWS(node->backend, moments, sums.parts, sums, x, s->norm.means);
+    }
     STELE_ROWS(node->backend, norm, sums.channels, s->norm, sums, s->by_batch ? x : NULL,
                node->in[1]->value, node->in[2]->value, s->running_means, s->running_variances,
                s->by_batch && node->graph->is_training);
-    STELE_ROWS(node->backend, affine, sums.positions, stele_node_out(node), sums.channels, x,
-               s->norm.gains, .offsets = s->norm.offsets, .then = s->then);
+    STELE_ROWS(node->backend, affine, sums.positions / sums.fold, stele_node_out(node),
+               sums.fold * sums.channels, x, s->norm.gains, .offsets = s->norm.offsets,
+               .then = s->then);
 }
 
 static void batch_backward(stele_node *node)
@@ -34,9 +40,10 @@ static void batch_backward(stele_node *node)
         STELE_ROWS(node->backend, norm_slopes, sums.channels, stele_node_target(node->in[1]),
                    stele_node_target(node->in[2]), s->norm, sums, s->in_gains, s->in_offsets);
     if (x->learns)
-        STELE_ROWS(node->backend, affine, sums.positions, stele_node_target(x), sums.channels,
-                   node->gradient, s->norm.gains, s->by_batch ? x->value : NULL, s->in_gains,
-                   s->by_batch ? s->in_offsets : NULL, STELE_LINEAR);
+        STELE_ROWS(node->backend, affine, sums.positions / sums.fold, stele_node_target(x),
+                   sums.fold * sums.channels, node->gradient, s->norm.gains,
+                   s->by_batch ? x->value : NULL, s->in_gains, s->by_batch ? s->in_offsets : NULL,
+                   STELE_LINEAR);
 }
 
 stele_node *stele_nn_batch_norm(stele_parameters *parameters, stele_node *x, stele_activation then,
@@ -63,7 +70,7 @@ stele_node *stele_nn_batch_norm(stele_parameters *parameters, stele_node *x, ste
                         &s.norm.gains, &s.norm.offsets,
                         &s.in_gains,   &s.in_offsets};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
-        *arrays[i] = stele_graph_floats(graph, x->shape.channels);
+        *arrays[i] = stele_graph_floats(graph, stele_node_fold(x) * x->shape.channels);
     return stele_node_add(graph, like, &s, sizeof s);
 }
 
@@ -128,7 +135,7 @@ static void spectral_backward(stele_node *node)
     STELE_ROWS(backend, dot, s->lines, {s->products, false}, s->count, node->gradient, node->value,
                s->count);
     STELE_ROWS(backend, total, 1, {s->overlap, false},
-               {.channels = 1, .parts = s->lines, .first = s->products}, 1);
+               {.channels = 1, .parts = s->lines, .fold = 1, .first = s->products}, 1);
     STELE_ROWS(backend, spectral, s->lines, stele_node_target(node->in[0]), s->count,
                node->gradient, s->sigma, s->overlap, s->left, s->right);
 }

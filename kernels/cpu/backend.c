@@ -116,6 +116,7 @@ stele_backend *stele_cpu_open(char reason[STELE_REASON_SIZE])
     cpu->threads = omp_get_max_threads();
     snprintf(backend->device.model, sizeof backend->device.model, "%d thread%s", cpu->threads,
              cpu->threads == 1 ? "" : "s");
+    cpu->has_avx512 = stele_onednn_has_avx512();
     cpu->onednn = stele_onednn_open(backend, cpu->threads);
     if (!backend->fault) return backend;
     snprintf(reason, STELE_REASON_SIZE, "%s", backend->reason);

@@ -16,6 +16,7 @@ enum { STELE_CPU_MOST_CHANNELS = 2048 };
 typedef struct {
     stele_backend base;
     int threads;
+    bool has_avx512;
     stele_onednn *onednn;
     char *scratch;
     size_t scratch_size;

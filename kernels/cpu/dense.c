@@ -51,7 +51,7 @@ static sweep lay_out(const stele_cpu *cpu, const stele_dense *d)
     s.down = axis_of(&s, d->height);
     s.across = axis_of(&s, d->width);
     size_t steps = (size_t)d->kernel * d->kernel * s.words;
-    s.panel_size = d->type == STELE_F32 ? BLOCK * steps : 0;
+    s.panel_size = cpu->has_avx512 ? 0 : BLOCK * steps;
     stele_reserve_words(&s.size, (size_t)d->images * s.down.padded * s.across.padded * s.words);
     s.filter_at = stele_reserve_words(&s.size, steps * SLAB * stele_ceil_div(s.columns, SLAB));
     s.panels_at = stele_reserve_words(&s.size, cpu->threads * s.panel_size);
@@ -71,24 +71,6 @@ static phase phase_of(const sweep *s, axis along, int first)
     return p;
 }
 
-/* Rows of `depth` values, each filled up to whole words. */
-STELE_VECTORISED static void round_rows(stele_word *words, const float *values, int rows, int depth,
-                                        stele_type type)
-{
-    uint16_t *halves = (uint16_t *)words;
-    int count = rows * depth;
-    if (type == STELE_F32) {
-        memcpy(words, values, count * sizeof *values);
-    } else if (depth % 2 == 0) {
-        for (int i = 0; i < count; i++)
-            halves[i] = stele_to_bf16(values[i]);
-    } else {
-        for (int row = 0; row < rows; row++, *halves++ = 0)
-            for (int c = 0; c < depth; c++)
-                *halves++ = stele_to_bf16(*values++);
-    }
-}
-
 static void pad_line(const sweep *s, int line)
 {
     int image = line / s->down.padded, y = line % s->down.padded - s->before;
@@ -102,7 +84,7 @@ static void pad_line(const sweep *s, int line)
     const float *source = s->forward ? s->data->x : s->data->y;
     source += ((size_t)image * s->down.source + y) * s->across.source * s->depth;
     memset(words, 0, start * sizeof *words);
-    round_rows(words + start, source, s->across.source, s->depth, s->dense->type);
+    stele_cpu_round(words + start, source, s->across.source, s->depth, s->dense->type);
     memset(words + end, 0, (length - end) * sizeof *words);
 }
 
@@ -135,54 +117,74 @@ static void pack_tap(const sweep *s, int slab, int nth)
         int depth = stele_min(SLAB * each, s->depth - first * each);
         for (int n = 0, count = stele_min(SLAB, s->words - first); n < columns; n++) {
             stele_word words[SLAB];
-            round_rows(words, filter + (slab * SLAB + n) * output_pitch + first * each, 1, depth,
-                       d->type);
+            stele_cpu_round(words, filter + (slab * SLAB + n) * output_pitch + first * each, 1,
+                            depth, d->type);
             for (int w = 0; w < count; w++)
                 packed[(first + w) * pitch + n] = words[w];
         }
     }
 }
 
-STELE_VECTORISED static void finish(const sweep *s, float *sums, const int *places, int rows,
-                                    int slab)
+/* Where a block's results read from, and where they go. */
+typedef struct {
+    int count, rows[BLOCK], places[BLOCK];
+} block;
+
+STELE_ELEMENT void locate(block *b, const sweep *s, int first)
 {
-    const stele_dense_data *data = s->data;
-    int pitch = stele_slab_columns(s->columns, slab);
-    int columns = stele_min(SLAB, s->columns - slab * SLAB);
-    stele_target out = {(s->forward ? data->y : data->x) + slab * SLAB, data->add};
-    for (int m = 0; data->bias && m < rows; m++)
-        STELE_EACH (n, columns)
-            sums[m * pitch + n] += data->bias[slab * SLAB + n];
-    stele_activate(sums, sums, rows * pitch, data->then);
-    for (int m = 0; m < rows; m++)
-        STELE_PUT(out, (size_t)places[m] * s->columns, n, columns, sums[m * pitch + n]);
+    b->count = stele_min(BLOCK, s->dense->images * s->y.count * s->x.count - first);
+    int x = first % s->x.count, line = first / s->x.count, pace = s->pace * s->words;
+    for (int m = 0; m < b->count; x = 0, line++) {
+        int image = line / s->y.count, y = line % s->y.count, spacing = s->spacing;
+        int row = (image * s->down.padded + y * s->pace) * s->across.padded * s->words;
+        int place =
+            (image * s->down.result + s->y.first + y * spacing) * s->across.result + s->x.first;
+        int count = stele_min(s->x.count - x, b->count - m);
+        STELE_EACH (i, count) {
+            b->rows[m + i] = row + (x + i) * pace;
+            b->places[m + i] = place + (x + i) * spacing;
+        }
+        m += count;
+    }
 }
 
-static void convolve_block(stele_cpu *cpu, const sweep *s, stele_product product, int slab,
-                           int first)
+STELE_ELEMENT void finish(const sweep *s, float *sums, const block *b, int slab)
 {
-    _Alignas(64) float sums[BLOCK * SLAB];
-    int rows[BLOCK], places[BLOCK], line = first / s->x.count;
-    int count = stele_min(BLOCK, s->dense->images * s->y.count * s->x.count - first);
-    int x = first % s->x.count, y = line % s->y.count, image = line / s->y.count;
-    for (int m = 0; m < count; m++) {
-        int result_line = image * s->down.result + s->y.first + y * s->spacing;
-        places[m] = result_line * s->across.result + s->x.first + x * s->spacing;
-        rows[m] =
-            ((image * s->down.padded + y * s->pace) * s->across.padded + x * s->pace) * s->words;
-        if (++x == s->x.count) x = 0, y++;
-        if (y == s->y.count) y = 0, image++;
+    int pitch = stele_slab_columns(s->columns, slab);
+    int columns = stele_min(SLAB, s->columns - slab * SLAB);
+    stele_target out = {(s->forward ? s->data->y : s->data->x) + slab * SLAB, s->data->add};
+    bool unbroken = s->spacing == 1 && pitch == s->columns;
+    if (unbroken && !out.add) {
+        stele_activate(out.values + (size_t)b->places[0] * pitch, sums, b->count * pitch,
+                       s->data->then);
+        return;
     }
-    for (product.row_count = count; product.row_count % STELE_PRODUCT_ROW_STEP;)
-        rows[product.row_count++] = 0;
-    product.rows = rows;
+    stele_activate(sums, sums, b->count * pitch, s->data->then);
+    for (int m = 0, together = unbroken ? b->count : 1; m < b->count; m += together)
+        STELE_PUT(out, (size_t)b->places[m] * s->columns, n, together * columns,
+                  sums[m * pitch + n]);
+}
+
+STELE_VECTORISED static void convolve_block(stele_cpu *cpu, const sweep *s, stele_product product,
+                                            int slab, int first)
+{
+    _Alignas(64) float sums[BLOCK * SLAB], start[SLAB] = {0};
+    block b;
+    locate(&b, s, first);
+    for (product.row_count = b.count; product.row_count % STELE_PRODUCT_ROW_STEP;)
+        b.rows[product.row_count++] = 0;
+    if (s->data->bias)
+        memcpy(start, s->data->bias + slab * SLAB,
+               stele_min(SLAB, s->columns - slab * SLAB) * sizeof *start);
+    product.rows = b.rows;
     product.right = slab_of(s, slab);
     product.columns = stele_slab_columns(s->columns, slab);
     product.sums = sums;
+    product.start = start;
     product.panel =
         (float *)s->data->workspace + s->panels_at + omp_get_thread_num() * s->panel_size;
     stele_cpu_product(cpu, &product);
-    finish(s, sums, places, count, slab);
+    finish(s, sums, &b, slab);
 }
 
 static void convolve_phase(stele_cpu *cpu, const sweep *s)

@@ -38,7 +38,7 @@ static layout lay_out(const stele_cpu *cpu, const stele_dense *d)
     l.groups = stele_ceil_div(l.rows, GROUP);
     l.parts = stele_min(stele_ceil_div(TASKS, l.groups * l.slabs),
                         stele_ceil_div(l.lines, l.lines_together));
-    l.panel_size = d->type == STELE_F32 ? (size_t)GROUP * l.lines_together * l.y_width : 0;
+    l.panel_size = cpu->has_avx512 ? 0 : (size_t)GROUP * l.lines_together * l.y_width;
     stele_reserve_words(&l.size, (size_t)d->images * l.height * l.width * d->inputs);
     l.y_at = stele_reserve_words(&l.size, (size_t)l.slabs * l.lines * l.y_width * SLAB);
     l.sums_at = stele_reserve_words(&l.size, (size_t)l.slabs * l.groups * l.parts * GROUP * SLAB);
@@ -120,9 +120,10 @@ static void sum_part(stele_cpu *cpu, const layout *l, int slab, int group, int p
         .length = l->y_width,
         .step = d->stride * d->inputs,
         .sums = sums_of(l, slab, group, part),
+        .start = stele_cpu_zeros,
         .panel = (float *)l->workspace + l->panels_at + omp_get_thread_num() * l->panel_size};
     int per_image = l->lines / d->images, end = (int)((size_t)l->lines * (part + 1) / l->parts);
-    for (int line = (int)((size_t)l->lines * part / l->parts); line < end; product.add = true) {
+    for (int line = (int)((size_t)l->lines * part / l->parts); line < end; product.start = NULL) {
         product.right = y_copy(l, slab, line);
         product.run_count = stele_min(l->lines_together, end - line);
         for (int run = 0; run < product.run_count; run++, line++) {

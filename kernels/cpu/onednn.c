@@ -68,15 +68,24 @@ static dnnl_status_t describe_product(dnnl_primitive_desc_t *out, dnnl_engine_t 
 #endif
 }
 
+static bool has_instructions(unsigned set)
+{
+    return (dnnl_get_effective_cpu_isa() & set) == set;
+}
+
+bool stele_onednn_has_avx512(void)
+{
+    return has_instructions(dnnl_cpu_isa_avx512_core);
+}
+
 stele_onednn *stele_onednn_open(stele_backend *backend, int threads)
 {
     const dnnl_version_t *version = dnnl_version();
     snprintf(backend->device.libraries, sizeof backend->device.libraries, "oneDNN %d.%d.%d",
              version->major, version->minor, version->patch);
     /* Plain AVX-512 can emulate bf16, but more slowly than it does fp32. */
-    unsigned native = dnnl_cpu_isa_avx512_core_bf16;
     backend->device.fastest =
-        (dnnl_get_effective_cpu_isa() & native) == native ? STELE_BF16 : STELE_F32;
+        has_instructions(dnnl_cpu_isa_avx512_core_bf16) ? STELE_BF16 : STELE_F32;
 
     stele_onednn *onednn = calloc(1, sizeof *onednn + (size_t)threads * sizeof(dnnl_stream_t));
     if (!stele_backend_has(backend, onednn)) return onednn;

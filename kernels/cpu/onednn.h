@@ -7,6 +7,9 @@
 
 typedef struct stele_onednn stele_onednn;
 
+/* Unless ONEDNN_MAX_CPU_ISA rules it out. */
+bool stele_onednn_has_avx512(void);
+
 /* Also fills the device's `libraries` and `fastest`. The caller closes the result in any case. */
 stele_onednn *stele_onednn_open(stele_backend *backend, int threads);
 

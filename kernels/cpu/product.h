@@ -22,8 +22,8 @@ typedef struct {
     int row_count, columns; /* Multiples of the steps above. */
     int run_count, length, step;
     float *sums;
-    bool add;
-    float *panel; /* Scratch for fp32: row_count * run_count * length. */
+    const float *start; /* A number for each column to start from; NULL adds to the sums. */
+    float *panel;       /* Scratch, without AVX-512: row_count * run_count * length. */
 } stele_product;
 
 /* On the calling thread. bf16 needs a CPU whose `fastest` it is. */
@@ -34,9 +34,17 @@ static inline int stele_word_values(stele_type type)
     return type == STELE_BF16 ? 2 : 1;
 }
 
+/* Makes words of neighbouring values, in rows of `depth` that are each filled up to whole words. */
+void stele_cpu_round(stele_word *words, const float *values, int rows, int depth, stele_type type);
+
 /* Makes `count` words from as many values of `low`, and for bf16 of `high`; NULL is zeros. */
 void stele_cpu_pair(stele_word *words, const float *low, const float *high, int count,
                     stele_type type);
+
+/* avx512.c does the work of those three, the last two in bf16. */
+void stele_avx512_product(const stele_product *product);
+void stele_avx512_round(stele_word *words, const float *values, int rows, int depth);
+void stele_avx512_pair(stele_word *words, const float *low, const float *high, int count);
 
 /* Reserves `words` of a workspace, of which *used are taken, and says where they start. */
 static inline size_t stele_reserve_words(size_t *used, size_t words)

@@ -31,6 +31,13 @@ bool cuda_ok(stele_cuda *cuda, cublasStatus_t status)
     return false;
 }
 
+bool cuda_open_cudnn(stele_cuda *cuda)
+{
+    if (!cuda->cudnn && !cuda->base.fault)
+        cuda->cudnn = cudnn_plans_open(&cuda->base, cuda->main.stream);
+    return !cuda->base.fault;
+}
+
 void cuda_allocate(stele_backend *backend, void **out, size_t bytes)
 {
     stele_cuda *cuda = as_cuda(backend);
@@ -127,6 +134,9 @@ static const stele_backend_ops ops = {
     .match = cuda_match,
     .search_step = cuda_search_step,
     .search_measure = cuda_search_measure,
+    .dense_plan = cuda_dense_plan,
+    .dense = cuda_dense,
+    .rowwise = cuda_rowwise,
     .lane = cuda_lane_switch,
     .repeat = cuda_repeat,
 };

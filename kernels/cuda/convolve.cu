@@ -83,13 +83,13 @@ static void plan_tiles(stele_cuda *cuda, stele_plan *plan, stele_layout from,
                   tiles->area * TILE_AREA);
     }
     stele_region_free(tiles);
-    if (!cuda->cudnn && !backend->fault) cuda->cudnn = cudnn_plans_open(backend, cuda->main.stream);
-    if (backend->fault) return;
+    if (!cuda_open_cudnn(cuda)) return;
 
     stele_filter_shape shape = plan->filter->shape;
     size_t workspace = 0;
     plan->batch = cudnn_batch(shape, plan->tiles);
-    plan->library = cudnn_plans_find(cuda->cudnn, shape, plan->batch, &workspace);
+    stele_dense batch = cudnn_tiles(shape, plan->batch);
+    plan->library = cudnn_plans_find(cuda->cudnn, &batch, &workspace);
     size_t each = plan->batch * stele_type_size(shape.type);
     cuda_allocate(backend, &plan->gathered, each * GATHERED_AREA * shape.inputs);
     cuda_allocate(backend, &plan->convolved, each * TILE_AREA * shape.outputs);

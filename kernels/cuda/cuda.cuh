@@ -84,6 +84,9 @@ static inline unsigned blocks_for(size_t items, int threads)
     return static_cast<unsigned>((items + threads - 1) / threads);
 }
 
+/* On first use. false after a fault. */
+bool cuda_open_cudnn(stele_cuda *cuda);
+
 /* The three convolutions. */
 void cuda_convolve_colour(stele_cuda *, const stele_plan *, stele_tensor, const stele_sink *);
 void cuda_convolve_hopper(stele_cuda *, const stele_plan *, stele_tensor, const stele_sink *);
@@ -109,6 +112,9 @@ void cuda_multiply(stele_backend *, stele_tensor, stele_tensor, stele_tensor);
 void cuda_match(stele_backend *, const stele_match *);
 void cuda_search_step(stele_backend *, const stele_search *);
 void cuda_search_measure(stele_backend *, const stele_search *);
+void cuda_dense_plan(stele_backend *, size_t *, const stele_dense *);
+void cuda_dense(stele_backend *, const stele_dense *, const stele_dense_data *);
+void cuda_rowwise(stele_backend *, stele_row_operation, int, const void *);
 void cuda_lane_switch(stele_backend *, stele_lane);
 void cuda_repeat(stele_backend *, stele_recording **, void (*)(void *), void *);
 void cuda_recording_close(stele_backend *, stele_recording *);

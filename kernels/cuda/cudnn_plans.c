@@ -7,12 +7,11 @@
 
 typedef cudnnBackendDescriptor_t descriptor;
 
-enum { MOST_CANDIDATES = 128, BATCH_VALUES = 1 << 20 };
+enum { MOST_CANDIDATES = 128, BATCH_VALUES = 1 << 20, MOST_PLANS = 4096 };
 
 struct cudnn_plan {
     cudnn_plan *next;
-    stele_filter_shape shape;
-    int batch;
+    stele_dense dense;
     descriptor execution;
     int64_t workspace_size;
 };
@@ -21,7 +20,7 @@ struct cudnn_plans {
     stele_backend *backend;
     cudnnHandle_t handle;
     descriptor profile; /* In place of a handle, when offline. */
-    cudnn_plan *first;
+    cudnn_plan *first;  /* The latest to be found. */
 };
 
 typedef struct {
@@ -111,14 +110,19 @@ cudnn_plans *cudnn_plans_open_offline(stele_backend *backend, const char *profil
     return NULL;
 }
 
-void cudnn_plans_close(cudnn_plans *plans)
+static void forget_plans(cudnn_plan *first)
 {
-    if (!plans) return;
-    for (cudnn_plan *plan = plans->first, *next; plan; plan = next) {
+    for (cudnn_plan *plan = first, *next; plan; plan = next) {
         next = plan->next;
         forget(plan->execution);
         free(plan);
     }
+}
+
+void cudnn_plans_close(cudnn_plans *plans)
+{
+    if (!plans) return;
+    forget_plans(plans->first);
     forget(plans->profile);
     if (plans->handle) cudnnDestroy(plans->handle);
     free(plans);
@@ -135,13 +139,28 @@ int cudnn_batch(stele_filter_shape shape, int tiles)
     return stele_ceil_div(even, step) * step;
 }
 
+stele_dense cudnn_tiles(stele_filter_shape shape, int batch)
+{
+    int edge = CUDNN_TILE_EDGE + 2;
+    return (stele_dense){STELE_FIND_Y, shape.type,    batch,       edge,        edge,
+                         shape.inputs, shape.outputs, .kernel = 3, .stride = 1, .dilation = 1};
+}
+
+stele_dense cudnn_widened(stele_dense dense)
+{
+    int step = dense.type == STELE_BF16 ? 8 : 1;
+    dense.inputs = stele_ceil_div(dense.inputs, step) * step;
+    dense.outputs = stele_ceil_div(dense.outputs, step) * step;
+    return dense;
+}
+
 /* Dimensions are always named as N, C, H, W; the strides make it NHWC. */
 static descriptor describe_tensor(const cudnn_plans *plans, int which, stele_type type,
-                                  int64_t count, int64_t channels, int64_t edge)
+                                  int64_t count, int64_t channels, int64_t height, int64_t width)
 {
     cudnnDataType_t data_type = type == STELE_BF16 ? CUDNN_DATA_BFLOAT16 : CUDNN_DATA_FLOAT;
-    const int64_t dimensions[] = {count, channels, edge, edge}, alignment = 16;
-    const int64_t strides[] = {edge * edge * channels, 1, edge * channels, channels};
+    const int64_t dimensions[] = {count, channels, height, width}, alignment = 16;
+    const int64_t strides[] = {height * width * channels, 1, width * channels, channels};
     return DESCRIBE(plans, TENSOR, ATTRIBUTE(TENSOR_DATA_TYPE, DATA_TYPE, 1, &data_type),
                     ATTRIBUTE(TENSOR_DIMENSIONS, INT64, 4, dimensions),
                     ATTRIBUTE(TENSOR_STRIDES, INT64, 4, strides),
@@ -149,29 +168,39 @@ static descriptor describe_tensor(const cudnn_plans *plans, int which, stele_typ
                     ATTRIBUTE(TENSOR_BYTE_ALIGNMENT, INT64, 1, &alignment));
 }
 
-static descriptor describe_graph(const cudnn_plans *plans, stele_filter_shape shape, int batch)
+/* The three operations have the same attributes under different names. */
+#define OPERATION(kind, prefix, x_name, w_name, y_name)                                            \
+    DESCRIBE(plans, OPERATION_CONVOLUTION_##kind,                                                  \
+             PART(OPERATION_CONVOLUTION_##prefix##_##x_name, x),                                   \
+             PART(OPERATION_CONVOLUTION_##prefix##_##w_name, w),                                   \
+             PART(OPERATION_CONVOLUTION_##prefix##_##y_name, y),                                   \
+             PART(OPERATION_CONVOLUTION_##prefix##_CONV_DESC, convolution),                        \
+             ATTRIBUTE(OPERATION_CONVOLUTION_##prefix##_ALPHA, FLOAT, 1, &one),                    \
+             ATTRIBUTE(OPERATION_CONVOLUTION_##prefix##_BETA, FLOAT, 1, &zero))
+
+static descriptor describe_graph(const cudnn_plans *plans, const stele_dense *d)
 {
     const cudnnDataType_t accumulate = CUDNN_DATA_FLOAT;
     const cudnnConvolutionMode_t mode = CUDNN_CROSS_CORRELATION;
-    const int64_t axes = 2, none[] = {0, 0}, unit[] = {1, 1};
+    const int64_t axes = 2, margins[] = {d->margin, d->margin};
+    const int64_t dilations[] = {d->dilation, d->dilation}, strides[] = {d->stride, d->stride};
     const float one = 1, zero = 0;
-    descriptor x = describe_tensor(plans, 0, shape.type, batch, shape.inputs, CUDNN_TILE_EDGE + 2);
-    descriptor w = describe_tensor(plans, 1, shape.type, shape.outputs, shape.inputs, 3);
-    descriptor y = describe_tensor(plans, 2, shape.type, batch, shape.outputs, CUDNN_TILE_EDGE);
+    descriptor x = describe_tensor(plans, 0, d->type, d->images, d->inputs, d->height, d->width);
+    descriptor w = describe_tensor(plans, 1, d->type, d->outputs, d->inputs, d->kernel, d->kernel);
+    descriptor y = describe_tensor(plans, 2, d->type, d->images, d->outputs,
+                                   stele_dense_side(d, d->height), stele_dense_side(d, d->width));
     descriptor convolution =
         DESCRIBE(plans, CONVOLUTION, ATTRIBUTE(CONVOLUTION_COMP_TYPE, DATA_TYPE, 1, &accumulate),
                  ATTRIBUTE(CONVOLUTION_CONV_MODE, CONVOLUTION_MODE, 1, &mode),
                  ATTRIBUTE(CONVOLUTION_SPATIAL_DIMS, INT64, 1, &axes),
-                 ATTRIBUTE(CONVOLUTION_PRE_PADDINGS, INT64, 2, none),
-                 ATTRIBUTE(CONVOLUTION_POST_PADDINGS, INT64, 2, none),
-                 ATTRIBUTE(CONVOLUTION_DILATIONS, INT64, 2, unit),
-                 ATTRIBUTE(CONVOLUTION_FILTER_STRIDES, INT64, 2, unit));
-    descriptor operation =
-        DESCRIBE(plans, OPERATION_CONVOLUTION_FORWARD, PART(OPERATION_CONVOLUTION_FORWARD_X, x),
-                 PART(OPERATION_CONVOLUTION_FORWARD_W, w), PART(OPERATION_CONVOLUTION_FORWARD_Y, y),
-                 PART(OPERATION_CONVOLUTION_FORWARD_CONV_DESC, convolution),
-                 ATTRIBUTE(OPERATION_CONVOLUTION_FORWARD_ALPHA, FLOAT, 1, &one),
-                 ATTRIBUTE(OPERATION_CONVOLUTION_FORWARD_BETA, FLOAT, 1, &zero));
+                 ATTRIBUTE(CONVOLUTION_PRE_PADDINGS, INT64, 2, margins),
+                 ATTRIBUTE(CONVOLUTION_POST_PADDINGS, INT64, 2, margins),
+                 ATTRIBUTE(CONVOLUTION_DILATIONS, INT64, 2, dilations),
+                 ATTRIBUTE(CONVOLUTION_FILTER_STRIDES, INT64, 2, strides));
+    descriptor operation = d->goal == STELE_FIND_Y ? OPERATION(FORWARD, FORWARD, X, W, Y)
+                           : d->goal == STELE_FIND_X
+                               ? OPERATION(BACKWARD_DATA, BWD_DATA, DX, W, DY)
+                               : OPERATION(BACKWARD_FILTER, BWD_FILTER, X, DW, DY);
     descriptor graph = DESCRIBE(
         plans, OPERATIONGRAPH, PART(OPERATIONGRAPH_OPS, operation),
         ATTRIBUTE(OPERATIONGRAPH_HANDLE, HANDLE, 1, plans->handle ? &plans->handle : NULL));
@@ -233,10 +262,10 @@ static descriptor choose_engine(const cudnn_plans *plans, descriptor graph,
 
 static void build(const cudnn_plans *plans, cudnn_plan *plan)
 {
-    descriptor graph = describe_graph(plans, plan->shape, plan->batch);
-    plan->execution = choose_engine(plans, graph, CUDNN_HEUR_MODE_A, plan->shape.type);
+    descriptor graph = describe_graph(plans, &plan->dense);
+    plan->execution = choose_engine(plans, graph, CUDNN_HEUR_MODE_A, plan->dense.type);
     if (!plan->execution)
-        plan->execution = choose_engine(plans, graph, CUDNN_HEUR_MODE_FALLBACK, plan->shape.type);
+        plan->execution = choose_engine(plans, graph, CUDNN_HEUR_MODE_FALLBACK, plan->dense.type);
     forget(graph);
     int64_t count;
     if (plan->execution)
@@ -247,34 +276,40 @@ static void build(const cudnn_plans *plans, cudnn_plan *plan)
         ok(plans, CUDNN_STATUS_NOT_SUPPORTED);
 }
 
-const cudnn_plan *cudnn_plans_find(cudnn_plans *plans, stele_filter_shape shape, int batch,
-                                   size_t *workspace_size)
+static cudnn_plan *new_plan(cudnn_plans *plans, const stele_dense *dense)
 {
-    cudnn_plan *plan = plans->first;
-    while (plan && (plan->batch != batch || plan->shape.inputs != shape.inputs ||
-                    plan->shape.outputs != shape.outputs || plan->shape.type != shape.type))
-        plan = plan->next;
-    if (!plan) {
-        plan = calloc(1, sizeof *plan);
-        if (stele_backend_has(plans->backend, plan)) {
-            *plan = (cudnn_plan){.next = plans->first, .shape = shape, .batch = batch};
-            build(plans, plan);
-        }
-        if (plans->backend->fault) {
-            if (plan) forget(plan->execution);
-            free(plan);
-            return NULL;
-        }
-        plans->first = plan;
+    cudnn_plan *plan = calloc(1, sizeof *plan);
+    if (stele_backend_has(plans->backend, plan)) {
+        plan->dense = *dense;
+        build(plans, plan);
     }
-    *workspace_size = (size_t)plan->workspace_size;
-    return plan;
+    if (!plans->backend->fault) return plan;
+    forget_plans(plan);
+    return NULL;
 }
 
-void cudnn_plans_run(cudnn_plans *plans, const cudnn_plan *plan, void *in, void *weights, void *out,
+const cudnn_plan *cudnn_plans_find(cudnn_plans *plans, const stele_dense *dense,
+                                   size_t *workspace_size)
+{
+    cudnn_plan **place = &plans->first;
+    for (int kept = 1; *place && memcmp(&(*place)->dense, dense, sizeof *dense) != 0; kept++) {
+        place = &(*place)->next;
+        if (kept < MOST_PLANS) continue;
+        forget_plans(*place);
+        *place = NULL;
+    }
+    cudnn_plan *plan = *place ? *place : new_plan(plans, dense);
+    if (!plan) return NULL;
+    *place = plan->next;
+    plan->next = plans->first;
+    *workspace_size = (size_t)plan->workspace_size;
+    return plans->first = plan;
+}
+
+void cudnn_plans_run(cudnn_plans *plans, const cudnn_plan *plan, void *x, void *filter, void *y,
                      void *workspace)
 {
-    void *pointers[] = {in, weights, out};
+    void *pointers[] = {x, filter, y};
     descriptor pack =
         DESCRIBE(plans, VARIANT_PACK, ATTRIBUTE(VARIANT_PACK_UNIQUE_IDS, INT64, 3, IDS),
                  ATTRIBUTE(VARIANT_PACK_DATA_POINTERS, VOID_PTR, 3, pointers),

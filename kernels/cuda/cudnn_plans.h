@@ -1,4 +1,4 @@
-/* cuDNN's convolution of a batch of tiles, through its backend API. Failures become the back end's
+/* cuDNN's convolutions, through its backend API. Failures become the back end's
  * fault. Engines are taken by rank and never by timing, so that results repeat. */
 #ifndef STELE_KERNELS_CUDA_CUDNN_PLANS_H
 #define STELE_KERNELS_CUDA_CUDNN_PLANS_H
@@ -25,11 +25,18 @@ void cudnn_plans_close(cudnn_plans *plans);
 /* How many tiles to take at a time. It has few values, which bounds the number of plans. */
 int cudnn_batch(stele_filter_shape shape, int tiles);
 
-/* Built once, and owned by `plans`. NULL after a fault. */
-const cudnn_plan *cudnn_plans_find(cudnn_plans *plans, stele_filter_shape shape, int batch,
+stele_dense cudnn_tiles(stele_filter_shape shape, int batch);
+
+/* With as many channels as tensor cores need. */
+stele_dense cudnn_widened(stele_dense dense);
+
+/* Owned by `plans`, which keeps the last few thousand: far more than one job uses. NULL after a
+ * fault. */
+const cudnn_plan *cudnn_plans_find(cudnn_plans *plans, const stele_dense *dense,
                                    size_t *workspace_size);
 
-void cudnn_plans_run(cudnn_plans *plans, const cudnn_plan *plan, void *in, void *weights, void *out,
+/* All three tensors have the plan's type. */
+void cudnn_plans_run(cudnn_plans *plans, const cudnn_plan *plan, void *x, void *filter, void *y,
                      void *workspace);
 
 #endif

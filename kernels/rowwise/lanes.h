@@ -15,6 +15,11 @@ enum { STELE_WARP = 32 };
 #define STELE_EACH(i, count) for (int i = threadIdx.x % STELE_WARP; i < (count); i += STELE_WARP)
 #define STELE_REDUCE(how, result, i, count) STELE_EACH (i, count)
 #define STELE_ONE_LANE (threadIdx.x % STELE_WARP == 0)
+
+STELE_ROW size_t stele_warp_number()
+{
+    return (static_cast<size_t>(blockIdx.x) * blockDim.x + threadIdx.x) / STELE_WARP;
+}
 #else
 #define STELE_ROW STELE_ELEMENT
 #define STELE_PRAGMA(text) _Pragma(#text)

@@ -24,19 +24,19 @@ STELE_ROW void stele_row_penalty(stele_rows_penalty op, size_t row)
 
 STELE_ROW size_t stele_part_start(stele_partials sums, size_t part)
 {
-    return part * sums.positions / sums.parts * sums.channels;
+    return part * (sums.positions / sums.fold) / sums.parts * sums.fold * sums.channels;
 }
 
 STELE_ROW void stele_row_moments(stele_rows_moments op, size_t part)
 {
-    int channels = op.sums.channels;
+    int channels = op.sums.fold * op.sums.channels;
     float *first = op.sums.first + part * channels, *second = op.sums.second + part * channels;
     STELE_EACH (c, channels)
         first[c] = second[c] = 0;
     size_t end = stele_part_start(op.sums, part + 1);
     for (size_t at = stele_part_start(op.sums, part); at < end; at += channels)
         STELE_EACH (c, channels) {
-            float difference = op.in[at + c] - op.in[c];
+            float difference = op.in[at + c] - op.origin[c];
             first[c] += difference;
             second[c] += difference * difference;
         }
@@ -44,7 +44,7 @@ STELE_ROW void stele_row_moments(stele_rows_moments op, size_t part)
 
 STELE_ROW void stele_row_slope(stele_rows_slope op, size_t part)
 {
-    int channels = op.sums.channels;
+    int channels = op.sums.fold * op.sums.channels;
     float *first = op.sums.first + part * channels, *second = op.sums.second + part * channels;
     STELE_EACH (c, channels)
         first[c] = second[c] = 0;
@@ -62,7 +62,7 @@ STELE_ROW void stele_row_slope(stele_rows_slope op, size_t part)
 STELE_ROW float stele_parts_total(stele_partials sums, const float *which, size_t channel)
 {
     float sum = 0;
-    STELE_REDUCE (+, sum, part, sums.parts)
+    STELE_REDUCE (+, sum, part, sums.parts * sums.fold)
         sum += which[(size_t)part * sums.channels + channel];
     return stele_lanes_sum(sum);
 }
@@ -77,18 +77,21 @@ STELE_ROW void stele_row_norm(stele_rows_norm op, size_t c)
     const float epsilon = 1e-5f, momentum = 0.1f;
     float count = (float)op.sums.positions;
     float mean = op.running_means[c], variance = op.running_variances[c];
-    if (op.in) {
+    if (op.origin) {
         float shift = stele_parts_total(op.sums, op.sums.first, c) / count;
-        mean = op.in[c] + shift;
+        mean = op.origin[c] + shift;
         variance = stele_parts_total(op.sums, op.sums.second, c) / count - shift * shift;
         if (variance < 0) variance = 0;
     }
-    if (!STELE_ONE_LANE) return;
-    op.norm.means[c] = mean;
-    op.norm.inverse_deviations[c] = 1 / sqrtf(variance + epsilon);
-    op.norm.gains[c] = op.weights[c] * op.norm.inverse_deviations[c];
-    op.norm.offsets[c] = op.biases[c] - mean * op.norm.gains[c];
-    if (!op.update) return;
+    float inverse = 1 / sqrtf(variance + epsilon), gain = op.weights[c] * inverse;
+    STELE_EACH (copy, op.sums.fold) {
+        size_t at = copy * op.sums.channels + c;
+        op.norm.means[at] = mean;
+        op.norm.inverse_deviations[at] = inverse;
+        op.norm.gains[at] = gain;
+        op.norm.offsets[at] = op.biases[c] - mean * gain;
+    }
+    if (!op.update || !STELE_ONE_LANE) return;
     float unbiased = count > 1 ? variance * count / (count - 1) : variance;
     op.running_means[c] += momentum * (mean - op.running_means[c]);
     op.running_variances[c] += momentum * (unbiased - op.running_variances[c]);
@@ -101,10 +104,12 @@ STELE_ROW void stele_row_norm_slopes(stele_rows_norm_slopes op, size_t c)
     float weight_slope = stele_parts_total(op.sums, op.sums.second, c) * inverse;
     stele_put_one(op.biases, c, bias_slope);
     stele_put_one(op.weights, c, weight_slope);
-    if (!STELE_ONE_LANE) return;
     float share = -op.norm.gains[c] / (float)op.sums.positions;
-    op.in_gains[c] = share * weight_slope * inverse;
-    op.offsets[c] = share * bias_slope - op.in_gains[c] * op.norm.means[c];
+    float in_gain = share * weight_slope * inverse;
+    STELE_EACH (copy, op.sums.fold) {
+        op.in_gains[copy * op.sums.channels + c] = in_gain;
+        op.offsets[copy * op.sums.channels + c] = share * bias_slope - in_gain * op.norm.means[c];
+    }
 }
 
 STELE_ROW void stele_row_combine(stele_rows_combine op, size_t row)

@@ -4,6 +4,7 @@
 
 #include "engine/mesa/selfcheck.h"
 #include "engine/nn/arena.h"
+#include "engine/nn/selfcheck.h"
 #include "tests/core/checks.h"
 
 static int passed, failed;
@@ -48,6 +49,13 @@ static verdict survives_exhausted_memory(stele_backend *backend)
     return result;
 }
 
+static verdict trains_alike_in_both_types(stele_backend *backend)
+{
+    stele_error err = {0};
+    bool alike = !stele_training_selfcheck(backend, backend, &err);
+    return judge(alike, "%s", err.detail);
+}
+
 int main(void)
 {
     stele_backend *backend = must_open(true);
@@ -58,6 +66,7 @@ int main(void)
             note(check->name, seed, check->run(backend, seed));
     for (int seed = 0; device->fastest == STELE_BF16 && seed < 4; seed++)
         note("bf16 against fp32 on large pictures", seed, bf16_against_fp32(backend, seed));
+    note("training's self-check", 0, trains_alike_in_both_types(backend));
     note("a good job after memory ran out", 0, survives_exhausted_memory(backend));
     stele_backend_close(backend);
     printf("%d passed, %d failed\n", passed, failed);
