@@ -92,8 +92,10 @@ stele_status stele_work_write(stele_work *work, const stele_outputs *outputs, st
 
 stele_status stele_work_write_mask(stele_work *work, const char *path, stele_error *err)
 {
-    output mask = {
-        .path = path, .role = "output", .paint = stele_paint_mask, .format = STELE_FORMAT_PNG};
+    output mask = {.path = path,
+                   .role = "output",
+                   .paint = stele_paint_mask,
+                   .format = stele_format_written(STELE_FORMAT_PNG)};
     work->findings->media_type = "image/png";
     stele_status status = write_output(&mask, work, err);
     if (!status)
