@@ -78,6 +78,7 @@ typedef enum { STELE_FAULT_NONE, STELE_FAULT_MEMORY, STELE_FAULT_DEVICE } stele_
 struct stele_backend {
     const stele_backend_ops *ops;
     stele_device device;
+    int part_positions; /* How many a row operation should sum by itself. */
     stele_fault fault;
     char reason[STELE_REASON_SIZE];
 };

@@ -18,7 +18,7 @@ typedef struct {
 } stele_target;
 
 /* Where there is a `count`, a row is a span of so many values. */
-enum { STELE_SPAN = 1024 };
+enum { STELE_SPAN = 256 };
 
 /* a_gain * a + b_gain * b + offset. b may be NULL. */
 typedef struct {
@@ -88,7 +88,7 @@ typedef struct {
     float gain;
 } stele_rows_softmax;
 
-/* What changes from step to step of training, in shared memory. */
+/* What changes from step to step of training. */
 typedef struct {
     float beta1, beta2;
     float rate, root_correction; /* With Adam's corrections for its start. */

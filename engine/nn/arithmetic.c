@@ -16,12 +16,14 @@ static stele_shape with_channels(const stele_node *node, int channels)
     return shape;
 }
 
-void stele_node_pass_back(const stele_node *node, stele_node *to, float gain)
+static void pass_back(const stele_node *node, stele_node *to, float gain)
 {
+    if (!to || !to->learns) return;
     int count = stele_node_count(node);
-    if (to && to->learns)
-        STELE_ROWS(node->backend, blend, stele_spans(count), stele_node_target(to), count,
-                   node->gradient, .a_gain = gain);
+    stele_target target = stele_node_target(to);
+    if (target.values != node->gradient || gain != 1)
+        STELE_ROWS(node->backend, blend, stele_spans(count), target, count, node->gradient,
+                   .a_gain = gain);
 }
 
 stele_partials stele_node_slope(stele_node *node, stele_activation activation, const float *in,
@@ -46,15 +48,16 @@ static void blend_backward(stele_node *node)
 {
     const stele_rows_blend *op = node->settings;
     if (op->then) stele_node_slope(node, op->then, NULL, NULL);
-    stele_node_pass_back(node, node->in[0], op->a_gain);
-    stele_node_pass_back(node, node->in[1], op->b_gain);
+    pass_back(node, node->in[1], op->b_gain);
+    pass_back(node, node->in[0], op->a_gain);
 }
 
 static stele_node *blend(stele_node *a, stele_node *b, stele_rows_blend op)
 {
-    stele_node like = {.kind = {blend_forward, blend_backward, .reads_value = op.then},
-                       .shape = a->shape,
-                       .in = {a, b}};
+    stele_node like = {
+        .kind = {blend_forward, blend_backward, .reads_value = op.then, .in_place = true},
+        .shape = a->shape,
+        .in = {a, b}};
     return stele_node_add(a->graph, like, &op, sizeof op);
 }
 
@@ -217,7 +220,7 @@ static void jitter_forward(stele_node *node)
 
 static void jitter_backward(stele_node *node)
 {
-    stele_node_pass_back(node, node->in[0], 1);
+    pass_back(node, node->in[0], 1);
 }
 
 stele_node *stele_nn_jitter(stele_node *x, float deviation)

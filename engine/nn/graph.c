@@ -7,13 +7,7 @@
 #include "engine/nn/node.h"
 #include "engine/random.h"
 
-enum {
-    MOST_VALUES = 1 << 30,
-    PART_POSITIONS = 256,
-    MOST_PARTS = 2048,
-    VECTOR = 16,
-    WIDE_ROW = 128
-};
+enum { MOST_VALUES = 1 << 30, MOST_PARTS = 8192, VECTOR = 16, WIDE_ROW = 128 };
 
 stele_status stele_graph_open(stele_graph **out, stele_backend *backend, stele_type type,
                               stele_parameters *trained, stele_error *err)
@@ -40,13 +34,18 @@ void stele_graph_close(stele_graph *graph)
     free(graph);
 }
 
-bool stele_graph_needs(stele_graph *graph, bool condition, const char *what)
+/* Takes over the back end's fault, so that a graph which is never finished leaves none behind. */
+static bool is_sound(stele_graph *graph)
 {
-    /* Clears a lack of memory, so that a graph which is never finished leaves none behind. */
     stele_error fault;
     if (stele_backend_check(graph->arena.backend, &fault) && !graph->failure.status)
         graph->failure = fault;
-    if (!condition && !graph->failure.status)
+    return !graph->failure.status;
+}
+
+bool stele_graph_needs(stele_graph *graph, bool condition, const char *what)
+{
+    if (is_sound(graph) && !condition)
         stele_fail(&graph->failure, STELE_ERR_INPUT, NULL, "the network needs %s", what);
     return !graph->failure.status;
 }
@@ -66,7 +65,8 @@ bool stele_graph_fits(stele_graph *graph, stele_shape shape)
 
 static int parts_of(const stele_node *node)
 {
-    return stele_min(stele_ceil_div(stele_node_rows(node), PART_POSITIONS), MOST_PARTS);
+    return stele_min(stele_ceil_div(stele_node_rows(node), node->backend->part_positions),
+                     MOST_PARTS);
 }
 
 int stele_node_fold(const stele_node *node)
@@ -116,7 +116,7 @@ stele_node *stele_nn_input(stele_graph *graph, stele_shape shape)
 {
     stele_node *node = stele_node_add(graph, (stele_node){.shape = shape}, NULL, 0);
     node->value = stele_arena_zeros(&graph->arena, stele_node_count(node) * sizeof(float));
-    return stele_node_keep(node);
+    return stele_node_keep(is_sound(graph) ? node : &graph->spare);
 }
 
 /* A parameter comes before all its users, so by now they have finished with it. */
@@ -176,9 +176,9 @@ stele_status stele_graph_finish(stele_graph *graph, stele_node *loss, stele_erro
         prune(graph);
         stele_graph_place(graph);
         graph->workspace = stele_arena_memory(&graph->arena, graph->workspace_size);
-        graph->orders = stele_arena_shared(&graph->arena, sizeof *graph->orders);
+        graph->orders = stele_arena_memory(&graph->arena, sizeof *graph->orders);
     }
-    if (stele_graph_needs(graph, true, "")) return STELE_OK;
+    if (is_sound(graph)) return STELE_OK;
     *err = graph->failure;
     return err->status;
 }
@@ -197,13 +197,15 @@ static void compute(void *context)
         if (node->learns && node->has_gradient) node->kind.backward(node);
 }
 
-static stele_status pass(stele_graph *graph, bool is_training, stele_error *err)
+static stele_status pass(stele_graph *graph, bool is_training, stele_step_orders orders,
+                         stele_error *err)
 {
     stele_backend *backend = graph->arena.backend;
     if (graph->trained) {
         stele_random random = {graph->trained->seed};
         random.state = stele_random_bits(&random) + (uint64_t)graph->trained->steps;
-        graph->orders->noise = (uint32_t)stele_random_bits(&random);
+        orders.noise = (uint32_t)stele_random_bits(&random);
+        STELE_DO(backend, upload, graph->orders, &orders, sizeof orders);
     }
     graph->is_training = is_training;
     STELE_DO(backend, repeat, is_training ? &graph->training : &graph->running, compute, graph);
@@ -212,19 +214,18 @@ static stele_status pass(stele_graph *graph, bool is_training, stele_error *err)
 
 stele_status stele_graph_run(stele_graph *graph, stele_error *err)
 {
-    return pass(graph, false, err);
+    return pass(graph, false, (stele_step_orders){0}, err);
 }
 
 stele_status stele_graph_train(stele_graph *graph, stele_adam adam, float *loss, stele_error *err)
 {
     assert(graph->trained && graph->loss);
     double step = graph->trained->steps + 1;
-    *graph->orders =
-        (stele_step_orders){.beta1 = adam.beta1,
-                            .beta2 = adam.beta2,
-                            .rate = (float)(adam.rate / (1 - pow(adam.beta1, step))),
-                            .root_correction = (float)(1 / sqrt(1 - pow(adam.beta2, step)))};
-    stele_status status = pass(graph, true, err);
+    stele_step_orders orders = {.beta1 = adam.beta1,
+                                .beta2 = adam.beta2,
+                                .rate = (float)(adam.rate / (1 - pow(adam.beta1, step))),
+                                .root_correction = (float)(1 / sqrt(1 - pow(adam.beta2, step)))};
+    stele_status status = pass(graph, true, orders, err);
     if (!status) status = stele_node_read(loss, graph->loss, err);
     if (status) return status;
     graph->trained->steps++;

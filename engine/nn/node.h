@@ -13,6 +13,7 @@ enum { STELE_NODE_INPUTS = 3 };
 typedef struct {
     void (*forward)(stele_node *), (*backward)(stele_node *);
     bool reads_inputs, reads_value;
+    bool in_place; /* The first input's gradient may be written over the node's. */
 } stele_node_kind;
 
 struct stele_node {
@@ -108,9 +109,6 @@ stele_partials stele_node_partials(const stele_node *node);
 /* Takes the node's gradient back through its activation, and sums it for each channel. */
 stele_partials stele_node_slope(stele_node *node, stele_activation activation, const float *in,
                                 const float *means);
-
-/* Gives `to` gain times the node's gradient, if it learns. */
-void stele_node_pass_back(const stele_node *node, stele_node *to, float gain);
 
 /* The following serve attention as well as their own layers. */
 

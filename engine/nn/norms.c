@@ -56,7 +56,8 @@ stele_node *stele_nn_batch_norm(stele_parameters *parameters, stele_node *x, ste
     vsnprintf(form.name, sizeof form.name, name, arguments);
     va_end(arguments);
     const stele_start zero = {0, 0}, one = {1, 0};
-    stele_node like = {.kind = {batch_forward, batch_backward, true, .reads_value = then},
+    stele_node like = {.kind = {batch_forward, batch_backward, .reads_inputs = true,
+                                .reads_value = then, .in_place = true},
                        .shape = x->shape,
                        .in = {x}};
     like.in[1] = stele_parameter_node(graph, parameters, form, ".weight", one, false);

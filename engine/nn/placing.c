@@ -39,6 +39,29 @@ static float *take(pool *from, const stele_node *node, int start, int end)
     return best->memory;
 }
 
+/* false if the memory is not the pool's. */
+static bool prolong(pool *from, const float *memory, int end)
+{
+    for (buffer *at = from->buffers; at < from->buffers + from->buffer_count; at++)
+        if (at->memory == memory) {
+            at->busy_until = end;
+            return true;
+        }
+    return false;
+}
+
+static void place_gradients(pool *from, const stele_node *node)
+{
+    for (int i = STELE_NODE_INPUTS - 1; i >= 0; i--) {
+        stele_node *in = node->in[i];
+        if (!in || !in->learns || in->gradient) continue;
+        if (i == 0 && node->kind.in_place && prolong(from, node->gradient, backward_time(in)))
+            in->gradient = node->gradient;
+        else
+            in->gradient = take(from, in, backward_time(node), backward_time(in));
+    }
+}
+
 static void find_last_reads(stele_graph *graph)
 {
     for (stele_node *node = graph->first; node; node = node->after) {
@@ -65,10 +88,6 @@ void stele_graph_place(stele_graph *graph)
         if (node->kind.forward) node->value = take(&buffers, node, node->index, node->last_read);
     if (graph->loss && !graph->loss->gradient) graph->loss->gradient = stele_graph_floats(graph, 1);
     for (stele_node *node = graph->last; node; node = node->before)
-        for (int i = 0; node->learns && i < STELE_NODE_INPUTS; i++) {
-            stele_node *in = node->in[i];
-            if (in && in->learns && !in->gradient)
-                in->gradient = take(&buffers, in, backward_time(node), backward_time(in));
-        }
+        if (node->learns) place_gradients(&buffers, node);
     free(buffers.buffers);
 }

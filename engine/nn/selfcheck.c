@@ -21,7 +21,8 @@ stele_node *stele_trial_loss(stele_graph *graph, stele_parameters *parameters)
     x = stele_nn_conv(p, stele_nn_concat(x, attended),
                       (stele_conv){16, .dilation = 2, .spectral = true, .then = STELE_TANH},
                       "wide");
-    stele_node *pooled = stele_nn_mean(stele_nn_max_pool(x, 3, 2));
+    /* Of the picture, where rounding to bf16 cannot change a window's winner. */
+    stele_node *pooled = stele_nn_mean(stele_nn_max_pool(picture, 3, 2));
 
     stele_conv up = {3, .kernel = 2, .stride = 2, .transposed = true, .then = STELE_SIGMOID};
     stele_node *made = stele_nn_multiply(stele_nn_conv(p, x, up, "up"),
@@ -42,7 +43,7 @@ static stele_status ask(answer *out, stele_backend *backend, stele_type type, st
     if (!status) status = stele_graph_open(&graph, backend, type, parameters, err);
     if (!status) status = stele_graph_finish(graph, stele_trial_loss(graph, parameters), err);
     for (int step = 0; !status && step < STEPS; step++)
-        status = stele_graph_train(graph, STELE_ADAM(0.003f), &out->loss, err);
+        status = stele_graph_train(graph, STELE_ADAM(0.001f), &out->loss, err);
     if (!status)
         status = stele_parameters_list(&out->gradients, parameters, STELE_LIST_GRADIENTS, err);
     stele_graph_close(graph);

@@ -112,6 +112,7 @@ stele_backend *stele_cpu_open(char reason[STELE_REASON_SIZE])
     }
     stele_backend *backend = &cpu->base;
     backend->ops = &ops;
+    backend->part_positions = 256;
     backend->device.kind = "cpu";
     cpu->threads = omp_get_max_threads();
     snprintf(backend->device.model, sizeof backend->device.model, "%d thread%s", cpu->threads,

@@ -163,6 +163,7 @@ static stele_backend *open_cuda(int index, char reason[STELE_REASON_SIZE])
         return nullptr;
     }
     cuda->base.ops = &ops;
+    cuda->base.part_positions = 16; /* A warp takes them in turn, waiting for memory each time. */
     cuda->lane = &cuda->main;
     cudaDeviceProp gpu;
     cudaMemPool_t pool;
