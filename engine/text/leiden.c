@@ -272,10 +272,19 @@ static void take_character(parser *p)
     }
 }
 
+static void skip_title(parser *p)
+{
+    stele_cursor at = p->at;
+    if (!stele_title_take(&at)) return;
+    stele_draft_warn(p->draft, "this line is taken for a title, and left out");
+    p->at = at;
+}
+
 void stele_leiden_parse(stele_draft *draft, const char *text)
 {
     uint32_t *pieces = stele_text_split(text);
     parser p = {.draft = draft, .at = pieces + 1};
+    skip_title(&p);
     take_line_number(&p);
     while (*p.at && !draft->status)
         if (!take_vacat(&p) && !take_symbol(&p) && !take_bracket(&p) && !take_break(&p) &&

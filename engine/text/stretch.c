@@ -55,6 +55,32 @@ bool stele_stretch_take(stele_stretch *out, stele_cursor *at)
     return *at != start;
 }
 
+/* `0.05 m`, `c. 4-5 cm` or `12 mm`: a length, which says nothing of how many letters. */
+static bool take_length(stele_cursor *at)
+{
+    stele_cursor next = *at;
+    if (stele_cursor_take(&next, "ca") || stele_cursor_take(&next, "c"))
+        stele_cursor_skip(&next, ". ");
+    if (!stele_cursor_skip(&next, "0123456789")) return false;
+    /* After a whole number, m is more likely the writing, as in `vac. 3 m(erenti)`. */
+    bool fraction = stele_among(next[0], ".,") && g_unichar_isdigit(next[1]);
+    while (stele_among(next[0], ".," STELE_DASHES) && g_unichar_isdigit(next[1])) {
+        next++;
+        stele_cursor_skip(&next, "0123456789");
+    }
+    stele_cursor figures_end = next;
+    stele_cursor_skip(&next, " ");
+    bool unit = stele_cursor_take(&next, "cm") || stele_cursor_take(&next, "mm") ||
+                (fraction && stele_cursor_take(&next, "m"));
+    if (unit && !in_word(*next) && !stele_among(*next, "(["))
+        *at = next + (*next == '.' && next[1] != '.');
+    else if (fraction)
+        *at = figures_end;
+    else
+        return false;
+    return true;
+}
+
 bool stele_vacat_take(int *extent, stele_cursor *at, bool in_greek)
 {
     stele_cursor next = *at;
@@ -72,7 +98,7 @@ bool stele_vacat_take(int *extent, stele_cursor *at, bool in_greek)
     stele_cursor_take(&next, ".");
     stele_cursor after = next;
     stele_cursor_skip(&after, " ");
-    int count = take_estimate(&after);
+    int count = take_length(&after) ? -1 : take_estimate(&after);
     if (!count) count = stele_cursor_count(&after);
     if (count) {
         *extent = MAX(count, 0);
@@ -80,6 +106,25 @@ bool stele_vacat_take(int *extent, stele_cursor *at, bool in_greek)
     }
     if (enclosed && !stele_cursor_take(&next, ")")) return false;
     *at = next;
+    return true;
+}
+
+bool stele_title_take(stele_cursor *at)
+{
+    stele_cursor end = *at;
+    bool cites = false;
+    if (!stele_letter_fold(*end)) return false;
+    for (int extent, depth = 0; *end && *end != '\n'; end++) {
+        if (stele_among(*end, "[]|/") || stele_vacat_take(&extent, &end, true)) return false;
+        depth += (*end == '(') - (*end == ')');
+        /* Two spaces would set off a number in the margin. */
+        cites |= !depth && end[0] == ' ' && end[-1] != ' ' && g_unichar_isdigit(end[1]);
+    }
+    stele_cursor next = end;
+    stele_cursor_skip(&next, " \n");
+    bool line_one = stele_cursor_take(&next, "1 ") || stele_cursor_take(&next, "1. ");
+    if (!*next || !(cites || line_one || end[-1] == ':')) return false;
+    *at = end;
     return true;
 }
 

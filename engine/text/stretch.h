@@ -21,4 +21,7 @@ bool stele_vacat_take(int *extent, stele_cursor *at, bool in_greek);
 /* Passes the name of a symbol: `((centuria))`, or a whole Greek word such as `(ἔτους)`. */
 bool stele_symbol_take(stele_cursor *at);
 
+/* A first line that cites something, as `IRT 441` does, ends in a colon, or comes before line 1. */
+bool stele_title_take(stele_cursor *at);
+
 #endif

@@ -1,6 +1,8 @@
 #include "tests/support/tests.h"
 #include "tests/support/transcriptions.h"
 
+#define TITLE " ! transcription, line 1: this line is taken for a title, and left out"
+
 static const transcription readings[] = {
     /* Folding. */
     {"Julius, uxori: 'bene'.", "1 IVLIVS VXORI BENE"},
@@ -32,12 +34,21 @@ static const transcription readings[] = {
     {"a[b c?] [- ca.? -]", "1 A[B C?] [---]"},
     {"- - - - - -\nab", "1 [---] | 2 AB"},
     {"a vacat b (vac.) c vac. 3 d (vac. c. 4)", "1 A (vac.) B (vac.) C (vac. 3) D (vac. 4)"},
+    {"a vacat 0.05 m b (vac. c. 4-5 cm) c vac. 0,12 d", "1 A (vac.) B (vac.) C (vac.) D"},
+    {"b vac. 3 m(erenti)", "1 B (vac. 3) M"},
     {"α vv β v γ", "1 Α (vac. 2) Β (vac. 1) Γ"},
     {"v a vacuus vac[uus] vac(ans)", "1 V A VACVVS VAC[VVS] VAC"},
     /* Symbols. */
     {"D·M · S ❦ ((centuria)) |(centuria)", "1 D•M • S • • •"},
     {"λόγος· καὶ · ὁ", "1 ΛΟΓΟΣ ΚΑΙ • Ο"},
     {"(ἔτους) β (ἐ)γώ (sic)", "1 • Β ΓΩ"},
+    /* Titles. */
+    {"IRT 441\nab", "1 AB" TITLE},
+    {"Homer, Iliad 11.39-52\n\nαβ", "1 ΑΒ" TITLE},
+    {"Front face\n1 ab", "1 AB" TITLE},
+    {"Text:\nab", "1 AB" TITLE},
+    {"ab vac. 3\ncd", "1 AB (vac. 3) | 2 CD"},
+    {"ab  4\ncd", "4 AB | 5 CD"},
     /* Lines. */
     {"ab\ncd\n5 ef\ngh\n10. ij\n(12)\tkl", "3 AB | 4 CD | 5 EF | 6 GH | 10 II | 12 KL"},
     {"11.39 ab\ncd\n5a ef\n6 a b", "11.39 AB | 11.40 CD | 5a EF | 6 A B"},
