@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "engine/image/boxes.h"
 #include "engine/image/patches.h"
 
 /* Damage that holds a square of this many letter heights has room for a false letter. */
@@ -43,6 +44,28 @@ static stele_status warn_of_wide_damage(stele_work *work, stele_error *err)
     return STELE_OK;
 }
 
+/* Damage with no face beside it is not seen to lie on any line, so it would pass for a vacat. */
+static stele_status warn_of_damage_off_face(stele_work *work, stele_error *err)
+{
+    stele_box patches[STELE_MOST_REGIONS];
+    int count = stele_patches_find(patches, STELE_MOST_REGIONS, work->damage);
+    stele_region *sound = stele_region_subtract(work->survey.face, work->damage);
+    bool ok = count >= 0 && sound;
+    for (int i = 0; ok && i < count; i++) {
+        int reach = (int)(work->findings->letter_height / 4);
+        stele_region *beside = stele_region_clip(sound, stele_box_grow(patches[i], reach));
+        ok = beside;
+        if (ok && beside->area == 0)
+            stele_findings_warn(work->findings, STELE_WARN_DAMAGE_OFF_FACE,
+                                "face leaves out the damage at x %d, y %d and all round it, so no "
+                                "writing there was restored or reported as lost",
+                                patches[i].x, patches[i].y);
+        stele_region_free(beside);
+    }
+    stele_region_free(sound);
+    return ok ? STELE_OK : stele_fail_memory(err);
+}
+
 static void warn_of_unused_inputs(stele_work *work)
 {
     const stele_request *request = work->request;
@@ -76,6 +99,7 @@ stele_status stele_work_assess(stele_work *work, stele_error *err)
     warn_of_unused_inputs(work);
 
     stele_status status = stele_work_survey(work, damaged == area ? NULL : work->damage, err);
+    if (!status && work->face) status = warn_of_damage_off_face(work, err);
     if (!status && !stele_work_is_structured(work)) status = warn_of_wide_damage(work, err);
     return status;
 }

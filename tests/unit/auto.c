@@ -151,6 +151,20 @@ START_TEST(new_stone_past_a_broken_edge_is_as_bright_as_the_old)
 }
 END_TEST
 
+START_TEST(a_face_that_leaves_out_the_damage_needs_review)
+{
+    slab stone = slab_chipped();
+    int width = stone.truth.width, height = stone.truth.height;
+    int top = _i ? stone.chip.y + 2 * stone.chip.height : 0;
+    raster face = raster_mask(width, height, (stele_box){0, top, width, height - top});
+    raster_fill(&face, stone.chip, (int[]){0, 0, 0});
+    stone.job.face = raster_save(&face, "face.png");
+    outcome result = restore(stone.job);
+    ck_assert_int_eq(report_warns(result.report, "damage_off_face"), _i);
+    ck_assert(json_is_true(report_at(result.report, "needs_review")));
+}
+END_TEST
+
 START_TEST(a_scratch_across_the_backdrop_gains_no_grain)
 {
     slab stone = slab_chipped();
@@ -251,6 +265,7 @@ TESTS(auto)
     tcase_add_loop_test(tests, a_hole_that_the_reading_does_not_fill_is_no_vacat, 0, SLOW(2));
     tcase_add_test(tests, the_texture_pass_changes_nothing_as_coarse_as_a_stroke);
     tcase_add_loop_test(tests, new_stone_past_a_broken_edge_is_as_bright_as_the_old, 0, SLOW(4));
+    tcase_add_loop_test(tests, a_face_that_leaves_out_the_damage_needs_review, 0, SLOW(2));
     tcase_add_test(tests, a_scratch_across_the_backdrop_gains_no_grain);
     if (!SANITIZED) tcase_add_test(tests, a_vast_picture_is_reduced_and_keeps_its_own_grain);
     tcase_add_loop_test(tests, odd_pictures_and_masks_are_restored, 0, COUNT(odd));
