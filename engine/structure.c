@@ -42,6 +42,15 @@ static stele_status see_exemplar(stele_work *work, int index, stele_error *err)
     return status;
 }
 
+static void note_small_lines(stele_field *field, const stele_courses *courses)
+{
+    float least = field->letter_height;
+    for (int i = 0; i < courses->count; i++)
+        least = MIN(least, courses->items[i].height * (float)field->frame.scale);
+    if (least < 0.75F * field->letter_height)
+        field->small_height = MAX(least, field->letter_height / 2);
+}
+
 stele_status stele_work_see(stele_work *work, stele_error *err)
 {
     const stele_picture *picture = work->picture;
@@ -55,6 +64,7 @@ stele_status stele_work_see(stele_work *work, stele_error *err)
                                            work->survey.letter_height, wanted, most_picture_area);
     stele_status status =
         stele_field_read(work->fields.items, picture, &work->survey, work->damage, frame, err);
+    note_small_lines(work->fields.items, &work->findings->courses);
     for (int i = 0; !status && i < exemplars; i++)
         status = see_exemplar(work, i, err);
     return status ? status : stele_fill_start(&work->fill, work->fields.items, err);

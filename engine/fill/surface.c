@@ -96,6 +96,13 @@ static bool has_enough(const stele_blank *blank)
     return (float)blank->clear_count > side * side;
 }
 
+/* The two sides of a hairline cancel at the scale of larger letters, and it passes for blank. */
+static float blank_height(const stele_fields *fields)
+{
+    const stele_field *own = fields->items;
+    return own->small_height > 0 ? own->small_height : own->letter_height;
+}
+
 /* Exemplars have been resampled and have their own light, so they serve only in need. *spare stays
  * all zero unless some whole field has more blank face than `own`. */
 static stele_status find_spare(stele_blank *spare, const stele_blank *own,
@@ -107,7 +114,7 @@ static stele_status find_spare(stele_blank *spare, const stele_blank *own,
     for (int i = 0; !status && i < fields->count && !has_enough(best); i++) {
         const stele_field *field = &fields->items[i];
         stele_cells all =
-            stele_cells_over(field, stele_plane_box(&field->grey), fields->items->letter_height);
+            stele_cells_over(field, stele_plane_box(&field->grey), blank_height(fields));
         stele_blank next;
         status = stele_blank_find(&next, all, NULL)
                      ? stele_watch_tell(watch, (stele_progress){"filling", 0, 0}, err)
@@ -133,7 +140,7 @@ stele_status stele_surface_lay(stele_fill *fill, const stele_fields *fields,
     stele_blank own, spare = {0};
     stele_quilt quilt = {0};
     stele_status status =
-        stele_blank_find(&own, stele_cells_over(field, near, field->letter_height), lighting)
+        stele_blank_find(&own, stele_cells_over(field, near, blank_height(fields)), lighting)
             ? find_spare(&spare, &own, fields, watch, err)
             : stele_fail_memory(err);
     const stele_blank *source = spare.clear_count ? &spare : &own;

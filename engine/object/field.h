@@ -9,6 +9,7 @@
 /* All its planes have one size. */
 typedef struct {
     float letter_height; /* In its own pixels. Single lines may differ from it. */
+    float small_height;  /* That of its smallest line, if that is much less; else 0. */
     /* Colour less lighting, so about 0 on average. Under the damage: less the damage's own. */
     stele_plane detail[3];
     stele_plane grey;   /* The mean of those. */
