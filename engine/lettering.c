@@ -1,4 +1,5 @@
 /* The steps that need a reading: finding its letters on the object, and supplying the lost ones. */
+#include "engine/align/spotting.h"
 #include "engine/evidence/evidence.h"
 #include "engine/glyphs/erasures.h"
 #include "engine/image/boxes.h"
@@ -80,6 +81,22 @@ static stele_status search(stele_work *work, stele_error *err)
     return status;
 }
 
+static void vouch_for_letters(stele_work *work)
+{
+    const stele_plane *damage = &work->fields.items[0].damage;
+    for (int i = 0; i < work->findings->reading.sign_count; i++) {
+        const stele_place *place = &work->alignment.places[i];
+        if (place->quality < 0.25F || work->findings->reading.signs[i].erased ||
+            stele_plane_mean_in(damage, place->box) > 0.25F)
+            continue;
+        stele_box box = stele_box_grow(place->box, place->box.height / 10);
+        box = stele_box_intersect(box, stele_plane_box(damage));
+        for (int y = box.y; y < box.y + box.height; y++)
+            for (int x = box.x; x < box.x + box.width; x++)
+                stele_plane_row(&work->fill.vouched, y)[x] = 1;
+    }
+}
+
 stele_status stele_work_align(stele_work *work, stele_error *err)
 {
     const stele_reading *reading = &work->findings->reading;
@@ -94,7 +111,41 @@ stele_status stele_work_align(stele_work *work, stele_error *err)
     stele_alignment of_shown = {work->alignment.places, work->alignment.fits + work->lines.first};
     stele_status status = stele_labels_align(&of_shown, &shown, &work->labels, work->watch, err);
     if (!status && needs_search(work)) status = search(work, err);
+    if (!status) vouch_for_letters(work);
     return status;
+}
+
+/* The script of a letter that is worth looking for: this one, or any if it is 0. */
+static stele_script script_wanted(const stele_findings *findings, uint32_t letter)
+{
+    for (int i = 0; i < findings->reading.sign_count; i++) {
+        uint32_t own = findings->reading.signs[i].letter;
+        if (findings->outcomes[i].lacks_glyph && stele_letter_can_be_spotted(own) &&
+            (!letter || stele_letters_alike(own, letter)))
+            return stele_letter_script(own);
+    }
+    return STELE_SCRIPT_OTHER;
+}
+
+/* Looks for such letters in the exemplars that have no boxes, and places all again if it finds any.
+ * The other letters that it finds only show the size of the writing. */
+static stele_status borrow_letters(stele_work *work, const stele_glyph_task *task, stele_error *err)
+{
+    stele_script script = script_wanted(work->findings, 0);
+    stele_labels *labels = &work->labels;
+    int known = labels->count;
+    stele_status status = STELE_OK;
+    for (int f = 1; !status && script != STELE_SCRIPT_OTHER && f < work->fields.count; f++)
+        if (work->boxes[f].count == 0)
+            status = stele_letters_spot(labels, &work->fields, f, script, work->watch, err);
+    bool useful = false;
+    for (int i = known; i < labels->count; i++) {
+        if (script_wanted(work->findings, labels->items[i].letter) != script)
+            labels->items[i].quality = 0;
+        useful |= labels->items[i].quality > 0;
+    }
+    if (status || !useful) return status;
+    return stele_glyphs_place(work->findings->outcomes, task, &work->fill, err);
 }
 
 stele_status stele_work_supply(stele_work *work, stele_error *err)
@@ -112,6 +163,7 @@ stele_status stele_work_supply(stele_work *work, stele_error *err)
     };
     findings->outcomes = g_new0(stele_outcome, findings->reading.sign_count);
     stele_status status = stele_glyphs_place(findings->outcomes, &task, &work->fill, err);
+    if (!status) status = borrow_letters(work, &task, err);
     if (!status) status = stele_erasures_keep(&work->fill, findings->outcomes, &task, err);
     if (!status) status = stele_glyphs_draw(&work->fill, findings->outcomes, &task, err);
     if (status) return status;

@@ -12,12 +12,10 @@ typedef enum {
 } stele_line_fit;
 
 typedef enum {
-    STELE_SIGHT_NONE,    /* The box is empty. */
-    STELE_SIGHT_OMITTED, /* So is this: the edition has the letter, and the object no place for it.
-                          */
-    STELE_SIGHT_HIDDEN,  /* Under the damage: the box is only where its neighbours leave room. */
-    STELE_SIGHT_SEEN,    /* Enough of it shows to say where it is. */
-    STELE_SIGHT_PINNED,  /* The user gave its box. */
+    STELE_SIGHT_NONE,   /* The box is empty. */
+    STELE_SIGHT_HIDDEN, /* Under the damage: the box is only where its neighbours leave room. */
+    STELE_SIGHT_SEEN,   /* Enough of it shows to say where it is. */
+    STELE_SIGHT_PINNED, /* The user gave its box. */
 } stele_sight;
 
 typedef struct {

@@ -11,6 +11,7 @@ typedef struct {
     int field;       /* Which field it is on: 0 is the picture's. */
     stele_box box;   /* In that field's pixels. */
     float quality;   /* As a place's: BT1, or no grade, is 1; BT2 is about 0.5. */
+    bool spotted;    /* No user gave it, and no reading says that its letter is right. */
     /* From a box that `stele align` wrote, and otherwise zero: the reading's sign that it names,
      * and the glyph to draw there. */
     const stele_sign *sign;

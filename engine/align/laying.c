@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "engine/align/match.h"
-#include "kernels/integers.h"
+#include "engine/image/boxes.h"
 
 enum {
     MOST_MOVES = 4, /* Of one size, in one direction. */
@@ -194,8 +194,7 @@ stele_track stele_laying_track(const stele_laying *laying)
     return track;
 }
 
-void stele_laying_bounds(const stele_laying *laying, int sign, stele_point *least,
-                         stele_point *most)
+stele_box stele_laying_box(const stele_laying *laying, int sign, float scale)
 {
     const stele_step *step = &laying->steps[sign];
     stele_pose pose = laying->spots[sign].pose;
@@ -205,13 +204,15 @@ void stele_laying_bounds(const stele_laying *laying, int sign, stele_point *leas
     float half = STELE_RIBBON_LETTER * (stretch * (to.x - from.x) / 2 + STROKE_REACH);
     float tall = STELE_RIBBON_LETTER * pose.step_y, reach = STROKE_REACH / 2;
     const stele_ribbon *ribbon = &laying->ribbon;
-    least->x = stele_ribbon_leave(ribbon, (stele_point){pose.x - half, pose.y}).x;
-    most->x = stele_ribbon_leave(ribbon, (stele_point){pose.x + half, pose.y}).x;
-    least->y =
+    float left = stele_ribbon_leave(ribbon, (stele_point){pose.x - half, pose.y}).x;
+    float right = stele_ribbon_leave(ribbon, (stele_point){pose.x + half, pose.y}).x;
+    float top =
         stele_ribbon_leave(ribbon, (stele_point){pose.x, pose.y + tall * (from.y - reach - 0.5F)})
             .y;
-    most->y =
+    float bottom =
         stele_ribbon_leave(ribbon, (stele_point){pose.x, pose.y + tall * (to.y + reach - 0.5F)}).y;
+    return stele_box_around((left + right) / 2 / scale, (top + bottom) / 2 / scale,
+                            (right - left) / scale, (bottom - top) / scale);
 }
 
 float stele_laying_shortfall(const stele_laying *laying, int left, int right)

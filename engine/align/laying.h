@@ -33,9 +33,8 @@ bool stele_laying_fit(stele_laying *laying, const stele_stencils *stencils);
 /* The track that its letters follow. */
 stele_track stele_laying_track(const stele_laying *laying);
 
-/* Around a letter's strokes, in the page's pixels. */
-void stele_laying_bounds(const stele_laying *laying, int sign, stele_point *least,
-                         stele_point *most);
+/* Around a letter's strokes, in the pixels of a field whose page has that scale. */
+stele_box stele_laying_box(const stele_laying *laying, int sign, float scale);
 
 /* How much more a free choice of letters gains than its own do, on what shows of some columns. */
 float stele_laying_shortfall(const stele_laying *laying, int left, int right);

@@ -31,6 +31,13 @@ static float within(float share)
     return fmaxf(3 * share - 2, 0);
 }
 
+bool stele_page_is_searchable(const stele_field *field, float letter_height)
+{
+    enum { LOWEST = 7 /* Pixels. */, MOST_AREA = 20000 /* Squares of that height. */ };
+    return letter_height >= LOWEST &&
+           stele_plane_area(&field->grey) <= MOST_AREA * letter_height * letter_height;
+}
+
 bool stele_page_make(stele_page *out, const stele_field *field, float letter_height)
 {
     float scale = STELE_PAGE_LETTER_HEIGHT / letter_height;

@@ -17,6 +17,9 @@ typedef struct {
     stele_plane damage;
 } stele_page;
 
+/* Whether letters of that height are large enough to read, and few enough to search for. */
+bool stele_page_is_searchable(const stele_field *field, float letter_height);
+
 /* letter_height is in the field's pixels. false when memory ran out. Always release *out. */
 bool stele_page_make(stele_page *out, const stele_field *field, float letter_height);
 

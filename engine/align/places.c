@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "engine/image/boxes.h"
-
 /* The share of the usual match at which a letter is seen. A weaker one may only have been squeezed
  * in, and must not anchor its neighbours. */
 static const float SEEN = 0.65F;
@@ -30,17 +28,13 @@ static float quality_of(const stele_laying *laying, int sign, stele_usual usual)
 static stele_place place_of(const stele_laying *laying, int sign, stele_usual usual, float scale)
 {
     const stele_spot *spot = &laying->spots[sign];
-    if (laying->steps[sign].omitted) return (stele_place){.sight = STELE_SIGHT_OMITTED};
     if (laying->steps[sign].advance == 0) return (stele_place){0};
     bool hidden = spot->hidden > MOSTLY;
     bool seen = spot->match > SEEN * usual.match;
     if (!seen && !hidden) return (stele_place){0};
-    stele_point least, most;
-    stele_laying_bounds(laying, sign, &least, &most);
     return (stele_place){
         .sight = seen ? STELE_SIGHT_SEEN : STELE_SIGHT_HIDDEN,
-        .box = stele_box_around((least.x + most.x) / 2 / scale, (least.y + most.y) / 2 / scale,
-                                (most.x - least.x) / scale, (most.y - least.y) / scale),
+        .box = stele_laying_box(laying, sign, scale),
         .quality = quality_of(laying, sign, usual),
     };
 }

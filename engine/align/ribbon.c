@@ -1,7 +1,7 @@
 #include "engine/align/ribbon.h"
 
+#include <glib.h>
 #include <math.h>
-#include <stdlib.h>
 
 #include "engine/align/match.h"
 #include "kernels/integers.h"
@@ -141,28 +141,30 @@ static void score_letter(stele_ribbon *ribbon, const stele_slide *slide, stele_p
     }
 }
 
-/* The best letters in any order, with each one's gain spread over the columns that show. */
-static bool read_freely(stele_ribbon *ribbon)
+stele_free_step *stele_ribbon_read(const stele_ribbon *ribbon, int left, int right, uint32_t barred)
 {
-    struct {
-        float total;
-        int advance;
-    } *best = calloc(ribbon->columns + 1, sizeof *best);
-    if (!best) return false;
-    for (int x = 1; x <= ribbon->columns; x++) {
-        best[x].total = best[x - 1].total;
-        best[x].advance = 1;
+    stele_free_step *best = g_new0(stele_free_step, right - left + 1);
+    bool allowed[STELE_SKELETONS];
+    for (int i = 0; i < STELE_SKELETONS; i++)
+        allowed[i] = stele_skeleton_find(barred, i) != i;
+    for (int x = 1; x <= right - left; x++) {
+        best[x] = (stele_free_step){best[x - 1].total, 1, -1};
         for (int i = 0; i < STELE_SKELETONS; i++)
-            for (int rung = 0; rung < STELE_RIBBON_RUNGS; rung++) {
+            for (int rung = 0; allowed[i] && rung < STELE_RIBBON_RUNGS; rung++) {
                 int advance = ribbon->advances[i][rung];
                 if (advance == 0 || advance > x) continue;
-                float total =
-                    best[x - advance].total + stele_ribbon_gains(ribbon, i, rung)[x - advance];
-                if (total <= best[x].total) continue;
-                best[x].total = total;
-                best[x].advance = advance;
+                float total = best[x - advance].total +
+                              stele_ribbon_gains(ribbon, i, rung)[left + x - advance];
+                if (total > best[x].total) best[x] = (stele_free_step){total, advance, i};
             }
     }
+    return best;
+}
+
+/* Spreads the gain of each freely chosen letter over the columns that show. */
+static void measure_writing(stele_ribbon *ribbon)
+{
+    g_autofree stele_free_step *best = stele_ribbon_read(ribbon, 0, ribbon->columns, 0);
     float *writing = ribbon->writing.values;
     for (int x = ribbon->columns; x > 0; x -= best[x].advance)
         for (int i = 0; i < best[x].advance; i++)
@@ -170,8 +172,6 @@ static bool read_freely(stele_ribbon *ribbon)
     for (int x = 1; x <= ribbon->columns; x++)
         writing[x] =
             writing[x - 1] + writing[x] * (1 - stele_ribbon_sum(&ribbon->hidden, x - 1, x));
-    free(best);
-    return true;
 }
 
 bool stele_ribbon_score(stele_ribbon *ribbon, const stele_stencils *stencils)
@@ -188,7 +188,8 @@ bool stele_ribbon_score(stele_ribbon *ribbon, const stele_stencils *stencils)
         }
     stele_slide_release(&slide);
     stele_plane_release(&matches);
-    return ok && read_freely(ribbon);
+    if (ok) measure_writing(ribbon);
+    return ok;
 }
 
 void stele_ribbon_release(stele_ribbon *ribbon)

@@ -35,6 +35,17 @@ bool stele_ribbon_cut(stele_ribbon *out, const stele_page *page, stele_track tra
 /* false when memory ran out. */
 bool stele_ribbon_score(stele_ribbon *ribbon, const stele_stencils *stencils);
 
+/* The last step of the best free choice of letters up to a column. */
+typedef struct {
+    float total;
+    int advance, skeleton; /* The skeleton is -1 for a column that is left blank. */
+} stele_free_step;
+
+/* One for each column from `left` to `right`, both included, of a ribbon that was scored. No letter
+ * is `barred`, which may be 0. The caller frees them with g_free. */
+stele_free_step *stele_ribbon_read(const stele_ribbon *ribbon, int left, int right,
+                                   uint32_t barred);
+
 /* The stencils' rung for one of the ribbon's. */
 static inline int stele_ribbon_rung(const stele_ribbon *ribbon, int own)
 {

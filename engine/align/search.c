@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/align/decoys.h"
 #include "engine/align/hand.h"
 #include "engine/align/order.h"
 #include "engine/align/places.h"
@@ -14,9 +15,8 @@
 enum {
     LONGEST_LINE = 1000, /* Signs. A longer one is prose that has lost its line breaks. */
     ROUNDS = 2,          /* After the first. */
-    LOWEST = 7,          /* Pixels: nothing smaller can be read. */
-    /* Of a field, in squares of its letters' height. */
-    MOST_AREA = 20000,
+    MOST_SIGNS = 100000,
+    /* Of a field, in squares of its letters' height, for a second guess at that. */
     MOST_AREA_GUESSED = 700,
 };
 
@@ -35,7 +35,6 @@ typedef struct {
     stele_verse text;    /* The signs of all of `lines`. */
     stele_verse *verses; /* For each of `lines`. */
     stele_layings layings;
-
 } search;
 
 static void choose_repertoire(search *s)
@@ -45,9 +44,8 @@ static void choose_repertoire(search *s)
         for (int j = 0; j < s->verses[i].count; j++)
             if (s->verses[i].signs[j].kind == STELE_SIGN_LETTER)
                 used[stele_letter_script(s->verses[i].signs[j].letter)] = true;
-    for (int i = 0; i < STELE_SKELETONS; i++)
-        for (const char32_t *letter = stele_skeletons[i].letters; *letter; letter++)
-            s->repertoire.skeletons[i] |= used[stele_letter_script(*letter)];
+    for (int script = 0; script <= STELE_SCRIPT_GREEK; script++)
+        if (used[script]) stele_repertoire_add(&s->repertoire, (stele_script)script);
 }
 
 static bool prepare_verses(search *s, const stele_alignment *alignment)
@@ -126,7 +124,46 @@ static bool lay_on(stele_laying *next, const search *s, int index, stele_track t
     return ok;
 }
 
-/* A faint line may have been led astray, so it also tries to run as its clearer neighbour does. */
+/* Any text gains something on a rough edge, and the more so in small letters. */
+static float lead_of(const stele_laying *laying, const search *s)
+{
+    enum { DECOYS = 4 };
+    return laying->score - stele_decoys_score(&laying->ribbon, laying->verse, s->text, DECOYS).mean;
+}
+
+/* Replaces *best if the line does better on that track. */
+static bool try_track(stele_laying *best, const search *s, int index, stele_track track)
+{
+    stele_laying other;
+    bool ok = lay_on(&other, s, index, track);
+    if (ok && lead_of(&other, s) > lead_of(best, s)) {
+        stele_laying worse = *best;
+        *best = other;
+        other = worse;
+    }
+    stele_laying_release(&other);
+    return ok;
+}
+
+/* In the page's pixels. */
+static float drop_between(const stele_laying *from, const stele_laying *to)
+{
+    const stele_track *upper = &from->ribbon.track, *lower = &to->ribbon.track;
+    return stele_tracks_apart(upper, lower) * (upper->height + lower->height) / 2;
+}
+
+static float usual_height(const stele_layings *layings)
+{
+    float sum = 0, total = 1e-6F;
+    for (const stele_laying *l = layings->items; l < layings->items + layings->count; l++) {
+        sum += l->score * l->ribbon.track.height;
+        total += l->score;
+    }
+    return sum / total;
+}
+
+/* A faint line may have been led astray, so it also tries to run as its clearer neighbour does:
+ * where it is, and where the spacing of the lines puts it, since an edge may have halved it. */
 static bool lay_again(stele_laying *next, const search *s, int index)
 {
     const stele_laying *last = &s->layings.items[index], *guide = last;
@@ -135,18 +172,14 @@ static bool lay_again(stele_laying *next, const search *s, int index)
     if (!lay_on(next, s, index, stele_laying_track(last))) return false;
     if (last->score >= guide->score / 2) return true;
 
-    stele_track track = stele_laying_track(guide);
-    track.y += stele_tracks_apart(&track, &last->ribbon.track) *
-               (track.height + last->ribbon.track.height) / 2;
-    stele_laying other;
-    bool ok = lay_on(&other, s, index, track);
-    if (ok && other.score > next->score) {
-        stele_laying worse = *next;
-        *next = other;
-        other = worse;
-    }
-    stele_laying_release(&other);
-    return ok;
+    stele_track here = stele_laying_track(guide), spaced = here;
+    here.y += drop_between(guide, last);
+    if (!try_track(next, s, index, here)) return false;
+    int beyond = index + 2 * (int)(guide - last);
+    if (beyond < 0 || beyond >= s->layings.count) return true;
+    spaced.y += drop_between(&s->layings.items[beyond], guide);
+    spaced.height = usual_height(&s->layings);
+    return try_track(next, s, index, spaced);
 }
 
 /* A later round, on the tracks that the letters took and in the object's own hand. */
@@ -227,14 +260,19 @@ stele_status stele_alignment_search(stele_alignment *alignment, const stele_fiel
     const stele_reading_line *first = &reading->lines[lines.first], *last = first + lines.count - 1;
     stele_verse text = {reading->signs + first->first, NULL,
                         last->first + last->count - first->first};
+    if (text.count > MOST_SIGNS)
+        return stele_fail(err, STELE_ERR_LIMIT, "transcription",
+                          "transcription has %d signs to look for, over the limit of %d; name the "
+                          "part that the image shows with lines or text_part",
+                          text.count, MOST_SIGNS);
     search s = {.reading = reading, .lines = lines, .watch = watch, .text = text};
     stele_status status = STELE_OK;
     float size = 0;
     for (size_t i = 0; !status && size == 0 && i < sizeof GUESSES / sizeof *GUESSES; i++) {
         float height = GUESSES[i] * field->letter_height;
         float area = stele_plane_area(&field->grey) / (height * height);
-        bool possible = height >= LOWEST && stele_verse_showing(text) > 0;
-        if (!possible || area > (i == 0 ? MOST_AREA : MOST_AREA_GUESSED)) continue;
+        bool possible = stele_page_is_searchable(field, height) && stele_verse_showing(text) > 0;
+        if (!possible || (i > 0 && area > MOST_AREA_GUESSED)) continue;
         status = search_at(&size, s, alignment, field, height, err);
         if (size > TALLEST) status = search_at(&size, s, alignment, field, height * size, err);
     }

@@ -11,6 +11,13 @@ static const float PEN = 0.045F;
 static const float INSET = 0.03F, STEM_ROOM = 0.15F, STROKE_ROOM = 0.1F, SPACING = 0.08F;
 static const float FAINTEST = 0.1F; /* Of a drawing's strongest value. */
 
+void stele_repertoire_add(stele_repertoire *repertoire, stele_script script)
+{
+    for (int i = 0; i < STELE_SKELETONS; i++)
+        for (const char32_t *letter = stele_skeletons[i].letters; *letter; letter++)
+            repertoire->skeletons[i] |= stele_letter_script(*letter) == script;
+}
+
 float stele_rung_stretch(float rung)
 {
     return NARROWEST * powf(STELE_RUNG_RATIO, rung);

@@ -4,6 +4,7 @@
 
 #include "engine/align/grooves.h"
 #include "engine/align/skeletons.h"
+#include "engine/text/alphabet.h"
 
 enum {
     STELE_RUNGS = 12,
@@ -16,6 +17,8 @@ enum {
 typedef struct {
     bool skeletons[STELE_SKELETONS];
 } stele_repertoire;
+
+void stele_repertoire_add(stele_repertoire *repertoire, stele_script script);
 
 typedef struct {
     int height;                                         /* Of a letter, in cells. */

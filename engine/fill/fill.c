@@ -7,10 +7,12 @@
 stele_status stele_fill_start(stele_fill *out, const stele_field *field, stele_error *err)
 {
     int width = field->grey.width, height = field->grey.height;
-    *out = (stele_fill){.worn = stele_plane_new(width, height),
+    *out = (stele_fill){.vouched = stele_plane_new(width, height),
+                        .worn = stele_plane_new(width, height),
                         .strokes = stele_plane_new(width, height),
                         .letters = stele_plane_new(width, height)};
-    bool whole = out->worn.values && out->strokes.values && out->letters.values;
+    bool whole =
+        out->vouched.values && out->worn.values && out->strokes.values && out->letters.values;
     for (int c = 0; whole && c < 3; c++) {
         out->surface[c] = stele_plane_new(width, height);
         out->detail[c] = stele_plane_copy(&field->detail[c]);
@@ -67,6 +69,7 @@ void stele_fill_light(float *pixels, const stele_fill *fill, const stele_frame *
 
 void stele_fill_release(stele_fill *fill)
 {
+    stele_plane_release(&fill->vouched);
     stele_plane_release(&fill->worn);
     stele_plane_release(&fill->strokes);
     stele_plane_release(&fill->letters);

@@ -7,6 +7,7 @@
 /* Planes of the picture's field. Surface, strokes and letters fill it in that order; each changes
  * `detail` only under the damage, and says where in its own plane, from 0 to 1. */
 typedef struct {
+    stele_plane vouched;    /* Where a letter is known to stand, most of which survives. */
     stele_plane worn;       /* Where faint traces survive under the damage. */
     stele_plane surface[3]; /* Blank surface under all the damage, as detail. */
     stele_plane detail[3];  /* The result so far; the picture's own outside the damage. */

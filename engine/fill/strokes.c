@@ -48,19 +48,25 @@ static stele_status find_worn(mending *work, const stele_field *field, stele_tra
     return STELE_OK;
 }
 
-/* A hole becomes surface, so a backdrop beside it must not be carried in. */
-static bool find_holes(mending *work, const stele_field *field)
+/* A hole becomes surface, so a backdrop beside it must not be carried in. Within a known letter
+ * there is no room for another, so even its faint strokes are followed. */
+static bool find_holes(mending *work, const stele_field *field, const stele_plane *vouched)
 {
     for (size_t i = 0; i < stele_plane_area(&work->lost); i++)
         work->lost.values[i] *= 1 - work->worn.values[i];
     work->holes = stele_support_holes(&work->lost, stele_sketch_letter(field));
-    if (!work->holes.values) return false;
+    stele_sketch known = {0};
+    bool ok =
+        work->holes.values && stele_sketch_make(&known, field, vouched, (stele_stretch){1, 1});
     const float *intact = work->hand.sketches[0].share.values;
-    for (size_t i = 0; i < stele_plane_area(&work->lost); i++) {
+    for (size_t i = 0; ok && i < stele_plane_area(&work->lost); i++) {
         work->holes.values[i] *= 1 - work->worn.values[i];
         if (work->holes.values[i] > 0) work->sound.share.values[i] = intact[i];
+        if (known.share.values[i] > 0.5F)
+            work->holes.values[i] = fminf(work->holes.values[i], 0.1F);
     }
-    work->reach = stele_support_reach(&work->lost, &work->holes);
+    stele_sketch_release(&known);
+    if (ok) work->reach = stele_support_reach(&work->lost, &work->holes);
     return work->reach.values;
 }
 
@@ -128,7 +134,8 @@ static stele_status mend(mending *work, stele_fill *fill, const stele_fields *fi
     stele_status status = stele_hand_collect(&work->hand, fields, 1, watch, err);
     if (!status) status = find_worn(work, field, traces, watch, err);
     if (status) return status;
-    if (!find_holes(work, field) || !gather_remains(work)) return stele_fail_memory(err);
+    if (!find_holes(work, field, &fill->vouched) || !gather_remains(work))
+        return stele_fail_memory(err);
     status = estimate(work, watch, err);
     if (status) return status;
     work->support = stele_support_enforce(&work->mended, &work->hand, &work->remains, &work->holes,

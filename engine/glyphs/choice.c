@@ -61,6 +61,13 @@ static void rank(candidate *ranked, const stele_vacancy *v, const stele_course *
     qsort(ranked, v->glyphs.count, sizeof *ranked, by_cost);
 }
 
+/* A letter that is plainly not there must not jostle the others to get under the damage. */
+static float gain_at(const stele_site *site, const stele_stamp *stamp, const stele_vacancy *v,
+                     float x, float y)
+{
+    return fmaxf(stele_site_gain(site, stamp, x, y), v->frayed ? -0.15F : -0.35F);
+}
+
 static bool read_site(stele_site *site, const stele_vacancy *v, const stele_setting *s, float reach)
 {
     float height = s->course->height;
@@ -80,7 +87,8 @@ bool stele_choice_survey(stele_slot *slot, const stele_span *span, const stele_v
     bool ok = read_site(&site, vacancy, setting, span->reach * span->step);
     /* A line may wander, the further it is from the letters that show where it is. */
     float alone = fminf(slot->x - span->left, span->right - slot->x);
-    float wander = fminf(0.05F * course->height + 0.07F * alone, 0.25F * course->height);
+    float wander = fminf((vacancy->frayed ? 0.12F : 0.05F) * course->height + 0.07F * alone,
+                         0.25F * course->height);
     int rises = (int)(wander / span->step);
     for (int s = 0; s <= 2 * span->reach; s++)
         slot->costs[s] = INFINITY;
@@ -93,7 +101,7 @@ bool stele_choice_survey(stele_slot *slot, const stele_span *span, const stele_v
             for (int rise = -rises; rise <= rises; rise++) {
                 float sag = 2 * rise * span->step;
                 float cost = sag * sag / (wander * wander) -
-                             TRACES * stele_site_gain(&site, &stamp, slot->x + dx, y + sag);
+                             TRACES * gain_at(&site, &stamp, vacancy, slot->x + dx, y + sag);
                 if (cost < slot->costs[s]) slot->costs[s] = cost, slot->sags[s] = sag;
             }
         }
@@ -111,34 +119,34 @@ static float vertex(float before, float middle, float after)
 }
 
 static float cost_at(const stele_site *site, const stele_stamp *stamp, trial from, float x, float y,
-                     float play)
+                     const stele_vacancy *v)
 {
-    float dx = (x - from.x) / play, dy = (y - from.y) / play;
-    return dx * dx + dy * dy - TRACES * stele_site_gain(site, stamp, x, y);
+    float dx = (x - from.x) / v->play, dy = (y - from.y) / v->play;
+    return dx * dx + dy * dy - TRACES * gain_at(site, stamp, v, x, y);
 }
 
 /* The best place within `play` of the start: a sparse search, then a close one. */
-static trial slide(const stele_site *site, const stele_stamp *stamp, trial start, float play,
-                   float step)
+static trial slide(const stele_site *site, const stele_stamp *stamp, trial start,
+                   const stele_vacancy *v, float step)
 {
     trial best = start;
     stele_site_snap(site, stamp, &best.x, &best.y);
-    best.cost = cost_at(site, stamp, start, best.x, best.y, play);
+    best.cost = cost_at(site, stamp, start, best.x, best.y, v);
     for (int stride = 2; stride > 0; stride--) {
-        int reach = stride == 2 ? 2 * (int)(play / step / 2) : 1;
+        int reach = stride == 2 ? 2 * (int)(v->play / step / 2) : 1;
         trial centre = best;
         for (int dy = -reach; dy <= reach; dy += stride)
             for (int dx = -reach; dx <= reach; dx += stride) {
                 trial t = {centre.x + dx * step, centre.y + dy * step, 0};
-                t.cost = cost_at(site, stamp, start, t.x, t.y, play);
+                t.cost = cost_at(site, stamp, start, t.x, t.y, v);
                 if (t.cost < best.cost) best = t;
             }
     }
     float x = best.x, y = best.y;
-    best.x += step * vertex(cost_at(site, stamp, start, x - step, y, play), best.cost,
-                            cost_at(site, stamp, start, x + step, y, play));
-    best.y += step * vertex(cost_at(site, stamp, start, x, y - step, play), best.cost,
-                            cost_at(site, stamp, start, x, y + step, play));
+    best.x += step * vertex(cost_at(site, stamp, start, x - step, y, v), best.cost,
+                            cost_at(site, stamp, start, x + step, y, v));
+    best.y += step * vertex(cost_at(site, stamp, start, x, y - step, v), best.cost,
+                            cost_at(site, stamp, start, x, y + step, v));
     return best;
 }
 
@@ -150,7 +158,7 @@ static bool try_candidate(stele_choice *best, float *least, candidate c, const s
     bool ok = stele_stamp_make(&stamp, c.glyph, course->height, c.stretch);
     if (ok) {
         trial t = {v->x, v->boxed ? v->y : v->y + stamp.drop, 0};
-        t = slide(site, &stamp, t, v->play, course->height / STELE_SHAPE_HEIGHT);
+        t = slide(site, &stamp, t, v, course->height / STELE_SHAPE_HEIGHT);
         if (!best->glyph || t.cost + c.cost < *least) {
             *least = t.cost + c.cost;
             *best = (stele_choice){c.glyph, stele_box_around(t.x, t.y, stamp.width, stamp.height),

@@ -21,7 +21,9 @@ typedef struct {
     float y; /* The middle of its box if `boxed`, else of the line there. */
     bool boxed;
     float left, right; /* As for a site. */
-    float play;        /* How far traces may move it. */
+    bool frayed; /* At a broken edge, where its surface may be rubbed bare or bent, though unmasked.
+                  */
+    float play;  /* How far traces may move it. */
 } stele_vacancy;
 
 typedef struct {

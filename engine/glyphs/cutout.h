@@ -20,6 +20,9 @@ typedef struct {
     float stray; /* The share of the strokes in the box that were not the letter's. */
 } stele_cutout;
 
+/* A mean skew under this shows no side from which the light falls. */
+#define STELE_LEAST_SKEW 0.1F
+
 /* false when memory ran out. Always release *out. */
 bool stele_cutout_make(stele_cutout *out, const stele_field *field, stele_box box);
 

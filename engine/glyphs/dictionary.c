@@ -62,6 +62,8 @@ static stele_glyph glyph_of(const stele_specimen *s, const stele_course *c,
     /* A search may leave out the faint ends of bars, which then seems to set a letter apart. */
     int margin = (int)fminf(fminf(left, right) / 2 - 0.04F * c->height, 0.15F * c->height);
     stele_box box = s->box;
+    /* The neighbours of a spotted letter are seldom known. */
+    if (s->spotted) margin = stele_min(margin, (int)(0.05F * c->height));
     if (!s->given && margin > 0) box.x -= margin, box.width += 2 * margin;
 
     float oddity = fabsf(logf(s->box.width / stele_layout_width(layout, c, s->letter)));
@@ -74,6 +76,7 @@ static stele_glyph glyph_of(const stele_specimen *s, const stele_course *c,
         .width = s->box.width,
         .line_height = c->height,
         .drop = (stele_box_y(box) - stele_course_middle(c, stele_box_x(box))) / c->height,
+        .spotted = s->spotted,
         .merit = s->quality * (c->field == 0 ? 1 : 0.9F) / (1 + oddity + crowding + grazing)};
 }
 
@@ -96,9 +99,36 @@ bool stele_glyph_cut(stele_glyph *glyph, const stele_fields *fields)
         stele_plane_replace(&glyph->marks, stele_shape_filter(&glyph->marks, NULL));
         glyph->strength = stele_shape_normalise(&glyph->marks);
         glyph->merit = 1 - cutout.stray;
+        glyph->skew[0] = cutout.skew[0], glyph->skew[1] = cutout.skew[1];
     }
     stele_cutout_release(&cutout);
     return glyph->marks.values;
+}
+
+/* The mean skew of a field's glyphs; false if it has none. */
+static bool measure_light(float light[2], const stele_dictionary *d, int field)
+{
+    int count = 0;
+    light[0] = light[1] = 0;
+    for (const stele_glyph *g = d->glyphs; g < d->glyphs + d->count; g++)
+        if (g->field == field) light[0] += g->skew[0], light[1] += g->skew[1], count++;
+    if (count) light[0] /= count, light[1] /= count;
+    return count > 0;
+}
+
+/* A cut that is lit from another side looks like a ridge among the picture's own. */
+static void drop_other_light(stele_dictionary *d, int fields)
+{
+    float own[2], other[2];
+    if (!measure_light(own, d, 0) || hypotf(own[0], own[1]) < STELE_LEAST_SKEW) return;
+    for (int field = 1; field < fields; field++) {
+        if (!measure_light(other, d, field) ||
+            own[0] * other[0] + own[1] * other[1] >
+                0.3F * hypotf(own[0], own[1]) * hypotf(other[0], other[1]))
+            continue;
+        for (stele_glyph *g = d->glyphs; g < d->glyphs + d->count; g++)
+            if (g->field == field) g->merit = 0;
+    }
 }
 
 /* Sets each one's likeness to the nearer half of its fellows; a letter may have two forms. */
@@ -159,6 +189,8 @@ static void judge(stele_dictionary *d)
         /* Of two that differ, either may be right. */
         float expected = fellows.count > 2 ? own : fmaxf(own, usual);
         bool odd = fellows.count > 2 && own < 0.5F * usual;
+        /* Only its likeness to another bears out a spotted one. */
+        odd |= d->glyphs[i].spotted && (fellows.count < 2 || own < 0.75F * usual);
         bool mistaken =
             own < usual && likeness_to_others(&d->glyphs[i], d, typical) > expected + 0.15F;
         d->glyphs[i].merit *= odd || mistaken ? 0 : fmaxf(own, 0.01F);
@@ -181,6 +213,8 @@ stele_status stele_dictionary_build(stele_dictionary *out, const stele_layout *l
         out->glyphs[i].merit *= sqrtf(merit);
     }
     if (!whole) return stele_fail_memory(err);
+    drop_other_light(out, task->fields->count);
+    winnow(out);
     judge(out);
     winnow(out);
     return stele_watch_tell(task->watch, (stele_progress){"lettering", 0, 0}, err);

@@ -15,6 +15,8 @@ typedef struct {
     float drop;        /* Of its middle below its line's, in line heights. */
     stele_plane marks; /* Centred, and normalised. */
     float strength;    /* The norm that its letter's marks usually have on the object. */
+    float skew[2];     /* As its cutout's: which way its light falls. */
+    bool spotted;      /* As its label is. */
     float merit;       /* How typical and how clean it is: about 0 to 1. */
 } stele_glyph;
 

@@ -1,5 +1,6 @@
 #include <glib.h>
 #include <math.h>
+#include <stdlib.h>
 
 #include "engine/glyphs/cutout.h"
 #include "engine/glyphs/glyphs.h"
@@ -11,6 +12,7 @@ typedef struct {
     const stele_fields *fields;
     stele_fill *fill;
     stele_plane detail[3];
+    stele_plane claim;  /* Where they are. */
     stele_plane say;    /* Their share of the result. */
     stele_plane mended; /* How far the mended strokes are to be believed. */
     bool ink;
@@ -73,10 +75,9 @@ static void lay(sheet *s, const stele_outcome *o, const stele_cutout *cutout)
     stele_box reach = stele_box_intersect(stele_box_grow(to, stele_ceil_div(to.height, 6)),
                                           stele_plane_box(&picture->grey));
     /* Ink is as dark on a paler patch, and an exemplar may be in harder or softer light. */
-    float contrast = s->depth > 0 && (s->ink || o->source_field > 0)
-                         ? fminf(fmaxf(s->depth / cutout->depth, s->ink ? 1 : 0.5F),
-                                 o->source_field > 0 ? 2 : 1.2F)
-                         : 1;
+    bool lent = o->source_field > 0;
+    float contrast = s->depth > 0 && (s->ink || lent) ? s->depth / cutout->depth : 1;
+    contrast = fminf(fmaxf(contrast, lent && !s->ink ? 0.5F : 1), lent ? 2 : 1.2F);
     float ground[3], feather = 0.1F * to.height;
     measure_ground(ground, s, reach);
     stele_plane *record =
@@ -102,6 +103,7 @@ static void lay(sheet *s, const stele_outcome *o, const stele_cutout *cutout)
             float here = fmaxf(stele_ramp(depth, -feather, feather / 2), weight);
             float mended = s->mended.values[at];
             s->say.values[at] = fmaxf(s->say.values[at], here * (1 - mended * (1 - o->say)));
+            s->claim.values[at] = fmaxf(s->claim.values[at], here);
             record->values[at] = fmaxf(record->values[at], here);
         }
 }
@@ -131,10 +133,22 @@ static bool study_writing(sheet *s, const stele_outcome *outcomes, int count)
         stele_cutout_release(&cutout);
     }
     /* A carved stroke has a lit side and a shaded one, the same way round in every letter. */
-    s->ink = hypotf(skew[0], skew[1]) < 0.1F && stele_median(lights, taken, 1) < 0.15F;
+    s->ink = hypotf(skew[0], skew[1]) < STELE_LEAST_SKEW && stele_median(lights, taken, 1) < 0.15F;
     s->depth = own ? stele_median(depths, taken, 0) : 0;
     g_free(sample);
     return ok;
+}
+
+/* Nothing but an interpunct stood between two letters that follow one another. */
+static void claim_gap(sheet *s, stele_box left, stele_box right)
+{
+    const stele_plane *damage = &s->fields->items[0].damage;
+    stele_box gap = {left.x + left.width, left.y, stele_box_gap(left, right), left.height};
+    if (gap.width > left.height / 3 || abs(left.y - right.y) > left.height / 2) return;
+    gap = stele_box_intersect(gap, stele_plane_box(damage));
+    for (int y = gap.y; y < gap.y + gap.height; y++)
+        for (int x = gap.x; x < gap.x + gap.width; x++)
+            stele_plane_row(&s->claim, y)[x] = stele_plane_row(damage, y)[x];
 }
 
 static stele_status lay_all(sheet *s, const stele_outcome *outcomes, const stele_glyph_task *task,
@@ -148,6 +162,7 @@ static stele_status lay_all(sheet *s, const stele_outcome *outcomes, const stele
         stele_cutout cutout;
         bool made = stele_cutout_make(&cutout, &s->fields->items[o->source_field], o->source_box);
         if (made) lay(s, o, &cutout);
+        if (i > 0 && is_drawn(o - 1)) claim_gap(s, o[-1].drawn_box, o->drawn_box);
         stele_cutout_release(&cutout);
         status = made ? stele_watch_tell(task->watch, (stele_progress){"lettering", i, count}, err)
                       : stele_fail_memory(err);
@@ -167,19 +182,59 @@ static stele_plane weigh_mended(const stele_fill *fill, const stele_field *field
     return lost;
 }
 
+/* Two drawings of a stroke that nearly agree make a good average. Where they differ it would be two
+ * faint strokes, so there the glyph is believed, unless traces speak for the other. */
+static bool settle_disputes(sheet *s)
+{
+    enum { GLYPH, MENDED, SHARED, DEPTH, PLANES };
+    const stele_fill *fill = s->fill;
+    const stele_field *field = s->fields->items;
+    stele_plane near[PLANES] = {stele_plane_copy(&s->claim), stele_plane_copy(&s->claim),
+                                stele_plane_copy(&s->claim), stele_plane_copy(&field->damage)};
+    bool ok = near[GLYPH].values && near[MENDED].values && near[SHARED].values;
+    for (size_t i = 0; ok && i < stele_plane_area(&s->claim); i++) {
+        float glyph = s->detail[1].values[i] - fill->surface[1].values[i];
+        float mended = fill->detail[1].values[i] * fill->strokes.values[i];
+        near[GLYPH].values[i] *= glyph * glyph;
+        near[MENDED].values[i] *= mended * mended;
+        near[SHARED].values[i] *= glyph * mended;
+    }
+    for (int p = 0; ok && p < PLANES; p++) {
+        float sigma = (p == DEPTH ? 0.025F : 0.05F) * field->letter_height;
+        stele_plane_replace(&near[p], stele_plane_blur(&near[p], sigma));
+        ok = near[p].values;
+    }
+    for (size_t i = 0; ok && i < stele_plane_area(&s->claim); i++) {
+        if (s->claim.values[i] == 0) continue;
+        float both = near[GLYPH].values[i] + near[MENDED].values[i] + 1e-9F;
+        float discord = 1 - stele_ramp(2 * near[SHARED].values[i] / both, 0.35F, 0.75F);
+        /* Mended strokes alone meet the surviving ones exactly. But far from any of the glyph's,
+         * they only carry on the lip of a crack that the mask has missed. */
+        discord *= fmaxf(stele_ramp(near[DEPTH].values[i], 0.55F, 0.95F),
+                         1 - stele_ramp(near[GLYPH].values[i] / both, 0.1F, 0.3F));
+        s->say.values[i] +=
+            discord * (1 - fill->worn.values[i]) * (s->claim.values[i] - s->say.values[i]);
+    }
+    for (int p = 0; p < PLANES; p++)
+        stele_plane_release(&near[p]);
+    return ok;
+}
+
 stele_status stele_glyphs_draw(stele_fill *fill, const stele_outcome *outcomes,
                                const stele_glyph_task *task, stele_error *err)
 {
     sheet s = {.fields = task->fields,
                .fill = fill,
+               .claim = stele_plane_new(fill->letters.width, fill->letters.height),
                .say = stele_plane_new(fill->letters.width, fill->letters.height),
                .mended = weigh_mended(fill, task->fields->items)};
-    bool whole = s.say.values && s.mended.values;
+    bool whole = s.claim.values && s.say.values && s.mended.values;
     for (int c = 0; whole && c < 3; c++) {
         s.detail[c] = stele_plane_copy(&fill->surface[c]);
         whole = s.detail[c].values;
     }
     stele_status status = whole ? lay_all(&s, outcomes, task, err) : stele_fail_memory(err);
+    if (whole && !status && !settle_disputes(&s)) status = stele_fail_memory(err);
     for (int c = 0; c < 3; c++) {
         float *detail = fill->detail[c].values;
         for (size_t i = 0; whole && !status && i < stele_plane_area(&s.say); i++)
@@ -187,6 +242,7 @@ stele_status stele_glyphs_draw(stele_fill *fill, const stele_outcome *outcomes,
                 detail[i] += s.say.values[i] * (s.detail[c].values[i] - detail[i]);
         stele_plane_release(&s.detail[c]);
     }
+    stele_plane_release(&s.claim);
     stele_plane_release(&s.say);
     stele_plane_release(&s.mended);
     return status;

@@ -12,6 +12,9 @@ static const float FARTHEST = 4, BESIDE = 0.75F;
  * the search may be a letter or two off. */
 static const float LEAST_HOLD = 0.25F, FIRM_HOLD = 1.25F;
 
+/* The sure letters that are heard on each side, and what each counts for beside the one before. */
+static const float WITNESSES = 1.8F, FADING = 0.92F;
+
 /* One side of a stretch of supplied letters. */
 typedef struct {
     const stele_outcome *outcomes;
@@ -20,11 +23,6 @@ typedef struct {
     int first, end;  /* The line's signs on that side, going outward. */
     float from, rim; /* Where the supplied letters end, and where the damage does. */
 } flank;
-
-static bool stands(const stele_outcome *outcome)
-{
-    return outcome->status == STELE_LETTER_FOUND || outcome->status == STELE_LETTER_MENDED;
-}
 
 static float damage_in(stele_box box, const stele_setting *s)
 {
@@ -51,7 +49,7 @@ static flank flank_of(const stele_outcome *outcomes, int outermost, int way,
 static bool is_claimed(const stele_label *label, const flank *f)
 {
     for (int i = f->first; i != f->end; i += f->way)
-        if (stands(&f->outcomes[i]) &&
+        if (stele_outcome_stands(&f->outcomes[i]) &&
             stele_letters_alike(f->setting->task->reading->signs[i].letter, label->letter) &&
             stele_box_area(stele_box_intersect(f->outcomes[i].box, label->box)) > 0)
             return true;
@@ -81,7 +79,7 @@ static bool is_open(const flank *f)
 {
     for (int i = f->first; i != f->end; i += f->way) {
         const stele_sign *sign = &f->setting->task->reading->signs[i];
-        if (stands(&f->outcomes[i]) || sign->kind == STELE_SIGN_ILLEGIBLE ||
+        if (stele_outcome_stands(&f->outcomes[i]) || sign->kind == STELE_SIGN_ILLEGIBLE ||
             (sign->kind == STELE_SIGN_LETTER && !sign->lost))
             return false;
     }
@@ -107,20 +105,21 @@ static bool look_for_writing(bool *seen, const flank *f)
     return ok;
 }
 
-/* How well the two nearest letters fix the place of the supplied ones: 1 for each that is sure. */
-static float hold_of(const flank *f)
+/* How well the nearest letters fix the place of the supplied ones: 1 for each that is sure. A
+ * broken edge is often frayed, so there letters that hardly show are passed over, at a cost; but
+ * not one that shows as another. */
+static float hold_of(const flank *f, bool at_edge)
 {
-    const stele_glyph_task *task = f->setting->task;
-    float hold = 0;
-    for (int i = f->first, letters = 0; i != f->end && letters < 2; i += f->way) {
-        const stele_place *place = &task->alignment->places[i];
-        if (task->reading->signs[i].kind != STELE_SIGN_LETTER) continue;
-        if (!stands(&f->outcomes[i])) {
-            letters += f->outcomes[i].reason == STELE_REASON_OUTSIDE_MASK;
-            continue;
-        }
-        letters++;
-        hold += place->sight == STELE_SIGHT_PINNED ? 1 : place->quality;
+    float hold = 0, weight = 1, heard = 0;
+    for (int i = f->first; i != f->end && heard < WITNESSES; i += f->way) {
+        const stele_outcome *o = &f->outcomes[i];
+        if (o->support < -0.5F) break;
+        if (!stele_outcome_stands(o) && o->reason != STELE_REASON_OUTSIDE_MASK) continue;
+        float support = stele_outcome_stands(o) ? fmaxf(o->support, 0) : 0;
+        hold += weight * support;
+        /* Many fair likenesses do not make a sure one. */
+        heard += !at_edge ? 1 : support > 0.3F ? fmaxf(support, 0.61F) : support;
+        if (at_edge) weight *= FADING;
     }
     return hold;
 }
@@ -133,7 +132,7 @@ static bool lacks_a_letter(const flank *f)
         const stele_sign *sign = &f->setting->task->reading->signs[i];
         if (sign->kind != STELE_SIGN_LETTER) continue;
         if (!sign->lost && f->outcomes[i].reason == STELE_REASON_OUTSIDE_MASK) return true;
-        if (stands(&f->outcomes[i])) reach += sign->lost ? 1 : -1;
+        if (stele_outcome_stands(&f->outcomes[i])) reach += sign->lost ? 1 : -1;
     }
     return false;
 }
@@ -144,16 +143,19 @@ static bool check_stretch(stele_outcome *outcomes, int first, int last,
     const flank flanks[] = {flank_of(outcomes, first, -1, line, s),
                             flank_of(outcomes, last, 1, line, s)};
     bool ok = true, refuted = false, doubtful = false;
+    const stele_sign *signs = s->task->reading->signs;
+    bool at_edge = &signs[last] < s->course->specimens[0].sign ||
+                   &signs[first] > s->course->specimens[s->course->count - 1].sign;
     float hold = 0;
     for (const flank *f = flanks; ok && f < flanks + 2; f++) {
-        hold += hold_of(f);
+        hold += hold_of(f, at_edge);
         doubtful |= lacks_a_letter(f);
         refuted |= meets_stray_box(f);
         if (!refuted && is_open(f)) ok = look_for_writing(&refuted, f);
     }
     for (int i = first; i <= last; i++) {
         if (outcomes[i].status != STELE_LETTER_SUPPLIED) continue;
-        const stele_sign *sign = &s->task->reading->signs[i];
+        const stele_sign *sign = &signs[i];
         bool pinned = s->task->alignment->places[i].sight == STELE_SIGHT_PINNED;
         bool guessed = doubtful || (outcomes[i].doubtful && !sign->doubtful);
         outcomes[i].doubtful |= doubtful;
@@ -171,7 +173,7 @@ bool stele_flanks_check(stele_outcome *outcomes, const stele_reading_line *line,
         if (i < end && outcomes[i].status == STELE_LETTER_SUPPLIED) {
             if (first < 0) first = i;
             last = i;
-        } else if (first >= 0 && (i == end || stands(&outcomes[i]))) {
+        } else if (first >= 0 && (i == end || stele_outcome_stands(&outcomes[i]))) {
             ok = check_stretch(outcomes, first, last, line, setting);
             first = -1;
         }

@@ -27,13 +27,21 @@ typedef struct {
     stele_letter_status status;
     stele_letter_reason reason; /* Of a missing one. */
     bool doubtful;              /* The editor queries it, or its place is a guess. */
+    bool lacks_glyph;           /* One would have supplied it, or put back much of it. */
     stele_box box;              /* A missing letter has one too, where its place is known. */
     int source_field;           /* The glyph that is drawn there, if source_box is not empty. */
     stele_box source_box;
     float quality;       /* Of a found letter, as its place's. */
+    float support;       /* How surely the object shows it, up to 1; under 0 if it shows another. */
     stele_box drawn_box; /* What source_box is stretched to. Its traces may move it from `box`. */
     float say;           /* The glyph's share where strokes were mended too, from 0 to 1. */
 } stele_outcome;
+
+/* Whether the object itself shows the letter. */
+static inline bool stele_outcome_stands(const stele_outcome *outcome)
+{
+    return outcome->status == STELE_LETTER_FOUND || outcome->status == STELE_LETTER_MENDED;
+}
 
 /* All borrowed. */
 typedef struct {

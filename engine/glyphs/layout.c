@@ -15,6 +15,18 @@ bool stele_box_is_letter_shaped(stele_box box)
     return box.height >= LEAST_HEIGHT && box.width > 0 && box.width <= 5 * box.height;
 }
 
+/* A search finds a bare stem in any upright stroke, unless the letters beside it hold it. */
+static bool is_loose_stem(const stele_glyph_task *task, int sign)
+{
+    const stele_sign *signs = task->reading->signs;
+    if (!stele_letters_alike(signs[sign].letter, 'I')) return false;
+    for (int i = stele_max(sign - 1, 0); i < stele_min(sign + 2, task->reading->sign_count); i++)
+        if (signs[i].kind == STELE_SIGN_LETTER && !signs[i].lost &&
+            task->alignment->places[i].sight == STELE_SIGHT_NONE)
+            return true;
+    return false;
+}
+
 bool stele_sign_is_anchor(const stele_glyph_task *task, int sign)
 {
     const stele_place *place = &task->alignment->places[sign];
@@ -25,7 +37,7 @@ bool stele_sign_is_anchor(const stele_glyph_task *task, int sign)
      * glyphs. */
     return place->sight == STELE_SIGHT_PINNED ||
            (place->sight == STELE_SIGHT_SEEN && !task->reading->signs[sign].lost &&
-            place->quality >= 0.25F &&
+            place->quality >= 0.25F && !is_loose_stem(task, sign) &&
             stele_plane_mean_in(&task->fields->items[0].damage, place->box) < 0.5F);
 }
 
@@ -63,7 +75,8 @@ static void collect_lines(stele_layout *layout, const stele_glyph_task *task)
             const stele_place *place = &task->alignment->places[i];
             if (sign->off_line || !stele_sign_is_anchor(task, i)) continue;
             specimens[course->count++] = (stele_specimen){
-                sign->letter, sign, place->box, place->quality, place->sight == STELE_SIGHT_PINNED};
+                sign->letter, sign, place->box, place->quality, place->sight == STELE_SIGHT_PINNED,
+                false};
         }
         course->count = drop_additions(specimens, course->count);
         layout->specimen_count += course->count;
@@ -92,7 +105,7 @@ static void collect_rows(stele_layout *layout, const stele_glyph_task *task)
                                .count = row->count};
             for (const stele_label *l = row->labels; l < row->labels + row->count; l++)
                 layout->specimens[layout->specimen_count++] =
-                    (stele_specimen){l->letter, NULL, l->box, l->quality, true};
+                    (stele_specimen){l->letter, NULL, l->box, l->quality, !l->spotted, l->spotted};
         }
         stele_rows_release(&rows);
     }

@@ -10,7 +10,8 @@ typedef struct {
     const stele_sign *sign; /* NULL if the reading does not have it. */
     stele_box box;
     float quality;
-    bool given; /* By the user, rather than by a search. */
+    bool given;   /* By the user, rather than by a search. */
+    bool spotted; /* As its label is. */
 } stele_specimen;
 
 /* A line of writing. Lengths are in its field's pixels. */

@@ -154,8 +154,12 @@ static bool place_line(stele_outcome *outcomes, int number, const stele_setting 
         if (is_mended_in_part(&outcomes[i], i, s))
             outcomes[i] = (stele_outcome){
                 .status = STELE_LETTER_MENDED, .doubtful = true, .box = outcomes[i].box};
-    for (int i = first; i < end; i++)
-        outcomes[i].doubtful |= may_lack_a_stroke(&outcomes[i], s);
+    for (int i = first; i < end; i++) {
+        bool incomplete = may_lack_a_stroke(&outcomes[i], s);
+        outcomes[i].doubtful |= incomplete;
+        outcomes[i].lacks_glyph = (incomplete || outcomes[i].reason == STELE_REASON_NO_GLYPH) &&
+                                  stele_choice_glyphs(i, s).count == 0;
+    }
     return ok;
 }
 

@@ -78,6 +78,7 @@ static stele_vacancy vacancy_of(const stele_slot *slot, const stele_span *span,
                        .width = slot->width,
                        .left = span->left,
                        .right = span->right,
+                       .frayed = !sign->lost && (span->slots[0].before.open || span->after.open),
                        .play = 0.1F * s->course->height};
     if (sign->kind == STELE_SIGN_LETTER && slot->x > -slot->width &&
         slot->x < s->task->fields->items[0].grey.width + slot->width)
@@ -165,6 +166,30 @@ static float shortfall(const stele_specimen *neighbour, const stele_setting *s)
     return fmaxf(0.8F * width_of(neighbour->sign, s) - neighbour->box.width, 0);
 }
 
+/* Where the edition has more letters than there is room for, the one beside a neighbour may still
+ * show which it is. It then takes its room out of the span. Nothing is supplied. */
+static bool keep_if_shown(stele_outcome *outcomes, stele_span *whole, const stele_sign *before,
+                          const stele_sign *after, const stele_setting *s)
+{
+    int sign = whole->slots[before ? 0 : whole->count - 1].sign;
+    stele_outcome refused = outcomes[sign], *outcome = &outcomes[sign];
+    stele_span one = make_span(sign, sign + 1, before, after, s);
+    one.left = whole->left, one.right = whole->right;
+    bool ok = !stele_spacing_has_room(&one) || place_span(outcomes, &one, s);
+    float usual = before ? one.slots[0].before.usual : one.after.usual;
+    g_free(one.slots);
+    float left = outcome->box.x, right = left + outcome->box.width;
+    float gap = before ? left - whole->left : whole->right - right;
+    if (!stele_outcome_stands(outcome) || outcome->support <= 0 ||
+        gap > usual + 0.2F * s->course->height)
+        *outcome = refused;
+    else if (before)
+        whole->left = right;
+    else
+        whole->right = left;
+    return ok;
+}
+
 bool stele_run_place(stele_outcome *outcomes, int first, int end, const stele_specimen *left,
                      const stele_specimen *right, const stele_setting *s)
 {
@@ -185,10 +210,15 @@ bool stele_run_place(stele_outcome *outcomes, int first, int end, const stele_sp
     cramped.right -= shortfall(left, s) + shortfall(right, s);
     bool ok = true, room = stele_spacing_has_room(&cramped);
     refuse(outcomes, first, end, room ? STELE_REASON_NO_FIT : STELE_REASON_NO_ROOM, s);
-    if (room && (head_end == end || tail_first == first)) {
+    if (!room) {
+        /* From the right first, since it is the end of a word that an object leaves out. */
+        if (left && right && whole.count > 1)
+            ok = keep_if_shown(outcomes, &whole, NULL, after, s) &&
+                 keep_if_shown(outcomes, &whole, before, NULL, s);
+    } else if (head_end == end || tail_first == first) {
         if (!left || !right) close_at_frame(&whole, s);
         ok = place_span(outcomes, &whole, s);
-    } else if (room) {
+    } else {
         head = make_span(first, head_end, before, NULL, s);
         tail = make_span(tail_first, end, NULL, after, s);
         head.left = tail.left = whole.left;

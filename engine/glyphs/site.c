@@ -120,10 +120,8 @@ float stele_site_gain(const stele_site *site, const stele_stamp *stamp, float x,
     /* Two cuttings of one letter agree only in part. Grain or a neighbour's serif can match a
      * sliver of any glyph, so a sliver tells mainly against it. */
     float ample = known / (known + 0.2F);
-    float gain =
-        ample * (2 * shared - 0.6F * known) + (1 - ample) * 2.5F * fminf(shared - 0.7F * known, 0);
-    /* A letter that is plainly not there must not jostle the others to get under the damage. */
-    return fmaxf(gain, -0.35F);
+    return ample * (2 * shared - 0.6F * known) +
+           (1 - ample) * 2.5F * fminf(shared - 0.7F * known, 0);
 }
 
 static stele_check check(const stele_site *site, const stele_stamp *stamp, stele_box at, bool bare)

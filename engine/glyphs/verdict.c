@@ -34,17 +34,38 @@ static bool is_confirmed(const stele_testimony *t)
     return certainty(t) > 0.42F;
 }
 
+/* Less will do for a letter that the editor saw. That it should also be the likeliest of all is
+ * seldom chance, nor that half of it should be much like its glyph. */
+static bool is_likely(const stele_choice *choice)
+{
+    const stele_testimony *t = &choice->testimony;
+    if (certainty(t) < 0.28F) return false;
+    return t->known.likeness > (choice->rival > 0 ? choice->rival + 0.05F : 0.5F);
+}
+
+static float support_of(const stele_choice *choice)
+{
+    const stele_testimony *t = &choice->testimony;
+    if (choice->rival > t->known.likeness + 0.1F) return -stele_ramp(choice->rival, 0.35F, 0.6F);
+    return stele_ramp(certainty(t), 0.3F, 0.6F);
+}
+
 static bool has_rival(const stele_choice *choice)
 {
     return choice->rival > fmaxf(choice->testimony.known.likeness + 0.25F, 0.55F);
 }
 
-/* By intact surface that lacks its strokes, or by the traces of another letter. */
-static bool is_contradicted(const stele_choice *choice)
+static bool is_unlike(const stele_testimony *t, float least)
+{
+    return t->bare.share > 0.3F && t->bare.likeness < least && certainty(t) < 0.35F;
+}
+
+/* By intact surface that lacks its strokes, or by the traces of another letter. Less is asked of a
+ * letter that the editor saw, since what is left of it beside the damage is seldom sound. */
+static bool is_contradicted(const stele_sign *sign, const stele_choice *choice)
 {
     const stele_testimony *t = &choice->testimony;
-    return (t->bare.share > 0.3F && t->bare.likeness < 0.42F && certainty(t) < 0.35F) ||
-           has_rival(choice);
+    return has_rival(choice) || is_unlike(t, sign->lost ? 0.42F : 0.3F);
 }
 
 stele_outcome stele_verdict_missing(const stele_sign *sign, stele_letter_reason reason,
@@ -71,7 +92,8 @@ static stele_outcome drawn(stele_box box, const stele_sign *sign, const stele_ch
     float say = 0.25F + 0.33F * stele_ramp(t->covered, 0.2F, 0.8F);
     if (supplied) say += (1 - say) * (1 - stele_ramp(certainty(t), 0.12F, 0.32F));
     return (stele_outcome){.status = supplied ? STELE_LETTER_SUPPLIED : STELE_LETTER_MENDED,
-                           .doubtful = sign->doubtful,
+                           .doubtful =
+                               sign->doubtful || choice->glyph->spotted || is_unlike(t, 0.42F),
                            .box = box,
                            .source_field = choice->glyph->field,
                            .source_box = choice->glyph->box,
@@ -79,17 +101,20 @@ static stele_outcome drawn(stele_box box, const stele_sign *sign, const stele_ch
                            .say = say};
 }
 
-stele_outcome stele_verdict_unseen(const stele_sign *sign, const stele_choice *choice, float slack,
-                                   const stele_glyph_task *task)
+static stele_outcome judge_unseen(const stele_sign *sign, const stele_choice *choice, float slack,
+                                  const stele_glyph_task *task)
 {
     stele_box box = choice->box, frame = stele_plane_box(&task->fields->items[0].grey);
     const stele_testimony *t = &choice->testimony;
     float in_frame = stele_box_area(stele_box_intersect(box, frame)) / stele_box_area(box);
-    if (in_frame < 0.3F) return stele_verdict_missing(sign, STELE_REASON_OUTSIDE_FRAME, task);
     float covered = damaged_share(box, task);
+    /* Too little of one that the frame cuts can be checked against the surface that it lies on. */
+    if (in_frame < (covered > 0.8F || is_confirmed(t) ? 0.3F : 0.5F))
+        return stele_verdict_missing(sign, STELE_REASON_OUTSIDE_FRAME, task);
     if (choice->glyph) covered = fminf(fmaxf(t->covered / in_frame, covered), covered + 0.1F);
     /* The editor saw nothing of a bracketed letter, so on sound surface a likeness is chance. */
-    bool shows = is_confirmed(t) && (!sign->lost || t->known.share - t->bare.share > 0.2F);
+    bool shows = sign->lost ? is_confirmed(t) && t->known.share - t->bare.share > 0.2F
+                            : is_confirmed(t) || is_likely(choice);
     if (shows && !stele_verdict_is_damaged(box, task))
         return (stele_outcome){.status = STELE_LETTER_FOUND, .box = box};
     if (!shows && covered < 0.5F)
@@ -99,12 +124,20 @@ stele_outcome stele_verdict_unseen(const stele_sign *sign, const stele_choice *c
                           task);
     if (!choice->glyph || stays_erased(sign, task))
         return missing_at(box, sign, STELE_REASON_NO_GLYPH, task);
-    if (is_contradicted(choice) || (slack > 2 && !is_confirmed(t)))
+    if (is_contradicted(sign, choice) || (slack > 2 && !is_confirmed(t)))
         return missing_at(box, sign, STELE_REASON_NO_FIT, task);
     bool traced = certainty(t) > 0.5F || (t->bare.share > 0.1F && t->bare.likeness > 0.6F);
     bool supplied = sign->lost || (covered > MOSTLY && !traced);
     stele_outcome outcome = drawn(box, sign, choice, supplied);
     outcome.doubtful |= slack > 0.8F && !is_confirmed(t);
+    return outcome;
+}
+
+stele_outcome stele_verdict_unseen(const stele_sign *sign, const stele_choice *choice, float slack,
+                                   const stele_glyph_task *task)
+{
+    stele_outcome outcome = judge_unseen(sign, choice, slack, task);
+    outcome.support = support_of(choice);
     return outcome;
 }
 
@@ -123,8 +156,8 @@ static bool is_illusory(const stele_place *place, const stele_glyph_task *task)
     return place->quality - borrowed / (width * place->box.height) < 0.3F;
 }
 
-stele_outcome stele_verdict_anchored(const stele_sign *sign, const stele_place *place,
-                                     const stele_choice *choice, const stele_glyph_task *task)
+static stele_outcome judge_anchored(const stele_sign *sign, const stele_place *place,
+                                    const stele_choice *choice, const stele_glyph_task *task)
 {
     stele_box box = place->box;
     const stele_testimony *t = &choice->testimony;
@@ -138,8 +171,17 @@ stele_outcome stele_verdict_anchored(const stele_sign *sign, const stele_place *
     /* Whoever graded a box saw something in it, unless nothing at all is left. */
     bool shows =
         !lost || is_confirmed(t) || (place->quality > 0 && damaged_share(box, task) < 0.95F);
-    if (choice->glyph && (lost ? !is_contradicted(choice) : t->known.likeness > 0.4F))
+    if (choice->glyph && (lost ? !is_contradicted(sign, choice) : t->known.likeness > 0.4F))
         return drawn(box, sign, choice, lost && (sign->lost || !shows));
     if (lost) return missing_at(box, sign, STELE_REASON_NO_FIT, task);
     return (stele_outcome){.status = STELE_LETTER_MENDED, .box = box};
+}
+
+stele_outcome stele_verdict_anchored(const stele_sign *sign, const stele_place *place,
+                                     const stele_choice *choice, const stele_glyph_task *task)
+{
+    stele_outcome outcome = judge_anchored(sign, place, choice, task);
+    outcome.support =
+        place->sight == STELE_SIGHT_PINNED ? 1 : fmaxf(place->quality, support_of(choice));
+    return outcome;
 }

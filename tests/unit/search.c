@@ -134,6 +134,7 @@ static const struct {
 } verdicts[] = {
     {FIRST "honor et valetudo\n" THIRD FOURTH, "GGGG"},
     {SECOND THIRD, "GG"},
+    {SECOND, "G"},
     {OTHER FIRST SECOND THIRD FOURTH OTHER, "--GGGG--"},
     {FIRST SECOND FOURTH, "GGG"},
     {"[dis] et " FIRST "honor [---]aletudo sit [omnibus]\n" THIRD FOURTH, "GGGG"},
@@ -166,7 +167,7 @@ START_TEST(an_edition_may_add_or_drop_a_letter)
     ck_assert_str_eq(search(&t, "Marti deo solemhni\n" SECOND "fatres mei datis\n" FOURTH), "GGGG");
     const stele_place *places = t.alignment.places;
     assert_seen_at(&places[12], t.boxes[12]);
-    ck_assert_int_eq(places[13].sight, STELE_SIGHT_OMITTED);
+    ck_assert_int_eq(places[13].sight, STELE_SIGHT_NONE);
     assert_seen_at(&places[14], t.boxes[13]);
     int third = t.reading.lines[2].first;
     assert_seen_at(&places[third + 1], t.boxes[third + 1]);
@@ -192,6 +193,23 @@ START_TEST(a_few_lines_are_found_in_a_long_reading)
     ck_assert_int_eq(strspn(fits, "-"), AT);
     ck_assert_int_eq(strspn(fits + AT, "G"), 4);
     ck_assert_int_eq(strspn(fits + AT + 4, "-"), LINES - AT);
+    finish(&t);
+}
+END_TEST
+
+START_TEST(too_long_a_reading_is_refused_unless_lines_are_named)
+{
+    GString *text = g_string_new(FIRST SECOND);
+    for (int i = 0; i < 4000; i++)
+        g_string_append(text, OTHER);
+    trial t;
+    carve(&t, STONE, (lettering){.finish = INKED});
+    read_text(&t, keep(g_string_free(text, false)));
+    stele_error err = {0};
+    stele_line_range all = {0, t.reading.line_count};
+    ck_assert_int_eq(stele_alignment_search(&t.alignment, &t.field, &t.reading, all, NULL, &err),
+                     STELE_ERR_LIMIT);
+    ck_assert_int_eq(strspn(search_lines(&t, (stele_line_range){0, 2}), "G"), 2);
     finish(&t);
 }
 END_TEST
@@ -268,6 +286,7 @@ TESTS(search)
     tcase_add_loop_test(tests, only_what_the_object_says_is_trusted, 0, SLOW(COUNT(verdicts)));
     tcase_add_test(tests, an_edition_may_add_or_drop_a_letter);
     tcase_add_test(tests, a_few_lines_are_found_in_a_long_reading);
+    tcase_add_test(tests, too_long_a_reading_is_refused_unless_lines_are_named);
     tcase_add_test(tests, only_the_given_lines_are_looked_for_and_pins_stay);
     tcase_add_loop_test(tests, nothing_fits_where_nothing_is_written, 0, COUNT(barren));
     tcase_add_loop_test(tests, a_search_can_be_cancelled_at_any_stage, 0, SLOW(3));
