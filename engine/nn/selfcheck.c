@@ -49,8 +49,9 @@ static stele_status ask(answer *out, stele_backend *backend, stele_type type, st
     stele_graph_close(graph);
     stele_parameters_close(parameters);
     if (status != STELE_ERR_MODEL) return status;
-    return stele_fail(err, STELE_ERR_DEVICE, NULL,
-                      "the device fails its self-check of training: the loss is not finite");
+    stele_fail(err, STELE_ERR_DEVICE, NULL,
+               "the device fails its self-check of training: the loss is not finite");
+    return STELE_ERR_DEVICE;
 }
 
 static stele_status compare(const answer *got, const answer *want, double tolerance,

@@ -1,6 +1,8 @@
 /* A filter's gradient: a product whose rows are its taps and inputs, whose columns are its outputs,
  * and whose runs are the lines of y. In bf16 a word pairs a line of y with the next, and a line of
  * x with the one a stride below, so that every tap can read x's copy in place. */
+#include <assert.h>
+
 #include "kernels/cpu/product.h"
 #include "kernels/rowwise/lanes.h"
 
@@ -33,6 +35,7 @@ static layout lay_out(const stele_cpu *cpu, const stele_dense *d)
                 .y_width = stele_dense_side(d, d->width),
                 .rows = d->kernel * d->kernel * d->inputs,
                 .slabs = stele_ceil_div(d->outputs, SLAB)};
+    assert(l.y_width > 0);
     l.lines = d->images * stele_ceil_div(l.y_height, l.each);
     l.lines_together = stele_ceil_div(STEPS, l.y_width);
     l.groups = stele_ceil_div(l.rows, GROUP);

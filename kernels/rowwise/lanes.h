@@ -22,7 +22,11 @@ STELE_ROW size_t stele_warp_number()
 }
 #else
 #define STELE_ROW STELE_ELEMENT
+#ifdef __clang_analyzer__
+#define STELE_PRAGMA(text) /* clang-tidy takes all OpenMP loops for copies of each other. */
+#else
 #define STELE_PRAGMA(text) _Pragma(#text)
+#endif
 #define STELE_EACH(i, count) STELE_PRAGMA(omp simd) for (int i = 0; i < (count); i++)
 #define STELE_REDUCE(how, result, i, count)                                                        \
     STELE_PRAGMA(omp simd reduction(how : result)) for (int i = 0; i < (count); i++)
