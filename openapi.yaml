@@ -4,12 +4,14 @@ info:
   version: 0.1.0
   summary: Restores photographs of damaged inscriptions and papyri.
   description: >-
-    The service answers this machine only. Every error is an RFC 9457 problem. Every GET also
-    answers HEAD. Later releases may add members to any document.
+    Send a key as `Authorization: Bearer KEY`; a service on loopback that has no keys needs none. A
+    key sees only its own jobs, uploads and collections, and another's gives 404. Every error is an
+    RFC 9457 problem. Every GET also answers HEAD, and every answer has an `X-Request-Id`. Later
+    releases may add members to any document.
   license: {name: Apache-2.0, identifier: Apache-2.0}
 servers:
   - url: /
-security: []
+security: [{key: []}, {}]
 
 paths:
   /v1/restore:
@@ -17,6 +19,7 @@ paths:
       operationId: restore
       summary: Restore a photograph, and wait for it
       description: Closing the connection cancels the job. The job is deleted a day after it ends.
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
       requestBody: {$ref: '#/components/requestBodies/Restoration'}
       responses:
         '200':
@@ -38,6 +41,7 @@ paths:
       description: >-
         It never waits behind a restoration. Closing the connection cancels the job. The job is
         deleted a day after it ends.
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
       requestBody: {$ref: '#/components/requestBodies/Alignment'}
       responses:
         '200':
@@ -58,6 +62,7 @@ paths:
       description: >-
         It never waits behind a restoration. Closing the connection cancels the job. The job is
         deleted a day after it ends.
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
       requestBody: {$ref: '#/components/requestBodies/Detection'}
       responses:
         '200':
@@ -77,6 +82,7 @@ paths:
       description: >-
         It never waits behind a restoration. Closing the connection cancels the job. The job is
         deleted a day after it ends.
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
       requestBody: {$ref: '#/components/requestBodies/Evaluation'}
       responses:
         '200':
@@ -99,6 +105,9 @@ paths:
       operationId: createJob
       summary: Queue a restoration
       description: The job is on disk before the answer, and is kept until it is deleted.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/Prefer'
       requestBody: {$ref: '#/components/requestBodies/Restoration'}
       responses:
         '202':
@@ -110,24 +119,39 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Job'}
+        '429': {$ref: '#/components/responses/Busy'}
         default: {$ref: '#/components/responses/Problem'}
     get:
       operationId: listJobs
-      summary: List the newest jobs
+      summary: List jobs
       parameters:
-        - name: limit
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/Cursor'
+        - name: status
           in: query
-          schema: {type: integer, minimum: 1, maximum: 1000, default: 100}
+          description: Any of these; repeat it, or put commas between.
+          schema: {type: array, items: {$ref: '#/components/schemas/Status'}}
+        - {name: kind, in: query, schema: {$ref: '#/components/schemas/Kind'}}
+        - {name: needs_review, in: query, schema: {type: boolean}}
+        - name: since
+          in: query
+          description: Created at this time or later.
+          schema: {type: string, format: date-time}
+        - name: until
+          in: query
+          description: Created before this time.
+          schema: {type: string, format: date-time}
       responses:
         '200':
-          description: Jobs, newest first.
+          description: One page, newest first.
           content:
             application/json:
               schema:
                 type: object
-                required: [jobs]
+                required: [jobs, next]
                 properties:
                   jobs: {type: array, items: {$ref: '#/components/schemas/Job'}}
+                  next: {$ref: '#/components/schemas/Next'}
         default: {$ref: '#/components/responses/Problem'}
 
   /v1/jobs/{id}:
@@ -135,6 +159,8 @@ paths:
     get:
       operationId: getJob
       summary: Read a job's status and progress
+      parameters:
+        - $ref: '#/components/parameters/Prefer'
       responses:
         '200': {$ref: '#/components/responses/Job'}
         default: {$ref: '#/components/responses/Problem'}
@@ -155,6 +181,22 @@ paths:
         '200': {$ref: '#/components/responses/Job'}
         default: {$ref: '#/components/responses/Problem'}
 
+  /v1/jobs/{id}/events:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    get:
+      operationId: getEvents
+      summary: Follow a job until it ends
+      responses:
+        '200':
+          description: >-
+            Server-sent events without a type. Each one's data is the job: at once, and then as it
+            changes. The stream ends after the finished job.
+          content:
+            text/event-stream: {}
+        '204': {description: '`Last-Event-ID` shows that the end has been heard.'}
+        '429': {$ref: '#/components/responses/Busy'}
+        default: {$ref: '#/components/responses/Problem'}
+
   /v1/jobs/{id}/result:
     parameters: [{$ref: '#/components/parameters/Id'}]
     get:
@@ -169,6 +211,8 @@ paths:
             image/jp2: {}
             application/json:
               schema: {$ref: '#/components/schemas/Coco'}
+        '206': {$ref: '#/components/responses/Part'}
+        '304': {$ref: '#/components/responses/Unchanged'}
         '409': {$ref: '#/components/responses/NoResult'}
         default: {$ref: '#/components/responses/Problem'}
 
@@ -183,6 +227,8 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Report'}
+        '206': {$ref: '#/components/responses/Part'}
+        '304': {$ref: '#/components/responses/Unchanged'}
         '409': {$ref: '#/components/responses/NoResult'}
         default: {$ref: '#/components/responses/Problem'}
 
@@ -193,6 +239,8 @@ paths:
       summary: Fetch the mask that was really used
       responses:
         '200': {$ref: '#/components/responses/Png'}
+        '206': {$ref: '#/components/responses/Part'}
+        '304': {$ref: '#/components/responses/Unchanged'}
         '409': {$ref: '#/components/responses/NoResult'}
         default: {$ref: '#/components/responses/Problem'}
 
@@ -203,13 +251,190 @@ paths:
       summary: Fetch the picture with its restored parts tinted
       responses:
         '200': {$ref: '#/components/responses/Png'}
+        '206': {$ref: '#/components/responses/Part'}
+        '304': {$ref: '#/components/responses/Unchanged'}
         '409': {$ref: '#/components/responses/NoResult'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/uploads:
+    post:
+      operationId: createUpload
+      summary: Send a file once, to name it by its hash in any number of jobs
+      description: It is kept until it is deleted. Sending it again changes at most its name.
+      parameters:
+        - name: name
+          in: query
+          description: The file's name, for reports and for letter boxes.
+          schema: {type: string, maxLength: 255}
+      requestBody:
+        required: true
+        description: The file itself, under any other media type too; or a form. At most 4 GiB.
+        content:
+          application/octet-stream:
+            schema: {type: string, format: binary}
+          multipart/form-data:
+            schema:
+              type: object
+              required: [file]
+              properties:
+                file: {type: string, format: binary}
+      responses:
+        '201': {$ref: '#/components/responses/Upload'}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      operationId: listUploads
+      summary: List uploads
+      parameters:
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/Cursor'
+      responses:
+        '200':
+          description: One page, newest first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [uploads, next]
+                properties:
+                  uploads: {type: array, items: {$ref: '#/components/schemas/Upload'}}
+                  next: {$ref: '#/components/schemas/Next'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/uploads/{hash}:
+    parameters: [{$ref: '#/components/parameters/Hash'}]
+    get:
+      operationId: getUpload
+      summary: Read an upload, or learn that it need not be sent again
+      responses:
+        '200': {$ref: '#/components/responses/Upload'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: deleteUpload
+      summary: Delete an upload
+      description: Jobs and collections that use the file keep it.
+      responses:
+        '204': {description: Deleted.}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/uploads/{hash}/content:
+    parameters: [{$ref: '#/components/parameters/Hash'}]
+    get:
+      operationId: getContent
+      summary: Fetch an upload, or any file of the key's jobs and collections
+      responses:
+        '200':
+          description: The file.
+          content:
+            application/octet-stream: {}
+        '206': {$ref: '#/components/responses/Part'}
+        '304': {$ref: '#/components/responses/Unchanged'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/collections:
+    post:
+      operationId: createCollection
+      summary: Keep a set of exemplars and their letters under a new name
+      description: The name may also be a field of the body. One that is taken gives 409.
+      parameters:
+        - {name: name, in: query, schema: {$ref: '#/components/schemas/Name'}}
+      requestBody: {$ref: '#/components/requestBodies/Exemplars'}
+      responses:
+        '201': {$ref: '#/components/responses/Collection'}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      operationId: listCollections
+      summary: List collections
+      parameters:
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/Cursor'
+      responses:
+        '200':
+          description: One page, newest first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [collections, next]
+                properties:
+                  collections: {type: array, items: {$ref: '#/components/schemas/Collection'}}
+                  next: {$ref: '#/components/schemas/Next'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/collections/{name}:
+    parameters:
+      - {name: name, in: path, required: true, schema: {$ref: '#/components/schemas/Name'}}
+    put:
+      operationId: putCollection
+      summary: Make or replace a collection
+      description: Jobs that were accepted earlier keep the files that it had then.
+      requestBody: {$ref: '#/components/requestBodies/Exemplars'}
+      responses:
+        '200': {$ref: '#/components/responses/Collection'}
+        '201': {$ref: '#/components/responses/Collection'}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      operationId: getCollection
+      summary: Read a collection
+      responses:
+        '200': {$ref: '#/components/responses/Collection'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: deleteCollection
+      summary: Delete a collection
+      responses:
+        '204': {description: Deleted.}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/links:
+    post:
+      operationId: createLink
+      summary: Sign a link, by which a viewer or an `img` reads a job or a file without a key
+      description: >-
+        The link serves GET, to any site, for its path and every path beneath it. It ends early if
+        its key is revoked or rotated.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [path]
+              additionalProperties: false
+              properties:
+                path:
+                  type: string
+                  description: '`/v1/jobs/ID`, `/v1/uploads/HASH`, `/iiif/HASH`, or a path beneath one.'
+                seconds: {type: integer, minimum: 1, maximum: 31622400, default: 3600}
+      responses:
+        '201':
+          description: The link.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [url, path, expires]
+                properties:
+                  url: {type: string}
+                  path: {type: string, description: The URL without its scheme and host.}
+                  expires: {type: string, format: date-time}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /metrics:
+    get:
+      operationId: getMetrics
+      summary: Read counts of jobs and requests, for Prometheus
+      responses:
+        '200':
+          description: Prometheus's text format.
+          content:
+            text/plain: {}
         default: {$ref: '#/components/responses/Problem'}
 
   /healthz:
     get:
       operationId: getHealth
       summary: Ask whether the daemon is alive
+      security: []
       responses:
         '200': {$ref: '#/components/responses/Ok'}
         default: {$ref: '#/components/responses/Problem'}
@@ -218,6 +443,7 @@ paths:
     get:
       operationId: getReadiness
       summary: Ask whether weights are installed and a worker is running
+      security: []
       responses:
         '200': {$ref: '#/components/responses/Ok'}
         default: {$ref: '#/components/responses/Problem'}
@@ -226,6 +452,7 @@ paths:
     get:
       operationId: getContract
       summary: Fetch this document
+      security: []
       responses:
         '200':
           description: This document.
@@ -276,6 +503,7 @@ paths:
     get:
       operationId: getIndex
       summary: Find the release and where to start
+      security: []
       responses:
         '200':
           description: The service's name, version and links; or the workbench, if `Accept` names HTML.
@@ -286,7 +514,36 @@ paths:
         default: {$ref: '#/components/responses/Problem'}
 
 components:
+  securitySchemes:
+    key: {type: http, scheme: bearer, description: From `stele keys create`.}
+
   parameters:
+    Hash:
+      name: hash
+      in: path
+      required: true
+      schema: {$ref: '#/components/schemas/Sha256'}
+    Limit:
+      name: limit
+      in: query
+      schema: {type: integer, minimum: 1, maximum: 1000, default: 100}
+    Cursor:
+      name: cursor
+      in: query
+      description: As in the `next` of the page before.
+      schema: {type: string, pattern: '^[1-9][0-9]{0,17}_[A-Za-z0-9][-A-Za-z0-9._]{0,63}$'}
+    Prefer:
+      name: Prefer
+      in: header
+      description: '`wait=N` holds the answer until the job ends, for up to N seconds (at most 3,600).'
+      schema: {type: string, examples: [wait=1]}
+    IdempotencyKey:
+      name: Idempotency-Key
+      in: header
+      description: >-
+        A repeat gets the same job, for as long as that exists; the same key with other files or
+        options gets 422.
+      schema: {type: string, pattern: '^[!-~]{1,255}$'}
     Id:
       name: id
       in: path
@@ -298,13 +555,14 @@ components:
       required: true
       description: >-
         Inputs, with options beside them or in the query. An unknown or repeated name is refused.
-        A multipart body may hold 8 GiB, a JSON one 256 MiB, and either 64 exemplars.
+        By default a multipart body may hold 4 GiB, a JSON one 64 MiB, and either 64 exemplars.
       content:
         multipart/form-data:
           schema:
             allOf:
               - $ref: '#/components/schemas/FormInputs'
               - $ref: '#/components/schemas/Options'
+              - $ref: '#/components/schemas/Queueing'
               - required: [image]
               - oneOf: [{required: [mask]}, {required: [mask_from]}]
         application/json:
@@ -312,6 +570,7 @@ components:
             allOf:
               - $ref: '#/components/schemas/JsonInputs'
               - $ref: '#/components/schemas/Options'
+              - $ref: '#/components/schemas/Queueing'
               - required: [image]
               - oneOf: [{required: [mask]}, {required: [mask_from]}]
 
@@ -324,12 +583,14 @@ components:
             allOf:
               - $ref: '#/components/schemas/FormInputs'
               - $ref: '#/components/schemas/Options'
+              - $ref: '#/components/schemas/Queueing'
               - required: [image]
         application/json:
           schema:
             allOf:
               - $ref: '#/components/schemas/JsonInputs'
               - $ref: '#/components/schemas/Options'
+              - $ref: '#/components/schemas/Queueing'
               - required: [image]
 
     Alignment:
@@ -341,12 +602,14 @@ components:
             allOf:
               - $ref: '#/components/schemas/FormInputs'
               - $ref: '#/components/schemas/Options'
+              - $ref: '#/components/schemas/Queueing'
               - required: [image, transcription]
         application/json:
           schema:
             allOf:
               - $ref: '#/components/schemas/JsonInputs'
               - $ref: '#/components/schemas/Options'
+              - $ref: '#/components/schemas/Queueing'
               - required: [image, transcription]
 
     Evaluation:
@@ -358,15 +621,61 @@ components:
             allOf:
               - $ref: '#/components/schemas/FormInputs'
               - $ref: '#/components/schemas/Options'
+              - $ref: '#/components/schemas/Queueing'
               - required: [image]
         application/json:
           schema:
             allOf:
               - $ref: '#/components/schemas/JsonInputs'
               - $ref: '#/components/schemas/Options'
+              - $ref: '#/components/schemas/Queueing'
               - required: [image]
 
+    Exemplars:
+      required: true
+      content:
+        multipart/form-data:
+          schema:
+            type: object
+            required: [exemplar]
+            properties:
+              exemplar: {type: array, minItems: 1, items: {type: string, format: binary}}
+              exemplar_letters: {type: string, format: binary}
+        application/json:
+          schema:
+            type: object
+            required: [exemplar]
+            properties:
+              exemplar:
+                oneOf:
+                  - $ref: '#/components/schemas/EncodedFile'
+                  - {type: array, minItems: 1, items: {$ref: '#/components/schemas/EncodedFile'}}
+              exemplar_letters: {$ref: '#/components/schemas/CocoFile'}
+
   responses:
+    Upload:
+      description: The upload.
+      content:
+        application/json:
+          schema: {$ref: '#/components/schemas/Upload'}
+    Collection:
+      description: The collection.
+      content:
+        application/json:
+          schema: {$ref: '#/components/schemas/Collection'}
+    Part:
+      description: The bytes that `Range` asked for.
+    Unchanged:
+      description: '`If-None-Match` names the `ETag`, which is the SHA-256 of the file.'
+    Busy:
+      description: The key has too many jobs waiting, or too many streams open.
+      headers:
+        Retry-After:
+          description: Seconds.
+          schema: {type: integer}
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
     Job:
       description: The job as it now stands.
       content:
@@ -423,8 +732,8 @@ components:
       type: object
       properties:
         image: {$ref: '#/components/schemas/EncodedFile'}
-        mask: {$ref: '#/components/schemas/EncodedFile'}
-        face: {$ref: '#/components/schemas/EncodedFile'}
+        mask: {$ref: '#/components/schemas/MaskFile'}
+        face: {$ref: '#/components/schemas/MaskFile'}
         exemplar:
           oneOf:
             - $ref: '#/components/schemas/EncodedFile'
@@ -437,8 +746,79 @@ components:
         before: {$ref: '#/components/schemas/EncodedFile'}
 
     EncodedFile:
-      type: string
-      description: 'A file in base64, or a base64 `data:` URI.'
+      oneOf:
+        - {type: string, description: 'A file in base64, or a base64 `data:` URI.'}
+        - $ref: '#/components/schemas/UploadedFile'
+
+    UploadedFile:
+      type: object
+      description: An upload, or any file of the key's jobs and collections.
+      required: [upload]
+      additionalProperties: false
+      properties:
+        upload: {$ref: '#/components/schemas/Sha256'}
+        name: {type: string, description: In place of the name that it was sent with.}
+
+    Sha256: {type: string, pattern: '^[0-9a-f]{64}$'}
+
+    Name: {type: string, pattern: '^[A-Za-z0-9][-A-Za-z0-9._]{0,63}$'}
+
+    Next: {type: [string, 'null'], description: The path of the next page; null on the last.}
+
+    Status: {type: string, enum: [accepted, running, successful, failed, dismissed]}
+
+    Kind: {type: string, enum: [restore, align, detect, evaluate]}
+
+    Queueing:
+      type: object
+      description: Options that only the service takes.
+      properties:
+        priority:
+          type: integer
+          minimum: -100
+          maximum: 100
+          description: Among a key's waiting jobs, the highest goes first; 0 when absent
+        deadline:
+          description: The job fails unless it has finished by this time, or in this many seconds
+          oneOf:
+            - {type: number, exclusiveMinimum: 0, maximum: 31622400}
+            - {type: string, format: date-time}
+        collection:
+          $ref: '#/components/schemas/Name'
+          description: Add this collection's exemplars and their letters
+
+    Upload:
+      type: object
+      required: [id, name, size, created, links]
+      properties:
+        id: {$ref: '#/components/schemas/Sha256'}
+        name: {type: [string, 'null']}
+        size: {type: integer, description: Bytes.}
+        created: {type: string, format: date-time}
+        links:
+          type: object
+          description: 'Paths by name: `self`, `content` and `iiif`.'
+          additionalProperties: {type: string}
+
+    Collection:
+      type: object
+      required: [name, created, exemplars, exemplar_letters, links]
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        created: {type: string, format: date-time}
+        exemplars: {type: array, items: {$ref: '#/components/schemas/StoredFile'}}
+        exemplar_letters: {oneOf: [{$ref: '#/components/schemas/StoredFile'}, {type: 'null'}]}
+        links: {type: object, additionalProperties: {type: string}}
+
+    StoredFile:
+      type: object
+      required: [hash, size]
+      properties:
+        role: {type: string, description: In a job., examples: [image, exemplar, result]}
+        name: {type: string, description: Of an input.}
+        media_type: {type: string, description: Of an output.}
+        hash: {$ref: '#/components/schemas/Sha256'}
+        size: {type: integer, description: Bytes.}
 
     TextFile:
       oneOf:
@@ -448,6 +828,15 @@ components:
           additionalProperties: false
           properties:
             text: {type: string}
+
+    MaskFile:
+      description: A picture; or IIIF or Web Annotation JSON, or SVG, in any of a text's forms.
+      oneOf:
+        - $ref: '#/components/schemas/TextFile'
+        - type: object
+          description: The JSON itself.
+          minProperties: 1
+          not: {anyOf: [{required: [text]}, {required: [upload]}, {required: [url]}]}
 
     CocoFile:
       oneOf:
@@ -655,7 +1044,7 @@ components:
       properties:
         id: {type: string, format: uuid}
         kind: {type: string, examples: [restore, align]}
-        status: {type: string, enum: [accepted, running, successful, failed, dismissed]}
+        status: {$ref: '#/components/schemas/Status'}
         progress:
           type: object
           required: [stage, done, total]
@@ -667,15 +1056,20 @@ components:
         started: {type: [string, 'null'], format: date-time}
         finished: {type: [string, 'null'], format: date-time}
         expires: {type: [string, 'null'], format: date-time}
+        deadline: {type: [string, 'null'], format: date-time}
+        priority: {type: integer}
+        attempts: {type: integer, description: How often it has been started.}
         backbone:
           type: [string, 'null']
           description: The network, fixed when the job is accepted; null for an alignment.
         needs_review: {type: boolean, description: A person should read the report's warnings.}
         error: {$ref: '#/components/schemas/Problem'}
+        inputs: {type: array, items: {$ref: '#/components/schemas/StoredFile'}}
+        outputs: {type: array, items: {$ref: '#/components/schemas/StoredFile'}}
         links:
           type: object
           description: >-
-            Paths by name: `self`; `cancel` until the job ends; and once it has succeeded `result`
+            Paths by name: `self`, `events`; `cancel` until the job ends; and once it has succeeded `result`
             and `report`, with `mask` and `marked` for a restoration.
           additionalProperties: {type: string}
 

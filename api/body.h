@@ -2,13 +2,10 @@
 #ifndef STELE_API_BODY_H
 #define STELE_API_BODY_H
 
-#include <stdint.h>
-
 #include "api/submission.h"
 
 typedef struct {
     const char *media_type;
-    uint64_t limit; /* Bytes. The caller enforces it. */
     /* Borrows the submission. Close *reader even after a failure. */
     stele_status (*open)(void **reader, stele_submission *, const char *content_type,
                          stele_error *);
@@ -19,6 +16,6 @@ typedef struct {
     void (*close)(void *reader);
 } stele_body_format;
 
-extern const stele_body_format stele_form_body, stele_json_body;
+extern const stele_body_format stele_form_body, stele_json_body, stele_raw_body;
 
 #endif

@@ -19,13 +19,14 @@ static stele_status begin_part(void *context, const char *name, const char *file
     form *form = context;
     g_free(form->name);
     form->name = g_strdup(name);
-    form->input = stele_input_find(name);
+    form->input = stele_submission_input(form->submission, name);
     form->may_be_text = !form->input || !filename;
     g_string_truncate(form->text, 0);
     if (form->input) return stele_submission_begin(form->submission, name, filename, err);
     /* Refuse a misspelt file for its name now, rather than for its length later. */
-    return stele_option_find(name) ? STELE_OK
-                                   : stele_submission_set(form->submission, name, "", err);
+    return stele_submission_has_option(form->submission, name)
+               ? STELE_OK
+               : stele_submission_set(form->submission, name, "", err);
 }
 
 static stele_status continue_part(void *context, const char *bytes, size_t size, stele_error *err)
@@ -43,6 +44,8 @@ static stele_status continue_part(void *context, const char *bytes, size_t size,
 /* Rather than the name of a file that curl was meant to send. */
 static bool is_own_text(const form *form)
 {
+    if (stele_input_is_mask(form->input))
+        return g_regex_match_simple("\\A\\s*[[{<]|xywh=", form->text->str, G_REGEX_RAW, 0);
     return form->input->is_text &&
            !g_regex_match_simple("\\A.*\\.(txt|xml|json)\\z", form->text->str,
                                  G_REGEX_RAW | G_REGEX_CASELESS, 0);
@@ -88,5 +91,5 @@ static void close_form(void *reader)
 }
 
 const stele_body_format stele_form_body = {
-    "multipart/form-data", UINT64_C(8) << 30, open_form, feed_form, finish_form, close_form,
+    "multipart/form-data", open_form, feed_form, finish_form, close_form,
 };

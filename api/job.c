@@ -3,18 +3,11 @@
 #include <glib.h>
 
 #include "api/problem.h"
+#include "api/values.h"
 #include "engine/request.h"
 
 const char *const stele_job_status_names[] = {"accepted", "running",   "successful",
                                               "failed",   "dismissed", NULL};
-
-static json_t *time_json(int64_t microseconds)
-{
-    if (!microseconds) return json_null();
-    g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(microseconds / G_USEC_PER_SEC);
-    g_autofree char *seconds = g_date_time_format(time, "%Y-%m-%dT%H:%M:%S");
-    return json_sprintf("%s.%03dZ", seconds, (int)(microseconds % G_USEC_PER_SEC / 1000));
-}
 
 static json_t *progress_json(const stele_job *job)
 {
@@ -34,6 +27,7 @@ static void add_link(json_t *links, const stele_job *job, const char *name)
 static json_t *links_json(const stele_job *job)
 {
     json_t *links = json_pack("{s:s+}", "self", "/v1/jobs/", job->id);
+    add_link(links, job, "events");
     if (!stele_job_is_finished(job)) add_link(links, job, "cancel");
     if (job->status != STELE_JOB_SUCCESSFUL) return links;
     add_link(links, job, "result");
@@ -51,10 +45,13 @@ json_t *stele_job_json(const stele_job *job)
     json_object_set_new(json, "kind", json_string(job->kind));
     json_object_set_new(json, "status", json_string(stele_job_status_names[job->status]));
     json_object_set_new(json, "progress", progress_json(job));
-    json_object_set_new(json, "created", time_json(job->created));
-    json_object_set_new(json, "started", time_json(job->started));
-    json_object_set_new(json, "finished", time_json(job->finished));
-    json_object_set_new(json, "expires", time_json(job->expires));
+    json_object_set_new(json, "created", stele_time_json(job->created));
+    json_object_set_new(json, "started", stele_time_json(job->started));
+    json_object_set_new(json, "finished", stele_time_json(job->finished));
+    json_object_set_new(json, "expires", stele_time_json(job->expires));
+    json_object_set_new(json, "deadline", stele_time_json(job->deadline));
+    json_object_set_new(json, "priority", json_integer(job->priority));
+    json_object_set_new(json, "attempts", json_integer(job->attempts));
     json_object_set_new(json, "backbone",
                         *job->backbone ? json_string(job->backbone) : json_null());
     json_object_set_new(json, "needs_review", json_boolean(job->needs_review));

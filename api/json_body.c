@@ -61,7 +61,7 @@ static const char *skip_data_prefix(const char *text)
     return found ? found + strlen(marker) : text;
 }
 
-/* {"text": ...}; or, since letter boxes are JSON themselves, the COCO object as it is. */
+/* {"text": ...}; or, since letter boxes and selectors are JSON themselves, the object as it is. */
 static stele_status write_object(stele_submission *submission, const json_t *value,
                                  stele_error *err)
 {
@@ -74,21 +74,36 @@ static stele_status write_object(stele_submission *submission, const json_t *val
                 : stele_fail_memory(err);
 }
 
-static bool is_text_object(const json_t *value)
+static bool is_text_object(const stele_input *input, const json_t *value)
 {
     const json_t *text = json_object_get(value, "text");
-    return text ? json_is_string(text) && json_object_size(value) == 1
-                : json_object_get(value, "annotations") != NULL;
+    if (text) return json_is_string(text) && json_object_size(value) == 1;
+    if (input->is_text) return json_object_get(value, "annotations");
+    return json_object_size(value) && !json_object_get(value, "url");
+}
+
+static stele_status read_upload(stele_submission *submission, const stele_input *input,
+                                const json_t *value, stele_error *err)
+{
+    const char *hash = NULL, *filename = NULL;
+    if (json_unpack((json_t *)value, "{s:s, s?s !}", "upload", &hash, "name", &filename))
+        return stele_fail(err, STELE_ERR_INPUT, input->name,
+                          "%s takes an upload as {\"upload\": ID}, with a \"name\" if you like, "
+                          "both strings",
+                          input->name);
+    return stele_submission_refer(submission, input->name, hash, filename, err);
 }
 
 static stele_status read_file(stele_submission *submission, const stele_input *input,
                               const json_t *value, stele_error *err)
 {
     const char *name = input->name, *base64 = json_string_value(value);
-    if (!base64 && !(input->is_text && is_text_object(value)))
+    if (json_object_get(value, "upload")) return read_upload(submission, input, value, err);
+    bool may_be_text = input->is_text || stele_input_is_mask(input);
+    if (!base64 && !(may_be_text && is_text_object(input, value)))
         return stele_fail(err, STELE_ERR_INPUT, name,
-                          "%s must be a string: base64 or a data: URI%s", name,
-                          input->is_text ? "; or else {\"text\": ...}" : "");
+                          "%s must be a string: base64 or a data: URI; or else {\"upload\": ID}%s",
+                          name, may_be_text ? " or {\"text\": ...}" : "");
     if (stele_submission_begin(submission, name, NULL, err) ||
         (base64 ? write_base64(submission, input, skip_data_prefix(base64), err)
                 : write_object(submission, value, err)))
@@ -99,7 +114,7 @@ static stele_status read_file(stele_submission *submission, const stele_input *i
 static stele_status read_input(stele_submission *submission, const char *name, const json_t *value,
                                stele_error *err)
 {
-    const stele_input *input = stele_input_find(name);
+    const stele_input *input = stele_submission_input(submission, name);
     if (!json_is_array(value)) return read_file(submission, input, value, err);
     for (size_t i = 0; i < json_array_size(value); i++)
         if (read_file(submission, input, json_array_get(value, i), err)) return err->status;
@@ -122,8 +137,9 @@ static stele_status read_members(stele_submission *submission, json_t *object, s
     json_t *value = NULL;
     json_object_foreach(object, name, value)
     {
-        bool is_input = stele_input_find(name);
-        if (json_is_null(value) && (is_input || stele_option_find(name))) continue;
+        bool is_input = stele_submission_input(submission, name);
+        if (json_is_null(value) && (is_input || stele_submission_has_option(submission, name)))
+            continue;
         if ((is_input ? read_input : read_option)(submission, name, value, err)) return err->status;
     }
     return STELE_OK;
@@ -194,6 +210,5 @@ static void close_document(void *reader)
 }
 
 const stele_body_format stele_json_body = {
-    "application/json", UINT64_C(256) << 20, open_document,
-    feed_document,      finish_document,     close_document,
+    "application/json", open_document, feed_document, finish_document, close_document,
 };

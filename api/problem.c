@@ -3,6 +3,8 @@
 #include <glib.h>
 #include <string.h>
 
+#include "api/values.h"
+
 typedef struct {
     int http;
     const char *code, *title;
@@ -16,7 +18,7 @@ static problem problem_for(stele_status status)
     case STELE_ERR_INPUT: return (problem){422, "input", "Invalid input"};
     case STELE_ERR_UNSUPPORTED: return (problem){422, "unsupported", "Unsupported input"};
     case STELE_ERR_LIMIT: return (problem){413, "limit", "Past a limit"};
-    case STELE_ERR_ABSENT: return (problem){404, "absent", "No such job"};
+    case STELE_ERR_ABSENT: return (problem){404, "absent", "Not found"};
     case STELE_ERR_STATE: return (problem){409, "state", "No result"};
     case STELE_ERR_CANCELLED: return (problem){409, "cancelled", "Cancelled"};
     case STELE_ERR_MODEL: return (problem){503, "model", "Model unavailable"};
@@ -33,25 +35,18 @@ static problem problem_for(stele_status status)
     return (problem){0};
 }
 
-/* Errors quote what clients sent, which need not be UTF-8. */
-static json_t *quoted(const char *text)
-{
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return json_string(valid);
-}
-
 json_t *stele_problem_json(const stele_error *err)
 {
     problem kind = problem_for(err->status);
     return json_pack("{s:s+, s:s, s:i, s:o, s:o*}", "type", "/problems/", kind.code, "title",
-                     kind.title, "status", kind.http, "detail", quoted(err->detail), "input",
-                     err->input[0] ? quoted(err->input) : NULL);
+                     kind.title, "status", kind.http, "detail", stele_text_json(err->detail),
+                     "input", err->input[0] ? stele_text_json(err->input) : NULL);
 }
 
 json_t *stele_problem_plain(unsigned status, const char *title, const char *detail)
 {
     return json_pack("{s:s, s:s, s:i, s:o}", "type", "about:blank", "title", title, "status",
-                     (int)status, "detail", quoted(detail));
+                     (int)status, "detail", stele_text_json(detail));
 }
 
 unsigned stele_problem_status(const json_t *problem)
@@ -62,7 +57,7 @@ unsigned stele_problem_status(const json_t *problem)
 json_t *stele_error_pack(const stele_error *err)
 {
     return json_pack("{s:s, s:o, s:o}", "code", problem_for(err->status).code, "input",
-                     quoted(err->input), "detail", quoted(err->detail));
+                     stele_text_json(err->input), "detail", stele_text_json(err->detail));
 }
 
 static stele_status status_named(const char *code)

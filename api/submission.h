@@ -1,4 +1,5 @@
-/* A request for a job, gathered and checked as it arrives. No pixel is looked at. */
+/* A request for a job, an upload or a collection, gathered and checked as it arrives. No pixel is
+ * looked at. */
 #ifndef STELE_API_SUBMISSION_H
 #define STELE_API_SUBMISSION_H
 
@@ -7,27 +8,45 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "api/ticket.h"
+#include "engine/hash.h"
 #include "engine/request.h"
 
 typedef struct {
     const char *role; /* Static: the input's name, such as "exemplar". */
     char *name;       /* What the sender calls it, in UTF-8 and without folders. */
-    char *path;
-} stele_upload;
+    bool is_named;    /* Else the name is made up from the role. */
+    char *path;       /* NULL for a file that was sent earlier, and is only referred to. */
+    char hash[STELE_HASH_SIZE]; /* Empty until it is measured, unless it is such a file. */
+    int64_t size;
+} stele_part;
 
 typedef struct {
     const char *folder;
-    GPtrArray *files;      /* Of stele_upload, in the order sent. */
-    json_t *given;         /* The text of each option that was sent. */
+    stele_purpose purpose;
+    GPtrArray *files;      /* Of stele_part, in the order sent. */
+    json_t *given;         /* The text of each of the engine's options that was sent. */
     stele_options options; /* The same, parsed. */
-    FILE *stream;          /* The file being received. */
+    json_t *asked;         /* Likewise for the service's. */
+    stele_ticket ticket;
+    FILE *stream;       /* The file being received. */
     bool may_be_absent; /* A browser sends an empty field or nameless file for an input left blank.
                          */
 } stele_submission;
 
 /* Borrows `folder`, where the files go; the caller removes it. */
-void stele_submission_init(stele_submission *submission, const char *folder);
+void stele_submission_init(stele_submission *submission, stele_purpose purpose, const char *folder);
 void stele_submission_clear(stele_submission *submission);
+
+/* A mask may be a picture, or shapes in text. */
+static inline bool stele_input_is_mask(const stele_input *input)
+{
+    return g_str_equal(input->name, "mask") || g_str_equal(input->name, "face");
+}
+
+/* NULL unless the submission takes a file by this name. */
+const stele_input *stele_submission_input(const stele_submission *submission, const char *name);
+bool stele_submission_has_option(const stele_submission *submission, const char *name);
 
 stele_status stele_submission_set(stele_submission *submission, const char *name, const char *text,
                                   stele_error *err);
@@ -39,7 +58,19 @@ stele_status stele_submission_write(stele_submission *submission, const void *by
                                     stele_error *err);
 stele_status stele_submission_end(stele_submission *submission, stele_error *err);
 
-/* Fails if a required input is missing. */
+/* Adds a file by its hash. Whether the sender has such a file is the caller's to check. */
+stele_status stele_submission_refer(stele_submission *submission, const char *name,
+                                    const char *hash, const char *filename, stele_error *err);
+
+/* Gives a part the last component of `filename` as its name, if there is one. Accepts NULL. */
+void stele_part_name(stele_part *part, const char *filename);
+
+/* The same for two submissions, however they were encoded, if they ask for the same. Every part
+ * needs its hash. */
+void stele_submission_fingerprint(char hex[STELE_HASH_SIZE], const stele_submission *submission,
+                                  stele_kind kind);
+
+/* Fails if a required input is missing. `kind` matters only for a job. */
 stele_status stele_submission_check(const stele_submission *submission, stele_kind kind,
                                     stele_error *err);
 

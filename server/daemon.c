@@ -10,16 +10,16 @@
 #include "engine/version.h"
 #include "server/http/address.h"
 #include "server/http/http.h"
+#include "server/jobs/keys.h"
 #include "server/log.h"
 #include "server/worker/confinement.h"
 #include "server/worker/process.h"
 
-enum { REVIEW_MILLISECONDS = 250, DRAIN_MILLISECONDS = 20 };
+enum { DRAIN_MILLISECONDS = 20 };
 
 typedef struct {
     uv_loop_t loop;
-    uv_async_t changed;
-    uv_timer_t review, drain;
+    uv_timer_t drain;
     uv_signal_t terminate, interrupt;
     int64_t drain_time, drain_end;
     char program[PATH_MAX];
@@ -29,24 +29,6 @@ typedef struct {
     stele_pool *pool;
     stele_http *http;
 } daemon_state;
-
-static void wake_loop(void *context, const char *id)
-{
-    (void)id;
-    uv_async_send(&((daemon_state *)context)->changed);
-}
-
-static void on_changed(uv_async_t *changed)
-{
-    daemon_state *state = changed->loop->data;
-    if (state->http) stele_http_review(state->http);
-}
-
-/* A client that leaves while suspended raises no event. */
-static void on_review(uv_timer_t *timer)
-{
-    wake_loop(timer->loop->data, NULL);
-}
 
 static void on_drain(uv_timer_t *timer)
 {
@@ -87,9 +69,6 @@ static stele_status open_loop(daemon_state *state, stele_error *err)
     if (!code) code = uv_loop_init(loop);
     if (code) return stele_fail(err, STELE_ERR_IO, NULL, "cannot start: %s", uv_strerror(code));
     loop->data = state;
-    uv_async_init(loop, &state->changed, on_changed);
-    uv_timer_init(loop, &state->review);
-    uv_timer_start(&state->review, on_review, 0, REVIEW_MILLISECONDS);
     uv_timer_init(loop, &state->drain);
     uv_signal_init(loop, &state->terminate);
     uv_signal_start(&state->terminate, on_signal, SIGTERM);
@@ -100,8 +79,7 @@ static stele_status open_loop(daemon_state *state, stele_error *err)
 
 static void close_loop(daemon_state *state)
 {
-    void *handles[] = {&state->changed, &state->review, &state->drain, &state->terminate,
-                       &state->interrupt};
+    void *handles[] = {&state->drain, &state->terminate, &state->interrupt};
     for (size_t i = 0; i < G_N_ELEMENTS(handles); i++)
         uv_close(handles[i], NULL);
     uv_run(&state->loop, UV_RUN_DEFAULT);
@@ -113,6 +91,23 @@ static int64_t most_of_memory(void)
 {
     uint64_t whole = uv_get_total_memory(), allowed = uv_get_constrained_memory();
     return (int64_t)((allowed ? MIN(allowed, whole) : whole) / 10 * 9);
+}
+
+/* The first key is made last, so that a start which fails does not use it up. */
+static stele_status announce(const daemon_state *state, const stele_service *service,
+                             stele_error *err)
+{
+    char key[STELE_KEY_TEXT_SIZE];
+    bool needs_key = service->is_exposed && !service->answers_only_probes;
+    if (stele_keys_prepare(key, stele_queue_database(state->queue), needs_key, err))
+        return err->status;
+    if (needs_key && !service->settings.tls_key)
+        stele_log("without TLS, here or in a proxy, keys cross the network in the clear");
+    if (*key) printf("The first key, '" STELE_OPERATOR "', which cannot be shown again: %s\n", key);
+    printf("Listening on %s://%s:%d\n", service->settings.tls_key ? "https" : "http",
+           state->address.host, state->address.port);
+    fflush(stdout);
+    return STELE_OK;
 }
 
 static stele_status start(daemon_state *state, stele_daemon_settings *settings, stele_error *err)
@@ -127,7 +122,6 @@ static stele_status start(daemon_state *state, stele_daemon_settings *settings, 
               settings->queue.store ? settings->queue.store : state->folder.blobs);
     if (!stele_can_confine()) stele_log("this kernel has no Landlock, so workers are not confined");
     bool works = !g_str_equal(settings->role, "serve");
-    stele_queue_listen(state->queue, wake_loop, state);
     state->pool = stele_pool_start((stele_pool_settings){
         .queue = state->queue,
         .folder = &state->folder,
@@ -137,8 +131,16 @@ static stele_status start(daemon_state *state, stele_daemon_settings *settings, 
         .memory = settings->worker_memory ? settings->worker_memory : most_of_memory(),
         .takes_no_jobs = !works,
     });
-    stele_service service = {&state->folder, state->queue, state->pool};
-    return stele_http_start(&state->http, listener, service, err);
+    stele_service service = {
+        .folder = &state->folder,
+        .queue = state->queue,
+        .pool = state->pool,
+        .settings = settings->http,
+        .is_exposed = !stele_address_is_loopback(&state->address),
+        .answers_only_probes = g_str_equal(settings->role, "work"),
+    };
+    if (stele_http_start(&state->http, listener, service, err)) return err->status;
+    return announce(state, &service, err);
 }
 
 stele_status stele_daemon_run(stele_daemon_settings settings, stele_error *err)
@@ -147,19 +149,16 @@ stele_status stele_daemon_run(stele_daemon_settings settings, stele_error *err)
     if (!g_strv_contains((const char *[]){"all", "serve", "work", NULL}, settings.role))
         return stele_fail(err, STELE_ERR_OPTION, "role", "role takes all, serve or work, not '%s'",
                           settings.role);
-    if (stele_address_for_listening(&state.address, settings.listen, err)) return err->status;
+    if (stele_address_for_listening(&state.address, settings.listen, err) ||
+        stele_http_settings_check(&settings.http, err))
+        return err->status;
     prepare_process();
     if (open_loop(&state, err)) return err->status;
 
     stele_status status = start(&state, &settings, err);
-    if (!status) {
-        printf("Listening on http://%s:%d\n", state.address.host, state.address.port);
-        fflush(stdout);
-        uv_run(&state.loop, UV_RUN_DEFAULT);
-    }
+    if (!status) uv_run(&state.loop, UV_RUN_DEFAULT);
     if (state.pool) stele_pool_stop(state.pool);
     g_clear_pointer(&state.http, stele_http_stop);
-    if (state.queue) stele_queue_unlisten(state.queue, &state);
     close_loop(&state);
     stele_pool_free(state.pool);
     stele_queue_close(state.queue);

@@ -22,6 +22,7 @@ static const command commands[] = {
     {"evaluate", stele_evaluate_command, stele_evaluate_help, "Score a picture against the truth"},
     {"read", stele_read_command, stele_read_help, "Show how a transcription is understood"},
     {"serve", stele_serve_command, stele_serve_help, "Run the HTTP service"},
+    {"keys", stele_keys_command, stele_keys_help, "Make, list and revoke the service's keys"},
     {"models", stele_models_command, stele_models_help, "Fetch and list network weights"},
     {"doctor", stele_doctor_command, stele_doctor_help, "Check what this machine can run"},
     {"worker", stele_worker_command, NULL, NULL},

@@ -14,6 +14,7 @@ stele_status stele_detect_command(char **words, stele_error *err);
 stele_status stele_evaluate_command(char **words, stele_error *err);
 stele_status stele_read_command(char **words, stele_error *err);
 stele_status stele_serve_command(char **words, stele_error *err);
+stele_status stele_keys_command(char **words, stele_error *err);
 stele_status stele_models_command(char **words, stele_error *err);
 stele_status stele_doctor_command(char **words, stele_error *err);
 stele_status stele_worker_command(char **words, stele_error *err);
@@ -25,6 +26,7 @@ void stele_detect_help(void);
 void stele_evaluate_help(void);
 void stele_read_help(void);
 void stele_serve_help(void);
+void stele_keys_help(void);
 void stele_models_help(void);
 void stele_doctor_help(void);
 

@@ -23,8 +23,8 @@ typedef struct {
     .least = (from), .most = (to)
 
 static const setting settings[] = {
-    {"listen", "HOST:PORT", "127.0.0.1:8080", "A loopback address; port 0 takes any free one",
-     TEXT_AT(listen)},
+    {"listen", "HOST:PORT", "127.0.0.1:8080",
+     "Off loopback, clients need a key; port 0 takes any free one", TEXT_AT(listen)},
     {"data", "DIR", NULL, "Where jobs and their files are kept (default ~/.local/share/stele)",
      TEXT_AT(data)},
     {"database", "URL", NULL,
@@ -54,6 +54,23 @@ static const setting settings[] = {
      AMOUNT_AT(drain, STELE_TIME, 0, 0)},
     {"lease", "TIME", "20s", "How long a silent daemon keeps its jobs from the others",
      AMOUNT_AT(queue.lease, STELE_TIME, G_TIME_SPAN_SECOND, 0)},
+    {"tls-certificate", "FILE", NULL, "The certificate chain, in PEM, to speak only TLS",
+     TEXT_AT(http.tls_certificate)},
+    {"tls-key", "FILE", NULL, "Its private key, in PEM", TEXT_AT(http.tls_key)},
+    {"allow-origins", "LIST", NULL, "Sites whose pages may call the service, with commas between",
+     TEXT_AT(http.allow_origins)},
+    {"public-url", "URL", NULL, "The scheme and host in links (default each request's own)",
+     TEXT_AT(http.public_url)},
+    {"max-upload", "SIZE", "4G", "The largest multipart body or upload",
+     AMOUNT_AT(http.max_upload, STELE_BYTES, 1 << 10, 0)},
+    {"max-json", "SIZE", "64M", "The largest JSON body",
+     AMOUNT_AT(http.max_json, STELE_BYTES, 1 << 10, 0)},
+    {"max-connections", "N", "4096", "How many connections may be open",
+     AMOUNT_AT(http.max_connections, STELE_COUNT, 4, 1000000)},
+    {"max-client-connections", "N", "2048", "How many of them one address may have",
+     AMOUNT_AT(http.max_client_connections, STELE_COUNT, 1, 1000000)},
+    {"timeout", "TIME", "120s", "How long a client may be silent, or fall behind 1 KiB a second",
+     AMOUNT_AT(http.timeout, STELE_TIME, G_TIME_SPAN_SECOND, G_TIME_SPAN_DAY)},
 };
 
 enum { SETTINGS = G_N_ELEMENTS(settings) };

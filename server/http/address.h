@@ -1,4 +1,4 @@
-/* Where the service listens: on this machine only, since anyone who can connect can do anything. */
+/* Where the service listens. */
 #ifndef STELE_SERVER_HTTP_ADDRESS_H
 #define STELE_SERVER_HTTP_ADDRESS_H
 
@@ -18,7 +18,7 @@ bool stele_address_parse(stele_address *address, const char *text);
 /* `localhost`, 127.0.0.0/8 or [::1]. */
 bool stele_address_is_loopback(const stele_address *address);
 
-/* Reads the value of --listen, and refuses any address that is not loopback. */
+/* Reads the value of --listen. */
 stele_status stele_address_for_listening(stele_address *address, const char *text,
                                          stele_error *err);
 

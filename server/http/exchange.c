@@ -1,10 +1,10 @@
 #include "server/http/exchange.h"
 
 #include <string.h>
-#include <unistd.h>
 
 #include "api/problem.h"
-#include "server/jobs/blobs.h"
+
+enum { RETRY_SECONDS = 10 };
 
 const char *stele_exchange_header(const stele_exchange *exchange, const char *name)
 {
@@ -16,12 +16,6 @@ const char *stele_exchange_parameter(const stele_exchange *exchange, const char 
     return g_hash_table_lookup(exchange->parameters, name);
 }
 
-char *stele_exchange_url(const stele_exchange *exchange, const char *path)
-{
-    const char *host = stele_exchange_header(exchange, "Host");
-    return g_strconcat("http://", host ? host : "localhost", path, NULL);
-}
-
 void stele_exchange_resume(stele_exchange *exchange)
 {
     MHD_resume_connection(exchange->connection);
@@ -31,6 +25,15 @@ uint64_t stele_exchange_length(const stele_exchange *exchange)
 {
     const char *length = stele_exchange_header(exchange, "Content-Length");
     return length ? g_ascii_strtoull(length, NULL, 10) : 0;
+}
+
+json_t *stele_exchange_document(const stele_exchange *exchange, stele_error *err)
+{
+    json_error_t fault;
+    json_t *document = json_loadb(exchange->document->str, exchange->document->len,
+                                  JSON_REJECT_DUPLICATES, &fault);
+    if (!document) stele_fail(err, STELE_ERR_SYNTAX, NULL, "broken JSON: %s", fault.text);
+    return document;
 }
 
 typedef struct {
@@ -64,7 +67,10 @@ void stele_reply_header(stele_exchange *exchange, const char *name, const char *
     va_start(arguments, format);
     g_autofree char *value = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    if (exchange->response) MHD_add_response_header(exchange->response, name, value);
+    if (!exchange->response) return;
+    const char *old = MHD_get_response_header(exchange->response, name);
+    if (old) MHD_del_response_header(exchange->response, name, old);
+    MHD_add_response_header(exchange->response, name, value);
 }
 
 void stele_reply(stele_exchange *exchange, unsigned status, const char *media_type,
@@ -78,14 +84,24 @@ void stele_reply(stele_exchange *exchange, unsigned status, const char *media_ty
     stele_reply_header(exchange, "Cross-Origin-Resource-Policy", "same-origin");
 }
 
+void stele_reply_empty(stele_exchange *exchange, unsigned status)
+{
+    stele_reply(exchange, status, NULL,
+                MHD_create_response_from_buffer(0, NULL, MHD_RESPMEM_PERSISTENT));
+}
+
+void stele_reply_text(stele_exchange *exchange, unsigned status, const char *media_type, char *text)
+{
+    stele_reply(exchange, status, media_type,
+                MHD_create_response_from_buffer_with_free_callback(strlen(text), text, g_free));
+}
+
 static void reply_document(stele_exchange *exchange, unsigned status, const char *media_type,
                            json_t *body)
 {
     g_autofree char *text = json_dumps(body, JSON_INDENT(2));
-    char *line = g_strconcat(text ? text : "{}", "\n", NULL);
     json_decref(body);
-    stele_reply(exchange, status, media_type,
-                MHD_create_response_from_buffer_with_free_callback(strlen(line), line, g_free));
+    stele_reply_text(exchange, status, media_type, g_strconcat(text ? text : "{}", "\n", NULL));
 }
 
 void stele_reply_json(stele_exchange *exchange, unsigned status, json_t *body)
@@ -95,7 +111,12 @@ void stele_reply_json(stele_exchange *exchange, unsigned status, json_t *body)
 
 static void reply_problem(stele_exchange *exchange, json_t *problem)
 {
-    reply_document(exchange, stele_problem_status(problem), "application/problem+json", problem);
+    unsigned status = stele_problem_status(problem);
+    exchange->problem = json_incref(problem);
+    reply_document(exchange, status, "application/problem+json", problem);
+    if (status == MHD_HTTP_TOO_MANY_REQUESTS || status == MHD_HTTP_SERVICE_UNAVAILABLE ||
+        status == MHD_HTTP_INSUFFICIENT_STORAGE)
+        stele_reply_header(exchange, "Retry-After", "%d", RETRY_SECONDS);
 }
 
 void stele_reply_error(stele_exchange *exchange, const stele_error *err)
@@ -106,21 +127,4 @@ void stele_reply_error(stele_exchange *exchange, const stele_error *err)
 void stele_reply_refusal(stele_exchange *exchange, unsigned status, const char *detail)
 {
     reply_problem(exchange, stele_problem_plain(status, MHD_get_reason_phrase_for(status), detail));
-}
-
-void stele_reply_output(stele_exchange *exchange, const char *role)
-{
-    stele_error err;
-    stele_stored_file output;
-    stele_queue *queue = exchange->service->queue;
-    int fd = -1;
-    if (stele_queue_file(queue, "", exchange->job.id, STELE_OUTPUT, role, &output, &err) ||
-        stele_blob_open(&fd, queue, output.hash, &err)) {
-        stele_reply_error(exchange, &err);
-        return;
-    }
-    struct MHD_Response *response =
-        MHD_create_response_from_fd64((uint64_t)lseek(fd, 0, SEEK_END), fd);
-    if (!response) close(fd);
-    stele_reply(exchange, MHD_HTTP_OK, output.media_type, response);
 }

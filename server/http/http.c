@@ -1,59 +1,60 @@
+/* A request's course through libmicrohttpd's callbacks: headers, body, answer, end. */
 #include "server/http/http.h"
 
 #include <string.h>
+#include <unistd.h>
 
-#include "api/body.h"
 #include "api/header.h"
-#include "server/http/guard.h"
+#include "server/http/access.h"
+#include "server/http/aside.h"
+#include "server/http/clients.h"
+#include "server/http/handlers.h"
 #include "server/http/intake.h"
-#include "server/http/routes.h"
+#include "server/http/meters.h"
+#include "server/http/origins.h"
 #include "server/http/waiting.h"
 
-enum { THREADS = 4, MAX_CONNECTIONS = 2048, IDLE_SECONDS = 120, CONNECTION_BYTES = 128 << 10 };
+enum { THREADS = 4, CONNECTION_BYTES = 128 << 10, LONGEST_ID = 128, CLOSING_SECONDS = 2 };
 
 struct stele_http {
     stele_service service;
-    stele_waiting_room *room;
     struct MHD_Daemon *daemon;
+    char *certificate, *key;
+    int unanswered; /* Atomic: exchanges whose request is all in. */
 };
 
-static void admit(stele_exchange *exchange, const char *method, const char *path)
+/* A client's or a proxy's own id is kept, so that one search finds a request in every log. */
+static char *request_id(const char *given)
 {
-    const char *objection = stele_guard_objection(exchange);
-    if (objection)
-        stele_reply_refusal(exchange, MHD_HTTP_FORBIDDEN, objection);
-    else if (stele_exchange_header(exchange, "Content-Length") &&
-             stele_exchange_header(exchange, "Transfer-Encoding"))
-        stele_reply_refusal(exchange, MHD_HTTP_BAD_REQUEST,
-                            "send Content-Length or Transfer-Encoding, not both");
-    else
-        stele_route_find(exchange, method, path);
-    if (exchange->route && exchange->route->access == STELE_OWN_JOB) {
-        stele_error err;
-        if (stele_queue_find(exchange->service->queue, "", stele_exchange_parameter(exchange, "id"),
-                             &exchange->job, &err))
-            stele_reply_error(exchange, &err);
-    }
-    if (exchange->route && exchange->route->job) stele_intake_open(exchange);
+    size_t length = given ? strspn(given, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_.:=") : 0;
+    return length && length <= LONGEST_ID && !given[length] ? g_strdup(given)
+                                                            : g_uuid_string_random();
 }
 
-static enum MHD_Result send_reply(const stele_exchange *exchange)
+static enum MHD_Result send_reply(stele_exchange *exchange)
 {
+    stele_origins_mark(exchange);
+    stele_reply_header(exchange, "X-Request-Id", "%s", exchange->id);
     return MHD_queue_response(exchange->connection, exchange->status, exchange->response);
 }
 
 /* A client that is still sending sees a broken pipe rather than an early refusal. So a refused
- * body is read and dropped, up to the largest that could have been accepted. */
-static bool is_worth_draining(uint64_t size)
+ * body is read and dropped, up to the largest that could have been accepted; less, for a stranger.
+ */
+static bool is_worth_draining(const stele_exchange *exchange, uint64_t size)
 {
-    return size <= stele_form_body.limit;
+    const stele_http_settings *settings = &exchange->service->settings;
+    return size <= (uint64_t)MAX(settings->max_json, exchange->owner ? settings->max_upload : 0);
 }
 
-static enum MHD_Result on_headers(stele_exchange *exchange, const char *method, const char *path)
+static enum MHD_Result on_headers(stele_exchange *exchange)
 {
-    admit(exchange, method, path);
+    stele_access_admit(exchange);
+    if (!exchange->status) stele_intake_open(exchange);
+    stele_client_await(exchange->connection);
     bool asks_first = stele_header_is(stele_exchange_header(exchange, "Expect"), "100-continue");
-    if (exchange->status && (asks_first || !is_worth_draining(stele_exchange_length(exchange))))
+    if (exchange->status &&
+        (asks_first || !is_worth_draining(exchange, stele_exchange_length(exchange))))
         return send_reply(exchange);
     return MHD_YES;
 }
@@ -61,19 +62,35 @@ static enum MHD_Result on_headers(stele_exchange *exchange, const char *method, 
 static enum MHD_Result on_body(stele_exchange *exchange, const char *bytes, size_t *size)
 {
     exchange->received += *size;
-    if (exchange->intake) stele_intake_feed(exchange, bytes, *size);
+    stele_client_credit(exchange->connection, *size);
+    if (!exchange->status) stele_intake_feed(exchange, bytes, *size);
     *size = 0;
-    return is_worth_draining(exchange->received) ? MHD_YES : MHD_NO;
+    return is_worth_draining(exchange, exchange->received) ? MHD_YES : MHD_NO;
 }
 
-/* Runs again when a suspended connection resumes. */
+/* Whether the connection was suspended. */
+static bool begin_answer(stele_exchange *exchange)
+{
+    const stele_route *route = exchange->route;
+    exchange->work = route->answer ? route->answer : stele_submit_job;
+    if (route->pace == STELE_AT_ONCE && !exchange->intake)
+        route->answer(exchange);
+    else if (stele_aside_run(exchange, exchange->work))
+        return true;
+    else
+        stele_reply_refusal(exchange, MHD_HTTP_SERVICE_UNAVAILABLE, "the service is stopping");
+    return false;
+}
+
+/* Runs again each time that a suspended connection resumes. */
 static enum MHD_Result on_end(stele_http *http, stele_exchange *exchange)
 {
-    if (exchange->status) return send_reply(exchange);
-    if (exchange->route->answer && exchange->route->pace == STELE_AT_ONCE)
-        exchange->route->answer(exchange);
-    else if (stele_waiting_enter(http->room, exchange))
-        return MHD_YES;
+    stele_client_excuse(exchange->connection);
+    if (!exchange->status && !exchange->work) {
+        g_atomic_int_inc(&http->unanswered);
+        if (begin_answer(exchange)) return MHD_YES;
+    }
+    if (!exchange->status && stele_await_job(exchange)) return MHD_YES;
     return send_reply(exchange);
 }
 
@@ -84,24 +101,38 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
     (void)version;
     stele_http *http = context;
     if (*state) return *size ? on_body(*state, bytes, size) : on_end(http, *state);
-    stele_exchange *exchange = g_new(stele_exchange, 1);
-    *exchange = (stele_exchange){.service = &http->service, .connection = connection, .owner = ""};
-    *state = exchange;
-    return on_headers(exchange, method, path);
+    stele_exchange *exchange = *state = g_new(stele_exchange, 1);
+    *exchange = (stele_exchange){
+        .service = &http->service,
+        .connection = connection,
+        .method = g_strdup(method),
+        .target = g_strdup(path),
+        .began = g_get_monotonic_time(),
+    };
+    exchange->id = request_id(stele_exchange_header(exchange, "X-Request-Id"));
+    return on_headers(exchange);
 }
 
 static void on_completed(void *context, struct MHD_Connection *connection, void **state,
                          enum MHD_RequestTerminationCode reason)
 {
-    (void)connection;
-    (void)reason;
     stele_http *http = context;
     stele_exchange *exchange = g_steal_pointer(state);
     if (!exchange) return;
-    if (exchange->was_suspended) stele_waiting_leave(http->room);
+    stele_client_await(connection);
+    /* It left just between two suspensions, where the waiting room cannot see it. */
+    if (!exchange->status && reason != MHD_REQUEST_TERMINATED_DAEMON_SHUTDOWN)
+        stele_abandon_job(exchange);
+    stele_waiting_leave(exchange);
+    stele_intake_close(exchange);
+    stele_meters_record(exchange, reason == MHD_REQUEST_TERMINATED_COMPLETED_OK);
+    if (exchange->work) g_atomic_int_add(&http->unanswered, -1);
     g_clear_pointer(&exchange->response, MHD_destroy_response);
-    stele_intake_close(exchange->intake);
     g_clear_pointer(&exchange->parameters, g_hash_table_unref);
+    json_decref(exchange->problem);
+    g_free(exchange->id);
+    g_free(exchange->method);
+    g_free(exchange->target);
     g_free(exchange);
 }
 
@@ -113,41 +144,80 @@ static size_t unescape(void *context, struct MHD_Connection *connection, char *t
     return strstr(text, "%00") ? strlen(text) : MHD_http_unescape(text);
 }
 
-stele_status stele_http_start(stele_http **out, int listener, stele_service service,
-                              stele_error *err)
+static stele_status read_pem(char **text, const char *path, const char *input, stele_error *err)
 {
-    stele_http *http = g_new(stele_http, 1);
-    *http = (stele_http){.service = service, .room = stele_waiting_open()};
+    g_autoptr(GError) fault = NULL;
+    if (!path || g_file_get_contents(path, text, NULL, &fault)) return STELE_OK;
+    return stele_fail(err, STELE_ERR_INPUT, input, "%s", fault->message);
+}
+
+static stele_status start_daemon(stele_http *http, int listener, stele_error *err)
+{
+    const stele_http_settings *settings = &http->service.settings;
+    if (read_pem(&http->certificate, settings->tls_certificate, "tls_certificate", err) ||
+        read_pem(&http->key, settings->tls_key, "tls_key", err)) {
+        close(listener);
+        return err->status;
+    }
+    struct MHD_OptionItem tls[] = {
+        {MHD_OPTION_HTTPS_MEM_CERT, 0, http->certificate},
+        {MHD_OPTION_HTTPS_MEM_KEY, 0, http->key},
+        {MHD_OPTION_HTTPS_PRIORITIES, 0, "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2"},
+        {MHD_OPTION_END, 0, NULL},
+    };
     struct MHD_OptionItem options[] = {
         {MHD_OPTION_LISTEN_SOCKET, listener, NULL},
         {MHD_OPTION_THREAD_POOL_SIZE, THREADS, NULL},
-        {MHD_OPTION_CONNECTION_LIMIT, MAX_CONNECTIONS, NULL},
-        {MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS, NULL},
+        {MHD_OPTION_CONNECTION_LIMIT, settings->max_connections, NULL},
+        {MHD_OPTION_PER_IP_CONNECTION_LIMIT, settings->max_client_connections, NULL},
+        {MHD_OPTION_CONNECTION_TIMEOUT, settings->timeout / G_TIME_SPAN_SECOND, NULL},
         {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BYTES, NULL},
+        {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)stele_clients_notice, http->service.clients},
         {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)on_completed, http},
         {MHD_OPTION_UNESCAPE_CALLBACK, (intptr_t)unescape, NULL},
+        {http->key ? MHD_OPTION_ARRAY : MHD_OPTION_END, 0, tls},
         {MHD_OPTION_END, 0, NULL},
     };
-    http->daemon =
-        MHD_start_daemon(MHD_USE_POLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL,
-                         on_request, http, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
-    *out = http;
+    unsigned flags =
+        MHD_USE_POLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME | (http->key ? MHD_USE_TLS : 0);
+    http->daemon = MHD_start_daemon(flags, 0, NULL, NULL, on_request, http, MHD_OPTION_ARRAY,
+                                    options, MHD_OPTION_END);
     if (http->daemon) return STELE_OK;
-    g_clear_pointer(out, stele_http_stop);
-    return stele_fail(err, STELE_ERR_IO, NULL, "cannot start the HTTP server");
+    if (!http->key) return stele_fail(err, STELE_ERR_IO, NULL, "cannot start the HTTP server");
+    return stele_fail(err, STELE_ERR_INPUT, NULL,
+                      "cannot start TLS: the certificate and its key must be PEM files that "
+                      "belong together, the key without a passphrase");
 }
 
-void stele_http_review(stele_http *http)
+stele_status stele_http_start(stele_http **out, int listener, stele_service service,
+                              stele_error *err)
 {
-    stele_waiting_review(http->room);
+    service.aside = stele_aside_open();
+    service.clients = stele_clients_open(service.settings.timeout);
+    service.meters = stele_meters_open();
+    service.room = stele_waiting_open(service.queue);
+    *out = g_new(stele_http, 1);
+    **out = (stele_http){.service = service};
+    if (!start_daemon(*out, listener, err)) return STELE_OK;
+    g_clear_pointer(out, stele_http_stop);
+    return err->status;
 }
 
 void stele_http_stop(stele_http *http)
 {
     if (!http) return;
     /* First, since libmicrohttpd aborts if it is stopped with a connection suspended. */
-    stele_waiting_close(http->room);
+    stele_aside_close(http->service.aside);
+    stele_waiting_close(http->service.room);
+    int64_t deadline = g_get_monotonic_time() + CLOSING_SECONDS * G_TIME_SPAN_SECOND;
+    while (g_atomic_int_get(&http->unanswered) && g_get_monotonic_time() < deadline)
+        g_usleep(G_TIME_SPAN_MILLISECOND);
     g_clear_pointer(&http->daemon, MHD_stop_daemon);
-    stele_waiting_free(http->room);
+    stele_waiting_free(http->service.room);
+    stele_meters_close(http->service.meters);
+    stele_clients_close(http->service.clients);
+    stele_aside_free(http->service.aside);
+    g_free(http->certificate);
+    g_free(http->key);
     g_free(http);
 }

@@ -2,14 +2,30 @@
 #ifndef STELE_SERVER_HTTP_HTTP_H
 #define STELE_SERVER_HTTP_HTTP_H
 
+#include "server/http/settings.h"
 #include "server/jobs/queue.h"
 #include "server/worker/pool.h"
 
-/* What requests are answered from. The server borrows all of these. */
+typedef struct stele_aside stele_aside;
+typedef struct stele_clients stele_clients;
+typedef struct stele_meters stele_meters;
+typedef struct stele_waiting_room stele_waiting_room;
+
+/* What requests are answered from. */
 typedef struct {
+    /* The server borrows these. */
     const stele_folder *folder;
     stele_queue *queue;
-    const stele_pool *pool;
+    stele_pool *pool;
+    stele_http_settings settings;
+    bool is_exposed; /* It listens off loopback. */
+    bool answers_only_probes;
+
+    /* It makes these itself. */
+    stele_aside *aside;
+    stele_clients *clients;
+    stele_meters *meters;
+    stele_waiting_room *room;
 } stele_service;
 
 typedef struct stele_http stele_http;
@@ -18,11 +34,8 @@ typedef struct stele_http stele_http;
 stele_status stele_http_start(stele_http **out, int listener, stele_service service,
                               stele_error *err);
 
-/* Answers the clients whose job has finished, and cancels the jobs of those who have left.
- * Call it whenever the queue has changed, and a few times a second. */
-void stele_http_review(stele_http *http);
-
-/* Tells waiting clients why, closes every connection, and frees the server. Accepts NULL. */
+/* Tells waiting clients why, closes every connection, and frees the server. Stop the pool first,
+ * which ends the errands that requests wait for. Accepts NULL. */
 void stele_http_stop(stele_http *http);
 
 #endif

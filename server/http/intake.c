@@ -2,9 +2,10 @@
 
 #include "api/body.h"
 #include "api/header.h"
-#include "engine/models/models.h"
 #include "server/http/routes.h"
-#include "server/log.h"
+#include "server/jobs/holdings.h"
+
+enum { MAX_DOCUMENT = 16 << 10 };
 
 struct stele_intake {
     const stele_body_format *format;
@@ -13,20 +14,46 @@ struct stele_intake {
     stele_submission submission;
 };
 
+static stele_purpose purpose_of(const stele_route *route)
+{
+    if (route->body == STELE_FILE) return STELE_FOR_UPLOAD;
+    return route->body == STELE_EXEMPLARS ? STELE_FOR_COLLECTION : STELE_FOR_JOB;
+}
+
 static const stele_body_format *format_of(const stele_exchange *exchange)
 {
     const char *type = stele_exchange_header(exchange, "Content-Type");
     const char *encoding = stele_exchange_header(exchange, "Content-Encoding");
     if (encoding && !stele_header_is(encoding, "identity")) return NULL;
     if (stele_header_is(type, stele_form_body.media_type)) return &stele_form_body;
+    if (exchange->route->body == STELE_FILE) return &stele_raw_body;
     return stele_header_is(type, stele_json_body.media_type) ? &stele_json_body : NULL;
 }
 
-static stele_status check_size(const stele_body_format *format, uint64_t size, stele_error *err)
+static stele_status check_size(const stele_exchange *exchange, uint64_t size, stele_error *err)
 {
-    if (size <= format->limit) return STELE_OK;
-    return stele_fail(err, STELE_ERR_LIMIT, NULL, "a body of %s may hold at most %d MiB",
-                      format->media_type, (int)(format->limit >> 20));
+    const stele_http_settings *settings = &exchange->service->settings;
+    bool is_json = exchange->intake && exchange->intake->format == &stele_json_body;
+    int64_t limit = is_json ? settings->max_json : settings->max_upload;
+    if (!exchange->intake) limit = MAX_DOCUMENT;
+    if (size <= (uint64_t)limit) return STELE_OK;
+    g_autofree char *most = g_format_size_full(limit, G_FORMAT_SIZE_IEC_UNITS);
+    g_autofree char *most_files = g_format_size_full(settings->max_upload, G_FORMAT_SIZE_IEC_UNITS);
+    if (!is_json)
+        return stele_fail(err, STELE_ERR_LIMIT, NULL, "the body may hold at most %s", most);
+    return stele_fail(err, STELE_ERR_LIMIT, NULL,
+                      "a JSON body may hold at most %s. Send up to %s as multipart/form-data, or "
+                      "each file to /v1/uploads and then {\"upload\": ID} in its place",
+                      most, most_files);
+}
+
+/* Spares the client an upload that would be refused. A repeat of a job needs no room. */
+static stele_status check_room(const stele_exchange *exchange, stele_error *err)
+{
+    if (!stele_queue_check_room(exchange->service->queue, exchange->owner, err)) return STELE_OK;
+    bool is_job = purpose_of(exchange->route) == STELE_FOR_JOB;
+    if (is_job && stele_exchange_header(exchange, "Idempotency-Key")) return STELE_OK;
+    return !is_job && err->status == STELE_ERR_BUSY ? STELE_OK : err->status;
 }
 
 static stele_status set_option(void *submission, const char *name, const char *value,
@@ -35,95 +62,111 @@ static stele_status set_option(void *submission, const char *name, const char *v
     return stele_submission_set(submission, name, value, err);
 }
 
-static stele_status prepare(stele_exchange *exchange, stele_intake *intake, stele_error *err)
+static stele_status prepare(stele_exchange *exchange, const stele_body_format *format,
+                            stele_error *err)
 {
-    /* A client that sends this counts on a retry making no second job. */
-    if (stele_exchange_header(exchange, "Idempotency-Key"))
-        return stele_fail(err, STELE_ERR_OPTION, "Idempotency-Key",
-                          "this version of Stele does not take 'Idempotency-Key'");
-    if (check_size(intake->format, stele_exchange_length(exchange), err) ||
+    stele_intake *intake = exchange->intake = g_new0(stele_intake, 1);
+    intake->format = format;
+    if (check_size(exchange, stele_exchange_length(exchange), err) || check_room(exchange, err) ||
         stele_staging_create(&intake->staging, exchange->service->folder, err))
         return err->status;
-    stele_submission_init(&intake->submission, intake->staging);
-    if (stele_exchange_query(exchange, set_option, &intake->submission, err)) return err->status;
-    return intake->format->open(&intake->reader, &intake->submission,
-                                stele_exchange_header(exchange, "Content-Type"), err);
+    stele_submission_init(&intake->submission, purpose_of(exchange->route), intake->staging);
+    const char *name = stele_exchange_parameter(exchange, "name");
+    if ((name && set_option(&intake->submission, "name", name, err)) ||
+        stele_exchange_query(exchange, set_option, &intake->submission, err))
+        return err->status;
+    return format->open(&intake->reader, &intake->submission,
+                        stele_exchange_header(exchange, "Content-Type"), err);
 }
 
 static void refuse(stele_exchange *exchange, const stele_error *err)
 {
-    if (err->status == STELE_ERR_IO) stele_log("%s", err->detail);
     stele_reply_error(exchange, err);
-    g_clear_pointer(&exchange->intake, stele_intake_close);
+    stele_intake_close(exchange);
 }
 
 void stele_intake_open(stele_exchange *exchange)
 {
+    stele_error err;
     const stele_body_format *format = format_of(exchange);
-    if (!format) {
+    stele_route_body body = exchange->route->body;
+    if (stele_exchange_header(exchange, "Content-Length") &&
+        stele_exchange_header(exchange, "Transfer-Encoding"))
+        stele_reply_refusal(exchange, MHD_HTTP_BAD_REQUEST,
+                            "send Content-Length or Transfer-Encoding, not both");
+    else if (body == STELE_DOCUMENT)
+        exchange->document = g_string_new(NULL);
+    else if (body && !format)
         stele_reply_refusal(exchange, MHD_HTTP_UNSUPPORTED_MEDIA_TYPE,
                             "send the inputs as multipart/form-data (curl -F image=@FILE ...) or "
                             "as application/json, without a Content-Encoding");
-        return;
-    }
-    exchange->intake = g_new0(stele_intake, 1);
-    exchange->intake->format = format;
-    stele_error err;
-    if (prepare(exchange, exchange->intake, &err)) refuse(exchange, &err);
+    else if (body && prepare(exchange, format, &err))
+        refuse(exchange, &err);
 }
 
 void stele_intake_feed(stele_exchange *exchange, const char *bytes, size_t size)
 {
     const stele_intake *intake = exchange->intake;
     stele_error err;
-    if (check_size(intake->format, exchange->received, &err) ||
-        intake->format->feed(intake->reader, bytes, size, &err))
+    if (check_size(exchange, exchange->received, &err) ||
+        (intake && intake->format->feed(intake->reader, bytes, size, &err)))
         refuse(exchange, &err);
+    else if (exchange->document)
+        g_string_append_len(exchange->document, bytes, (gssize)size);
 }
 
-static stele_status add_job(const stele_exchange *exchange, stele_job *job, stele_error *err)
+static stele_status measure(stele_part *part, stele_error *err)
 {
-    const stele_intake *intake = exchange->intake;
-    const stele_submission *submission = &intake->submission;
-    stele_order order = {
-        .kind = exchange->route->kind,
-        .options = submission->given,
-        .lifetime = exchange->route->job == STELE_AWAITS_JOB ? G_TIME_SPAN_DAY : 0,
-    };
+    stele_job_file file = {.role = part->role, .path = part->path};
+    if (stele_job_file_measure(&file, err)) return err->status;
+    g_strlcpy(part->hash, file.hash, sizeof part->hash);
+    part->size = file.size;
+    return STELE_OK;
+}
+
+static stele_status check_reference(const stele_exchange *exchange, stele_part *part,
+                                    stele_error *err)
+{
+    stele_stored_file file;
+    if (!stele_owned_file_find(&file, exchange->service->queue, exchange->owner, part->hash, err)) {
+        part->size = file.size;
+        if (!part->is_named) stele_part_name(part, file.name);
+        return STELE_OK;
+    }
+    if (err->status != STELE_ERR_ABSENT) return err->status;
+    return stele_fail(err, STELE_ERR_INPUT, part->role,
+                      "there is no upload %s; send the file to /v1/uploads first", part->hash);
+}
+
+stele_submission *stele_intake_finish(stele_exchange *exchange, stele_error *err)
+{
+    stele_intake *intake = exchange->intake;
     if (intake->format->finish(intake->reader, err) ||
-        stele_submission_check(submission, order.kind, err) ||
-        stele_pool_choose_means(exchange->service->pool, &submission->options, &order, err))
-        return err->status;
+        stele_submission_check(&intake->submission, exchange->route->kind, err))
+        return NULL;
+    for (unsigned i = 0; i < intake->submission.files->len; i++) {
+        stele_part *part = intake->submission.files->pdata[i];
+        if (part->path ? measure(part, err) : check_reference(exchange, part, err)) return NULL;
+    }
+    return &intake->submission;
+}
 
-    g_autofree stele_job_file *files = g_new(stele_job_file, submission->files->len);
+stele_job_file *stele_intake_files(const stele_submission *submission)
+{
+    stele_job_file *files = g_new(stele_job_file, submission->files->len);
     for (unsigned i = 0; i < submission->files->len; i++) {
-        const stele_upload *upload = submission->files->pdata[i];
-        files[i] =
-            (stele_job_file){.role = upload->role, .name = upload->name, .path = upload->path};
-        if (stele_job_file_measure(&files[i], err)) return err->status;
+        const stele_part *part = submission->files->pdata[i];
+        files[i] = (stele_job_file){
+            .role = part->role, .name = part->name, .path = part->path, .size = part->size};
+        g_strlcpy(files[i].hash, part->hash, sizeof files[i].hash);
     }
-    order.files = files;
-    order.file_count = submission->files->len;
-    return stele_queue_add(exchange->service->queue, &order, job, err);
+    return files;
 }
 
-void stele_intake_submit(stele_exchange *exchange)
+void stele_intake_close(stele_exchange *exchange)
 {
-    stele_error err;
-    stele_job job = {0};
-    if (add_job(exchange, &job, &err)) {
-        refuse(exchange, &err);
-        return;
-    }
-    g_clear_pointer(&exchange->intake, stele_intake_close);
-    exchange->job = job;
-    if (exchange->route->job == STELE_AWAITS_JOB) return;
-    stele_reply_json(exchange, MHD_HTTP_ACCEPTED, stele_job_json(&job));
-    stele_reply_header(exchange, "Location", "/v1/jobs/%s", job.id);
-}
-
-void stele_intake_close(stele_intake *intake)
-{
+    if (exchange->document) g_string_free(g_steal_pointer(&exchange->document), TRUE);
+    stele_intake *intake = g_steal_pointer(&exchange->intake);
     if (!intake) return;
     g_clear_pointer(&intake->reader, intake->format->close);
     stele_submission_clear(&intake->submission);

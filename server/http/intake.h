@@ -1,20 +1,24 @@
-/* From a request's body to a job. A failure in any step makes the exchange's reply ready. */
+/* A request's body, read as its route says. */
 #ifndef STELE_SERVER_HTTP_INTAKE_H
 #define STELE_SERVER_HTTP_INTAKE_H
 
+#include "api/submission.h"
 #include "server/http/exchange.h"
 
-/* Checks the headers and the query, and sets exchange->intake. */
+/* Checks the headers and the query. A failure here or in the next makes the reply ready. */
 void stele_intake_open(stele_exchange *exchange);
 
 /* exchange->received must already count these bytes. */
 void stele_intake_feed(stele_exchange *exchange, const char *bytes, size_t size);
 
-/* Puts the job on disk, which may take seconds. Sets exchange->job, and replies 202 unless the
- * route waits for the result. */
-void stele_intake_submit(stele_exchange *exchange);
+/* Checks what was sent, and gives each of its files a hash, which may take seconds. The exchange
+ * keeps the result; NULL on failure. */
+stele_submission *stele_intake_finish(stele_exchange *exchange, stele_error *err);
 
-/* Removes whatever is still staged. Accepts NULL. */
-void stele_intake_close(stele_intake *intake);
+/* A finished submission's files as the queue takes them. They borrow from it; g_free the array. */
+stele_job_file *stele_intake_files(const stele_submission *submission);
+
+/* Removes whatever is still staged. It may be called again. */
+void stele_intake_close(stele_exchange *exchange);
 
 #endif

@@ -23,8 +23,22 @@ static bool matches(const char *pattern, const char *path, GHashTable *parameter
     return !*path;
 }
 
-void stele_route_find(stele_exchange *exchange, const char *method, const char *path)
+const stele_route *stele_route_find_object(stele_exchange *exchange, const char *path)
 {
+    for (const stele_route *route = stele_routes; route->method; route++) {
+        if (route->audience != STELE_OWN_JOB && route->audience != STELE_OWN_FILE) continue;
+        g_autofree char *root = g_strndup(route->path, strcspn(route->path, "}") + 1);
+        g_autofree char *beneath = g_strconcat(root, "/{path}", NULL);
+        if (g_str_equal(route->method, "GET") && (matches(root, path, exchange->parameters) ||
+                                                  matches(beneath, path, exchange->parameters)))
+            return route;
+    }
+    return NULL;
+}
+
+void stele_route_find(stele_exchange *exchange)
+{
+    const char *method = exchange->method, *path = exchange->path;
     const char *wanted = g_str_equal(method, "HEAD") ? "GET" : method;
     g_autoptr(GString) allowed = g_string_new(NULL);
     /* Parameters reach SQL and JSON, which take only UTF-8. */

@@ -23,23 +23,36 @@ typedef enum {
     STELE_LATER,
 } stele_pace;
 
-typedef enum { STELE_NO_JOB, STELE_QUEUES_JOB, STELE_AWAITS_JOB } stele_route_job;
+/* What the request's body is. From STELE_FILE on, it goes to disk and the handler runs aside. */
+typedef enum {
+    STELE_NO_BODY,
+    STELE_DOCUMENT, /* A little JSON. */
+    STELE_FILE,
+    STELE_EXEMPLARS,
+    STELE_QUEUED_JOB,
+    STELE_AWAITED_JOB, /* Its result is the reply. */
+} stele_route_body;
 
 struct stele_route {
     /* A {name} stands for text up to the next slash or the character that follows it, and a final
      * {path} for all the rest. */
     const char *method, *path;
-    stele_audience access;
-    void (*answer)(stele_exchange *); /* Makes the reply ready. NULL where the body makes a job. */
+    stele_audience audience;
+    stele_handler *answer; /* NULL where the body makes a job. */
     stele_pace pace;
-    stele_route_job job;
+    stele_route_body body;
     stele_kind kind; /* Of that job. */
+    bool is_probe;   /* Its successes are not logged, and a daemon that only works answers it. */
 };
 
 /* Ends with a row whose method is NULL. The first row that matches answers. */
 extern const stele_route stele_routes[];
 
 /* Sets the exchange's route and parameters, or makes its reply 404 or 405. */
-void stele_route_find(stele_exchange *exchange, const char *method, const char *path);
+void stele_route_find(stele_exchange *exchange);
+
+/* A GET route of the one job or file that `path` is at or beneath, whose parameter is then the
+ * exchange's; or NULL. */
+const stele_route *stele_route_find_object(stele_exchange *exchange, const char *path);
 
 #endif

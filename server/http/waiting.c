@@ -2,138 +2,232 @@
 
 #include <poll.h>
 
-#include "server/http/intake.h"
-#include "server/http/routes.h"
+/* In microseconds. The room rests after a round for as many times REST as it woke, so that a crowd
+ * hears of progress less often and leaves time for other requests. */
+enum { ROUND = 250000, REST = 500 };
 
-/* Also bounds how many JSON bodies are in memory at once. */
-enum { STORING_THREADS = 4, CLOSING_SECONDS = 2 };
-
-struct stele_waiting_room {
-    GThreadPool *storers;
-    GMutex lock; /* Guards all below. */
-    GCond emptied;
-    GPtrArray *waiting; /* Exchanges whose job has not finished. */
-    int entered;        /* Exchanges that have not yet left. */
-    bool closed;
+struct stele_waiter {
+    stele_exchange *exchange;
+    int fd;
+    int64_t until;
+    stele_job latest;
+    bool asleep, has_news, gone, hung_up;
 };
 
-static bool has_hung_up(const stele_exchange *exchange)
+struct stele_waiting_room {
+    stele_queue *queue;
+    GThread *thread;
+    GMutex lock; /* Guards all below, and the waiters. */
+    GCond stirred;
+    GPtrArray *waiters;
+    GHashTable *stale; /* The ids of jobs that have changed since the last round. */
+    bool all_stale, closed;
+};
+
+static GHashTable *new_id_table(void)
 {
-    const union MHD_ConnectionInfo *info =
-        MHD_get_connection_info(exchange->connection, MHD_CONNECTION_INFO_CONNECTION_FD);
-    struct pollfd client = {.fd = info->connect_fd, .events = POLLRDHUP};
-    return poll(&client, 1, 0) > 0;
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 }
 
-/* Makes the reply ready, unless there is still reason to wait. */
-static void reply_if_settled(stele_exchange *exchange, bool closing)
+static void mark_stale(stele_waiting_room *room, const char *id)
 {
-    stele_queue *queue = exchange->service->queue;
-    stele_error err;
-    stele_job job = {0};
-    if ((has_hung_up(exchange) && stele_queue_cancel(queue, "", exchange->job.id, &err)) ||
-        stele_queue_find(queue, "", exchange->job.id, &job, &err)) {
-        stele_reply_error(exchange, &err);
-    } else if (job.status == STELE_JOB_SUCCESSFUL) {
-        stele_reply_output(exchange, "result");
-    } else if (job.status == STELE_JOB_FAILED) {
-        stele_reply_error(exchange, &job.error);
-    } else if (job.status == STELE_JOB_DISMISSED) {
-        stele_fail(&err, STELE_ERR_CANCELLED, NULL, "the job was cancelled");
-        stele_reply_error(exchange, &err);
-    } else if (closing) {
-        stele_reply_refusal(exchange, MHD_HTTP_SERVICE_UNAVAILABLE,
-                            "the service is stopping; the job in Link goes on at its next start");
-    }
+    if (id)
+        g_hash_table_insert(room->stale, g_strdup(id), NULL);
+    else
+        room->all_stale = true;
+    g_cond_signal(&room->stirred);
 }
 
-/* Resumes the exchange if its wait is over, and then no longer has it. */
-static bool release(stele_exchange *exchange, bool closing)
+static void hear(void *context, const char *id)
 {
-    reply_if_settled(exchange, closing);
-    if (!exchange->status) return false;
-    stele_reply_header(exchange, "Link", "</v1/jobs/%s>; rel=\"monitor\"", exchange->job.id);
-    MHD_resume_connection(exchange->connection);
-    return true;
-}
-
-static void store(void *item, void *context)
-{
-    stele_exchange *exchange = item;
     stele_waiting_room *room = context;
-    bool resumes_itself = exchange->route->pace == STELE_LATER;
-    (exchange->route->job ? stele_intake_submit : exchange->route->answer)(exchange);
-    if (resumes_itself) return;
-    if (exchange->status) {
-        MHD_resume_connection(exchange->connection);
-        return;
-    }
     g_mutex_lock(&room->lock);
-    if (!release(exchange, room->closed)) g_ptr_array_add(room->waiting, exchange);
+    if (room->waiters->len) mark_stale(room, id);
     g_mutex_unlock(&room->lock);
 }
 
-stele_waiting_room *stele_waiting_open(void)
+static stele_waking waking_of(const stele_waiting_room *room, const stele_waiter *waiter)
+{
+    if (waiter->has_news) return STELE_NEWS;
+    if (waiter->gone) return STELE_JOB_GONE;
+    if (waiter->hung_up) return STELE_HUNG_UP;
+    if (room->closed) return STELE_CLOSING;
+    return g_get_monotonic_time() >= waiter->until ? STELE_TIME_UP : STELE_ASLEEP;
+}
+
+typedef struct {
+    stele_job job;
+    stele_status status;
+} lookup;
+
+/* From the id of each stale job that somebody waits for to its lookup. Unlocks meanwhile. */
+static GHashTable *look_up_stale(stele_waiting_room *room)
+{
+    GHashTable *found = new_id_table();
+    for (unsigned i = 0; i < room->waiters->len; i++) {
+        const char *id = ((stele_waiter *)room->waiters->pdata[i])->latest.id;
+        if ((room->all_stale || g_hash_table_contains(room->stale, id)) &&
+            !g_hash_table_contains(found, id))
+            g_hash_table_insert(found, g_strdup(id), g_new(lookup, 1));
+    }
+    g_hash_table_remove_all(room->stale);
+    room->all_stale = false;
+
+    g_mutex_unlock(&room->lock);
+    GHashTableIter each;
+    char *id = NULL;
+    lookup *result = NULL;
+    g_hash_table_iter_init(&each, found);
+    while (g_hash_table_iter_next(&each, (void **)&id, (void **)&result))
+        result->status = stele_queue_find(room->queue, NULL, id, &result->job, &(stele_error){0});
+    g_mutex_lock(&room->lock);
+    return found;
+}
+
+/* false if a lookup failed, and must be tried again. */
+static bool deliver(stele_waiting_room *room, GHashTable *found)
+{
+    bool whole = true;
+    for (unsigned i = 0; i < room->waiters->len; i++) {
+        stele_waiter *waiter = room->waiters->pdata[i];
+        const lookup *result = g_hash_table_lookup(found, waiter->latest.id);
+        if (!result) continue;
+        waiter->gone = result->status == STELE_ERR_ABSENT;
+        whole = whole && (!result->status || waiter->gone);
+        if (result->status) continue;
+        waiter->latest = result->job;
+        waiter->has_news = true;
+    }
+    return whole;
+}
+
+/* A client that leaves while suspended raises no event. */
+static void notice_departures(stele_waiting_room *room)
+{
+    stele_waiter **waiters = (stele_waiter **)room->waiters->pdata;
+    unsigned count = room->waiters->len;
+    g_autofree struct pollfd *sockets = g_new(struct pollfd, count);
+    for (unsigned i = 0; i < count; i++)
+        sockets[i] = (struct pollfd){waiters[i]->asleep ? waiters[i]->fd : -1, POLLRDHUP, 0};
+    if (!count || poll(sockets, count, 0) <= 0) return;
+    for (unsigned i = 0; i < count; i++)
+        waiters[i]->hung_up = waiters[i]->hung_up || sockets[i].revents;
+}
+
+static int wake_those_due(stele_waiting_room *room)
+{
+    int woken = 0;
+    for (unsigned i = 0; i < room->waiters->len; i++) {
+        stele_waiter *waiter = room->waiters->pdata[i];
+        if (!waiter->asleep || waking_of(room, waiter) == STELE_ASLEEP) continue;
+        waiter->asleep = false;
+        stele_exchange_resume(waiter->exchange);
+        woken++;
+    }
+    return woken;
+}
+
+static void *keep_room(void *context)
+{
+    stele_waiting_room *room = context;
+    g_mutex_lock(&room->lock);
+    for (int64_t next_round = 0; !room->closed;) {
+        g_autoptr(GHashTable) found = look_up_stale(room);
+        bool whole = deliver(room, found);
+        room->all_stale = room->all_stale || !whole;
+        int64_t now = g_get_monotonic_time();
+        if (now >= next_round) {
+            notice_departures(room);
+            next_round = now + ROUND;
+        }
+        int woken = wake_those_due(room);
+        int64_t rested = whole ? now + REST * (1 + woken) : next_round;
+        while (!room->closed) {
+            bool is_due = room->all_stale || g_hash_table_size(room->stale);
+            if (!g_cond_wait_until(&room->stirred, &room->lock, is_due ? rested : next_round))
+                break;
+        }
+    }
+    wake_those_due(room);
+    g_mutex_unlock(&room->lock);
+    return NULL;
+}
+
+stele_waiting_room *stele_waiting_open(stele_queue *queue)
 {
     stele_waiting_room *room = g_new0(stele_waiting_room, 1);
+    room->queue = queue;
     g_mutex_init(&room->lock);
-    g_cond_init(&room->emptied);
-    room->waiting = g_ptr_array_new();
-    room->storers = g_thread_pool_new(store, room, STORING_THREADS, TRUE, NULL);
+    g_cond_init(&room->stirred);
+    room->waiters = g_ptr_array_new_with_free_func(g_free);
+    room->stale = new_id_table();
+    room->thread = g_thread_new("waiting", keep_room, room);
+    stele_queue_listen(queue, hear, room);
     return room;
 }
 
-bool stele_waiting_enter(stele_waiting_room *room, stele_exchange *exchange)
+static stele_waiter *admit(stele_waiting_room *room, stele_exchange *exchange)
 {
-    g_mutex_lock(&room->lock);
-    bool open = !room->closed;
-    if (open) {
-        room->entered++;
-        exchange->was_suspended = true;
-        MHD_suspend_connection(exchange->connection);
-        g_thread_pool_push(room->storers, exchange, NULL);
-    } else {
-        stele_reply_refusal(exchange, MHD_HTTP_SERVICE_UNAVAILABLE, "the service is stopping");
-    }
-    g_mutex_unlock(&room->lock);
-    return open;
+    const union MHD_ConnectionInfo *info =
+        MHD_get_connection_info(exchange->connection, MHD_CONNECTION_INFO_CONNECTION_FD);
+    stele_waiter *waiter = g_new(stele_waiter, 1);
+    *waiter = (stele_waiter){exchange, info->connect_fd, .latest = exchange->job};
+    g_ptr_array_add(room->waiters, waiter);
+    mark_stale(room, exchange->job.id); /* It may have changed since the exchange read it. */
+    return waiter;
 }
 
-void stele_waiting_leave(stele_waiting_room *room)
+stele_waking stele_waiting_sleep(stele_exchange *exchange, int64_t until)
 {
+    stele_waiting_room *room = exchange->service->room;
     g_mutex_lock(&room->lock);
-    if (--room->entered == 0) g_cond_signal(&room->emptied);
+    if (!exchange->waiter) exchange->waiter = admit(room, exchange);
+    stele_waiter *waiter = exchange->waiter;
+    waiter->until = until;
+    stele_waking waking = waking_of(room, waiter);
+    if (waking == STELE_NEWS) exchange->job = waiter->latest;
+    waiter->has_news = false;
+    waiter->asleep = waking == STELE_ASLEEP;
+    if (waiter->asleep) MHD_suspend_connection(exchange->connection);
+    g_mutex_unlock(&room->lock);
+    return waking;
+}
+
+void stele_waiting_leave(stele_exchange *exchange)
+{
+    stele_waiting_room *room = exchange->service->room;
+    if (!exchange->waiter) return;
+    g_mutex_lock(&room->lock);
+    g_ptr_array_remove_fast(room->waiters, g_steal_pointer(&exchange->waiter));
     g_mutex_unlock(&room->lock);
 }
 
-void stele_waiting_review(stele_waiting_room *room)
+unsigned stele_waiting_count(stele_waiting_room *room, const char *owner)
 {
+    unsigned count = 0;
     g_mutex_lock(&room->lock);
-    for (unsigned i = room->waiting->len; i-- > 0;)
-        if (release(room->waiting->pdata[i], room->closed))
-            g_ptr_array_remove_index_fast(room->waiting, i);
+    for (unsigned i = 0; i < room->waiters->len; i++)
+        count += !owner ||
+                 g_str_equal(((stele_waiter *)room->waiters->pdata[i])->exchange->owner, owner);
     g_mutex_unlock(&room->lock);
+    return count;
 }
 
 void stele_waiting_close(stele_waiting_room *room)
 {
+    stele_queue_unlisten(room->queue, room);
     g_mutex_lock(&room->lock);
     room->closed = true;
+    g_cond_signal(&room->stirred);
     g_mutex_unlock(&room->lock);
-    g_thread_pool_free(room->storers, FALSE, TRUE);
-    stele_waiting_review(room);
-
-    gint64 deadline = g_get_monotonic_time() + CLOSING_SECONDS * G_TIME_SPAN_SECOND;
-    g_mutex_lock(&room->lock);
-    while (room->entered && g_cond_wait_until(&room->emptied, &room->lock, deadline))
-        continue;
-    g_mutex_unlock(&room->lock);
+    g_thread_join(room->thread);
 }
 
 void stele_waiting_free(stele_waiting_room *room)
 {
-    g_ptr_array_unref(room->waiting);
-    g_cond_clear(&room->emptied);
+    g_ptr_array_unref(room->waiters);
+    g_hash_table_unref(room->stale);
+    g_cond_clear(&room->stirred);
     g_mutex_clear(&room->lock);
     g_free(room);
 }

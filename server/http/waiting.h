@@ -1,25 +1,32 @@
-/* The waiting room: requests suspended while their job is stored, and perhaps until it has run,
- * so that they hold up none of the server's threads. Any thread may call. */
+/* The waiting room: connections suspended until there is news of their job. A job is looked up
+ * once for all who wait on it, on the room's own thread. Any thread may call. */
 #ifndef STELE_SERVER_HTTP_WAITING_H
 #define STELE_SERVER_HTTP_WAITING_H
 
 #include "server/http/exchange.h"
 
-typedef struct stele_waiting_room stele_waiting_room;
+/* Borrows the queue. */
+stele_waiting_room *stele_waiting_open(stele_queue *queue);
 
-stele_waiting_room *stele_waiting_open(void);
+typedef enum {
+    STELE_ASLEEP, /* The connection is suspended. Ask again when it resumes. */
+    STELE_NEWS,   /* exchange->job has been read afresh. */
+    STELE_JOB_GONE,
+    STELE_HUNG_UP,
+    STELE_CLOSING,
+    STELE_TIME_UP,
+} stele_waking;
 
-/* Call from the handler, once the body is in. Either the connection is suspended, and resumes
- * with its reply ready, or the room has closed, the reply is ready now, and this returns false. */
-bool stele_waiting_enter(stele_waiting_room *room, stele_exchange *exchange);
+/* Call on the connection's thread. `until` is on the monotonic clock. */
+stele_waking stele_waiting_sleep(stele_exchange *exchange, int64_t until);
 
-/* Call when an exchange that entered is over. */
-void stele_waiting_leave(stele_waiting_room *room);
+/* Call when any exchange is over. */
+void stele_waiting_leave(stele_exchange *exchange);
 
-/* See stele_http_review. */
-void stele_waiting_review(stele_waiting_room *room);
+/* How many exchanges wait, of this owner or for NULL of all. */
+unsigned stele_waiting_count(stele_waiting_room *room, const char *owner);
 
-/* Resumes every request, and gives their replies a moment to go out. */
+/* Wakes all, and lets none sleep again. */
 void stele_waiting_close(stele_waiting_room *room);
 
 /* Only once the server has stopped. */

@@ -13,7 +13,9 @@
 #include "server/jobs/ledger.h"
 
 /* Every table that keeps blobs alive. Each needs an index on its hash. */
-#define REFERRERS "SELECT hash FROM files"
+#define REFERRERS                                                                                  \
+    "SELECT hash FROM files UNION ALL SELECT hash FROM uploads"                                    \
+    " UNION ALL SELECT hash FROM collection_files"
 
 #define COLLECTOR "collector"
 

@@ -83,6 +83,24 @@ static const char *const version_2[] = {
     " hash TEXT NOT NULL, holder TEXT NOT NULL, due BIGINT NOT NULL,"
     " PRIMARY KEY (hash, holder))",
     "CREATE INDEX holds_by_due ON holds (due)",
+
+    "CREATE TABLE keys (" /* See keys.c. */
+    " name TEXT PRIMARY KEY, owner TEXT NOT NULL, hash TEXT NOT NULL UNIQUE,"
+    " link_secret TEXT NOT NULL, created BIGINT NOT NULL, revoked BIGINT)",
+
+    "CREATE TABLE uploads (" /* See holdings.c for this and the next two. */
+    " owner TEXT NOT NULL, hash TEXT NOT NULL, name TEXT, size BIGINT NOT NULL,"
+    " created BIGINT NOT NULL,"
+    " PRIMARY KEY (hash, owner))",
+    "CREATE INDEX uploads_by_owner ON uploads (owner, created, hash)",
+    "CREATE TABLE collections ("
+    " owner TEXT NOT NULL, name TEXT NOT NULL, created BIGINT NOT NULL,"
+    " PRIMARY KEY (owner, name))",
+    "CREATE TABLE collection_files ("
+    " owner TEXT NOT NULL, collection TEXT NOT NULL, ordinal INTEGER NOT NULL,"
+    " role TEXT NOT NULL, name TEXT NOT NULL, hash TEXT NOT NULL, size BIGINT,"
+    " PRIMARY KEY (owner, collection, ordinal))",
+    "CREATE INDEX collection_files_by_hash ON collection_files (hash)",
     NULL,
 };
 

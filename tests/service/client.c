@@ -1,5 +1,6 @@
 #include "tests/service/client.h"
 
+#include <arpa/inet.h>
 #include <check.h>
 #include <curl/curl.h>
 #include <glib.h>
@@ -16,11 +17,30 @@ struct call {
 };
 
 static int daemon_port;
+static const char *client_key, *trusted;
 static json_t *documents; /* Owns every reply's JSON. */
 
 void client_use_port(int port)
 {
     daemon_port = port;
+}
+
+void client_use_key(const char *key)
+{
+    client_key = key;
+}
+
+void client_use_tls(const char *certificate)
+{
+    trusted = certificate;
+}
+
+int connect_to_daemon(void)
+{
+    struct sockaddr_in address = {AF_INET, htons(daemon_port), {htonl(INADDR_LOOPBACK)}, {0}};
+    int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    ck_assert(fd >= 0 && connect(fd, (struct sockaddr *)&address, sizeof address) == 0);
+    return fd;
 }
 
 const char *format(const char *pattern, ...)
@@ -56,6 +76,10 @@ static call *prepare(request request)
     *made = (call){curl_multi_init(), curl, .head = g_string_new(""), .body = g_string_new("")};
     for (const char *const *header = request.headers; header && *header; header++)
         made->headers = curl_slist_append(made->headers, *header);
+    if (client_key)
+        made->headers =
+            curl_slist_append(made->headers, format("Authorization: Bearer %s", client_key));
+    if (trusted) curl_easy_setopt(curl, CURLOPT_CAINFO, trusted);
     if (request.form) {
         made->form = curl_mime_init(curl);
         for (const char *const *field = request.form; *field; field++)
@@ -64,7 +88,9 @@ static call *prepare(request request)
     }
     if (request.body) curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request.body);
     if (g_str_equal(request.method, "HEAD")) curl_easy_setopt(curl, CURLOPT_NOBODY, 1L);
-    curl_easy_setopt(curl, CURLOPT_URL, format("http://127.0.0.1:%d%s", daemon_port, request.path));
+    curl_easy_setopt(
+        curl, CURLOPT_URL,
+        format("%s://127.0.0.1:%d%s", trusted ? "https" : "http", daemon_port, request.path));
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request.method);
     curl_easy_setopt(curl, CURLOPT_PROXY, "");
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, made->headers);
@@ -88,12 +114,18 @@ call *begin_request(request request)
 {
     call *call = prepare(request);
     curl_off_t sent = 0, total = 0;
-    while (advance(call)) {
+    while ((request.form || request.body) && advance(call)) {
         curl_easy_getinfo(call->curl, CURLINFO_SIZE_UPLOAD_T, &sent);
         curl_easy_getinfo(call->curl, CURLINFO_CONTENT_LENGTH_UPLOAD_T, &total);
         if (sent > 0 && sent == total) break;
     }
     return call;
+}
+
+void await_text(call *call, const char *text)
+{
+    while (!strstr(call->body->str, text))
+        ck_assert_msg(advance(call) || strstr(call->body->str, text), "%.500s", call->body->str);
 }
 
 void hang_up(call *call)
@@ -141,6 +173,12 @@ const char *text_of(const json_t *object, const char *name)
 {
     const char *text = json_string_value(json_object_get(object, name));
     return text ? text : "";
+}
+
+size_t count_of(reply reply, const char *array)
+{
+    ck_assert_msg(json_is_array(json_object_get(reply.json, array)), "%.500s", reply.body);
+    return json_array_size(json_object_get(reply.json, array));
 }
 
 bool same_body(reply a, reply b)

@@ -22,22 +22,35 @@ typedef struct {
 } reply;
 
 void client_use_port(int port);
+void client_use_key(const char *key);         /* NULL for none. */
+void client_use_tls(const char *certificate); /* The path of the one to trust. */
+
+/* A plain connection, which the caller closes. */
+int connect_to_daemon(void);
 
 reply send_request(request request);
 
 #define GET(...) send_request((request){"GET", .path = __VA_ARGS__})
 #define POST(...) send_request((request){"POST", .path = __VA_ARGS__})
+#define POST_JSON(where, text)                                                                     \
+    POST(where, .headers = LIST("Content-Type: application/json"), .body = (text))
+#define PUT(...) send_request((request){"PUT", .path = __VA_ARGS__})
 #define DELETE(...) send_request((request){"DELETE", .path = __VA_ARGS__})
 
-/* Sends the whole request but reads no reply. Pass the result to one of the two below. */
+/* Sends any body whole, but reads no reply. Pass the result to one of the two below. */
 typedef struct call call;
 call *begin_request(request request);
 reply finish_request(call *call);
 void hang_up(call *call);
 
+/* Reads on until the body so far holds `text`. */
+void await_text(call *call, const char *text);
+
 /* "" where there is none. */
 const char *header_of(reply reply, const char *name);
 const char *text_of(const json_t *object, const char *name);
+
+size_t count_of(reply reply, const char *array);
 
 const char *format(const char *pattern, ...) __attribute__((format(printf, 1, 2)));
 

@@ -29,19 +29,26 @@ static void die_with_test(void *unused)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
-void start_daemon(void)
+const char *start_daemon_at(const char *address)
 {
-    const char *const *words = LIST(built_path("stele"), "serve", "--listen", "127.0.0.1:0");
+    const char *const *words = LIST(built_path("stele"), "serve", "--listen", address);
     setenv("STELE_DATA", scratch_path("data"), 1);
     int output = -1, log = open(scratch_write("log", "", 0), O_WRONLY | O_APPEND | O_CLOEXEC);
     ck_assert(g_spawn_async_with_pipes_and_fds(NULL, words, NULL, G_SPAWN_DO_NOT_REAP_CHILD,
                                                die_with_test, NULL, -1, -1, log, NULL, NULL, 0,
                                                &daemon_id, NULL, &output, NULL, NULL));
-    char line[128] = "";
-    ck_assert_msg(read(output, line, sizeof line - 1) > 0, "no daemon: %.2000s", read_log());
+    enum { MOST = 256 };
+    char *line = keep(g_malloc0(MOST));
+    ck_assert_msg(read(output, line, MOST - 1) > 0, "no daemon: %.2000s", read_log());
     client_use_port((int)strtol(strrchr(line, ':') + 1, NULL, 10));
     close(output);
     close(log);
+    return line;
+}
+
+void start_daemon(void)
+{
+    start_daemon_at("127.0.0.1:0");
 }
 
 void stop_daemon(int signal)
@@ -81,6 +88,7 @@ static void write_pictures(void)
 void limit_daemons_files(rlim_t bytes)
 {
     struct rlimit limit = {.rlim_cur = bytes, .rlim_max = RLIM_INFINITY};
+    if (bytes != RLIM_INFINITY) ck_assert_int_eq(truncate(scratch_path("log"), 0), 0);
     ck_assert_int_eq(prlimit(daemon_id, RLIMIT_FSIZE, &limit, NULL), 0);
 }
 

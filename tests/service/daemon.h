@@ -30,11 +30,12 @@ void tear_down_service(void);
 
 /* Returns once the daemon listens. */
 void start_daemon(void);
+const char *start_daemon_at(const char *address); /* Gives what it printed. */
 
 /* Sends the signal, and waits for the daemon's end. */
 void stop_daemon(int signal);
 
-/* Its writes past this offset in any file fail, as on a full disk. */
+/* Its writes past this offset in any file fail, as on a full disk. Its log starts afresh. */
 void limit_daemons_files(rlim_t bytes);
 
 /* The process id of the daemon's latest worker, once one other than `old` is ready. */

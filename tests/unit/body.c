@@ -10,7 +10,7 @@ static stele_status read_body(stele_submission *submission, const stele_body_for
 {
     void *reader = NULL;
     stele_error err = {0};
-    stele_submission_init(submission, scratch_path(""));
+    stele_submission_init(submission, STELE_FOR_JOB, scratch_path(""));
     if (!format->open(&reader, submission, "multipart/form-data; boundary=X", &err) &&
         !format->feed(reader, body, strlen(body), &err))
         format->finish(reader, &err);
@@ -18,7 +18,7 @@ static stele_status read_body(stele_submission *submission, const stele_body_for
     return err.status;
 }
 
-static const stele_upload *file_at(const stele_submission *submission, unsigned index)
+static const stele_part *file_at(const stele_submission *submission, unsigned index)
 {
     ck_assert_uint_lt(index, submission->files->len);
     return submission->files->pdata[index];

@@ -83,10 +83,13 @@ START_TEST(routes_match)
 {
     json_t *paths = at(contract, "paths"), *item = NULL;
     const stele_route *route = stele_routes;
-    for (; route->method; route++)
-        ck_assert_msg(
-            at(json_object_get(paths, route->path), keep(g_ascii_strdown(route->method, -1))),
-            "%s %s is not described", route->method, route->path);
+    for (; route->method; route++) {
+        json_t *operation =
+            at(json_object_get(paths, route->path), keep(g_ascii_strdown(route->method, -1)));
+        ck_assert_msg(operation, "%s %s is not described", route->method, route->path);
+        ck_assert_msg(!at(operation, "security") == (route->audience != STELE_PUBLIC),
+                      "%s %s: only a public route says `security: []`", route->method, route->path);
+    }
     size_t operations = 0;
     const char *path = NULL;
     json_object_foreach(paths, path, item)
@@ -113,11 +116,19 @@ START_TEST(documents_match)
     json_t *schemas = at(contract, "components/schemas");
     stele_job failed = {.status = STELE_JOB_FAILED, .error = {STELE_ERR_INPUT, "mask", "cause"}};
     json_auto_t *job = stele_job_json(&failed);
+    json_object_update_new(job, json_pack("{s:[], s:[]}", "inputs", "outputs"));
     assert_same_members(job, at(schemas, "Job/properties"));
     assert_same_members(at(job, "progress"), at(schemas, "Job/properties/progress/properties"));
     assert_same_members(at(job, "error"), at(schemas, "Problem/properties"));
     assert_same_members(at(schemas, "FormInputs/properties"), at(schemas, "JsonInputs/properties"));
-    assert_lists(at(schemas, "Job/properties/status/enum"), stele_job_status_names);
+    assert_lists(at(schemas, "Status/enum"), stele_job_status_names);
+    const char *kinds[STELE_KINDS + 1] = {0};
+    memcpy(kinds, stele_kind_names, sizeof stele_kind_names);
+    assert_lists(at(schemas, "Kind/enum"), kinds);
+    json_auto_t *fields = json_object();
+    for (const stele_ticket_field *field = stele_ticket_fields; field->name; field++)
+        if (field->purpose == STELE_FOR_JOB) json_object_set_new(fields, field->name, json_null());
+    assert_same_members(fields, at(schemas, "Queueing/properties"));
     ck_assert_pstr_eq(text_at(contract, "info/version"), STELE_VERSION);
 }
 END_TEST

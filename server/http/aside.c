@@ -1,0 +1,60 @@
+#include "server/http/aside.h"
+
+#include "server/http/routes.h"
+
+/* The first also bounds how many JSON bodies are in memory at once. */
+enum { STORING_THREADS = 8, OTHER_THREADS = 8 };
+
+struct stele_aside {
+    GMutex lock;
+    /* Apart, so that a cancel never waits for large uploads to be stored. NULL once closed. */
+    GThreadPool *storers, *others;
+};
+
+static void run(void *item, void *context)
+{
+    (void)context;
+    stele_exchange *exchange = item;
+    bool resumes_itself = exchange->route->pace == STELE_LATER;
+    exchange->work(exchange);
+    if (!resumes_itself) stele_exchange_resume(exchange);
+}
+
+stele_aside *stele_aside_open(void)
+{
+    stele_aside *aside = g_new(stele_aside, 1);
+    g_mutex_init(&aside->lock);
+    aside->storers = g_thread_pool_new(run, NULL, STORING_THREADS, TRUE, NULL);
+    aside->others = g_thread_pool_new(run, NULL, OTHER_THREADS, TRUE, NULL);
+    return aside;
+}
+
+bool stele_aside_run(stele_exchange *exchange, stele_handler *work)
+{
+    stele_aside *aside = exchange->service->aside;
+    g_mutex_lock(&aside->lock);
+    GThreadPool *threads = exchange->intake ? aside->storers : aside->others;
+    if (threads) {
+        exchange->work = work;
+        MHD_suspend_connection(exchange->connection);
+        g_thread_pool_push(threads, exchange, NULL);
+    }
+    g_mutex_unlock(&aside->lock);
+    return threads;
+}
+
+void stele_aside_close(stele_aside *aside)
+{
+    g_mutex_lock(&aside->lock);
+    GThreadPool *storers = g_steal_pointer(&aside->storers);
+    GThreadPool *others = g_steal_pointer(&aside->others);
+    g_mutex_unlock(&aside->lock);
+    g_thread_pool_free(storers, FALSE, TRUE);
+    g_thread_pool_free(others, FALSE, TRUE);
+}
+
+void stele_aside_free(stele_aside *aside)
+{
+    g_mutex_clear(&aside->lock);
+    g_free(aside);
+}
