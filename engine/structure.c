@@ -51,6 +51,23 @@ static void note_small_lines(stele_field *field, const stele_courses *courses)
         field->small_height = MAX(least, field->letter_height / 2);
 }
 
+/* A reading needs all the lines that can be held. Without one, a master that must be cropped anyway
+ * is cropped to the damage and enough letters around it to match. */
+static stele_frame choose_frame(const stele_work *work)
+{
+    const double ample_area = 2e6, margin = 3; /* Pixels; letter heights. */
+    int width = work->picture->width, height = work->picture->height;
+    float letter = work->survey.letter_height;
+    stele_box wanted = stele_region_bounds(work->damage->area ? work->damage : work->survey.face);
+    stele_frame frame = stele_frame_choose(width, height, letter, wanted, most_picture_area);
+    double squared = frame.scale * frame.scale;
+    if (stele_work_has_reading(work) || squared * width * height <= most_picture_area) return frame;
+    double needed =
+        squared * (wanted.width + 2 * margin * letter) * (wanted.height + 2 * margin * letter);
+    return stele_frame_around(width, height, frame.scale, wanted,
+                              CLAMP(needed, ample_area, most_picture_area));
+}
+
 stele_status stele_work_see(stele_work *work, stele_error *err)
 {
     const stele_picture *picture = work->picture;
@@ -59,9 +76,7 @@ stele_status stele_work_see(stele_work *work, stele_error *err)
 
     int exemplars = work->findings->exemplar_count;
     work->fields = (stele_fields){g_new0(stele_field, 1 + exemplars), 1 + exemplars};
-    stele_box wanted = stele_region_bounds(work->damage->area ? work->damage : work->survey.face);
-    stele_frame frame = stele_frame_choose(picture->width, picture->height,
-                                           work->survey.letter_height, wanted, most_picture_area);
+    stele_frame frame = choose_frame(work);
     stele_status status =
         stele_field_read(work->fields.items, picture, &work->survey, work->damage, frame, err);
     note_small_lines(work->fields.items, &work->findings->courses);

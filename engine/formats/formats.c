@@ -12,7 +12,7 @@ enum { HEAD_SIZE = 64 };
 
 static VipsImage *load_webp(int fd, stele_records *records)
 {
-    VipsImage *image = stele_vips_load("webpload_source", fd, 0);
+    VipsImage *image = stele_vips_load("webpload_source", fd);
     records->several = image && vips_image_get_n_pages(image) > 1;
     return image;
 }

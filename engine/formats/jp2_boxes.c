@@ -82,10 +82,12 @@ stele_jp2_header stele_jp2_boxes_read(stele_records *records, int fd)
     for (int i = 0; i < MOST_BOXES && pread(fd, head, sizeof head, (off_t)at) == sizeof head; i++) {
         bool bare = at == 0 && *head; /* A codestream without boxes. */
         guint64 size = bare ? 0 : stele_big_endian(head, 4), skip = size == 1 ? 16 : 8;
+        bool unsized = size == 0;
         if (size <= 1) size = size ? stele_big_endian(head + 8, 8) : file_size - at;
         char name[] = {head[4], head[5], head[6], head[7], '\0'};
         if (bare || g_str_equal(name, "jp2c"))
-            header.cut_short = size > file_size - at || !ends_codestream(fd, (off_t)(at + size));
+            header.cut_short =
+                size > file_size - at || (unsized && !ends_codestream(fd, (off_t)file_size));
         if (bare || size < skip || size > file_size - at || strlen(name) < 4) break;
         bool holds_boxes = g_str_equal(name, "jp2h") || g_str_equal(name, "res ");
         g_autoptr(GBytes) content = holds_boxes || g_str_equal(name, "jp2c")

@@ -23,7 +23,7 @@ static void take_comment(stele_records *records, GBytes *comment)
 
 VipsImage *stele_load_jpeg(int fd, stele_records *records)
 {
-    VipsImage *image = stele_vips_load("jpegload_source", fd, 0);
+    VipsImage *image = stele_vips_load("jpegload_source", fd);
     if (!image) return NULL;
     stele_records_complete(records, image);
     guint8 head[4];

@@ -173,7 +173,7 @@ static GBytes *make_profile(colour_space space, bool grey)
 
 VipsImage *stele_load_png(int fd, stele_records *records)
 {
-    VipsImage *image = stele_vips_load("pngload_source", fd, 0);
+    VipsImage *image = stele_vips_load("pngload_source", fd);
     if (!image) return NULL;
     reader from = {records, .space = srgb};
     read_chunks(&from, fd);

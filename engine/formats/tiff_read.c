@@ -85,14 +85,19 @@ static int count_colours(int photometric)
     }
 }
 
-static VipsImage *load_directly(int fd)
+/* NULL on failure. */
+static TIFF *open_tiff(int fd)
 {
     int own = fcntl(fd, F_DUPFD_CLOEXEC, 0);
     TIFF *tiff = own >= 0 && lseek(own, 0, SEEK_SET) == 0 ? TIFFFdOpen(own, "TIFF", "rm") : NULL;
-    if (!tiff) {
-        if (own >= 0) close(own);
-        return NULL;
-    }
+    if (!tiff && own >= 0) close(own);
+    return tiff;
+}
+
+static VipsImage *load_directly(int fd)
+{
+    TIFF *tiff = open_tiff(fd);
+    if (!tiff) return NULL;
     reader *from = g_new0(reader, 1);
     from->tiff = tiff;
     TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &from->width);
@@ -176,16 +181,18 @@ static bool is_smaller_copy(gint64 width, gint64 height, const VipsImage *first)
            (side <= LARGEST_THUMBNAIL && 4 * side <= MAX(first->Xsize, first->Ysize));
 }
 
-static void read_pages(stele_records *records, VipsImage *first, int fd)
+static void read_pages(stele_records *records, const VipsImage *first, int fd)
 {
-    int pages = vips_image_get_n_pages(first);
-    records->partial = pages > 1 || stele_tags_find(&records->tags, TIFFTAG_SUBIFD);
-    records->several = pages > MOST_PAGES;
-    for (int page = 1; page < pages && !records->several; page++) {
-        VipsImage *next = stele_vips_load("tiffload_source", fd, page);
-        records->several = !next || !is_smaller_copy(next->Xsize, next->Ysize, first);
-        g_clear_object(&next);
+    TIFF *tiff = open_tiff(fd);
+    records->partial = stele_tags_find(&records->tags, TIFFTAG_SUBIFD);
+    for (int page = 1; tiff && !records->several && TIFFReadDirectory(tiff); page++) {
+        guint32 width = 0, height = 0;
+        TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &width);
+        TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &height);
+        records->several = page == MOST_PAGES || !is_smaller_copy(width, height, first);
+        records->partial = true;
     }
+    if (tiff) TIFFClose(tiff);
 }
 
 VipsImage *stele_load_tiff(int fd, stele_records *records)
@@ -194,7 +201,7 @@ VipsImage *stele_load_tiff(int fd, stele_records *records)
     const stele_tags *tags = &records->tags;
     int depth = MAX(stele_tags_short(tags, TIFFTAG_BITSPERSAMPLE, 1), 1);
     VipsImage *image =
-        suits_libvips(tags, depth) ? stele_vips_load("tiffload_source", fd, 0) : load_directly(fd);
+        suits_libvips(tags, depth) ? stele_vips_load("tiffload_source", fd) : load_directly(fd);
     if (!image) return NULL;
     read_pages(records, image, fd);
     records->premultiplied = is_premultiplied(tags);

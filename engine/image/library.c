@@ -26,15 +26,14 @@ void stele_vips_start(void)
     vips_error_clear();
 }
 
-VipsImage *stele_vips_load(const char *loader, int fd, int page)
+VipsImage *stele_vips_load(const char *loader, int fd)
 {
     /* By descriptor, so that libvips reads no options from a name and quotes no path. */
     VipsSource *source = lseek(fd, 0, SEEK_SET) == 0 ? vips_source_new_from_descriptor(fd) : NULL;
     VipsImage *image = NULL;
     /* Warnings pass, since cameras and scanners write harmless oddities. */
-    bool failed =
-        !source || vips_call(loader, source, &image, "access", VIPS_ACCESS_SEQUENTIAL, "fail_on",
-                             VIPS_FAIL_ON_ERROR, page ? "page" : NULL, page, NULL);
+    bool failed = !source || vips_call(loader, source, &image, "access", VIPS_ACCESS_SEQUENTIAL,
+                                       "fail_on", VIPS_FAIL_ON_ERROR, NULL);
     g_clear_object(&source);
     return failed ? NULL : image;
 }

@@ -10,9 +10,8 @@
 /* Cheap after the first call. The process must not fork afterwards, except to exec. */
 void stele_vips_start(void);
 
-/* The header, by this loader and no other. The caller owns the result; NULL on failure. Only a
- * TIFF is asked for a page other than 0. */
-VipsImage *stele_vips_load(const char *loader, int fd, int page);
+/* The header, by this loader and no other. The caller owns the result; NULL on failure. */
+VipsImage *stele_vips_load(const char *loader, int fd);
 
 typedef struct {
     const stele_watch *watch;

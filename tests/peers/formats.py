@@ -58,8 +58,9 @@ def decode(path: Path) -> tuple[np.ndarray, int]:
     elif data[:2] in (b"II", b"MM"):
         samples, depth, orientation = decode_tiff(path)
     elif data[0] == 0 or data.startswith(b"\xff\x4f"):
-        samples = imagecodecs.jpeg2k_decode(data)
         depth = (data[data.index(b"\xff\x4f\xff\x51") + 42] & 127) + 1
+        # Pillow keeps only 8 bits, and imagecodecs rounds a lossy file its own way.
+        samples = np.asarray(Image.open(path)) if depth == 8 else imagecodecs.jpeg2k_decode(data)
     else:
         with Image.open(path) as image:
             samples, depth = np.asarray(image), 8
