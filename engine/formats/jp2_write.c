@@ -121,9 +121,10 @@ stele_status stele_save_jp2(const stele_staged *file, VipsImage *image,
     if (!records) records = &none;
     int depth = records->depth ? records->depth : 8 * (int)VIPS_IMAGE_SIZEOF_ELEMENT(image);
     g_autoptr(GByteArray) boxes = stele_jp2_boxes_write(records, image, depth);
-    g_autofree void *planes = g_malloc(VIPS_IMAGE_SIZEOF_PEL(image) * TILE * TILE);
-    writer to = {.file = file, .image = image, .depth = depth, .planes = planes, .err = err};
-    if (stele_staged_write(file, boxes->data, boxes->len, err) || write_codestream(&to, watch))
-        return err->status;
-    return write_size(file, (off_t)boxes->len - 8, err);
+    writer to = {.file = file, .image = image, .depth = depth, .err = err};
+    to.planes = g_malloc(VIPS_IMAGE_SIZEOF_PEL(image) * TILE * TILE);
+    stele_status status = stele_staged_write(file, boxes->data, boxes->len, err);
+    if (!status) status = write_codestream(&to, watch);
+    g_free(to.planes);
+    return status ? status : write_size(file, (off_t)boxes->len - 8, err);
 }

@@ -35,9 +35,11 @@ static char *text_of(char kind, const char *at, const char *end)
         names -= !*at;
     if (!deflated) return g_strndup(at, (size_t)(end - at));
     uLongf size = STELE_LARGEST_RECORD;
-    g_autofree char *text = g_malloc(size);
-    if (uncompress((Bytef *)text, &size, (const Bytef *)at, (uLong)(end - at))) return NULL;
-    return g_strndup(text, size);
+    char *room = g_malloc(size);
+    bool broken = uncompress((Bytef *)room, &size, (const Bytef *)at, (uLong)(end - at));
+    char *text = broken ? NULL : g_strndup(room, size);
+    g_free(room);
+    return text;
 }
 
 /* ImageMagick's way to keep a record: a line with its name, one with its size, and then hex. */

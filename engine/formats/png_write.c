@@ -61,9 +61,10 @@ static void add_chunk(writer *to, const char *head, size_t head_size, const void
 static void add_profile(writer *to, GBytes *profile)
 {
     uLongf size = compressBound(g_bytes_get_size(profile));
-    g_autofree Bytef *deflated = g_malloc(size);
+    Bytef *deflated = g_malloc(size);
     compress(deflated, &size, g_bytes_get_data(profile, NULL), g_bytes_get_size(profile));
     ADD_CHUNK(to, "iCCPICC profile\0\0", deflated, size);
+    g_free(deflated);
 }
 
 static void add_resolution(writer *to, const stele_records *records)

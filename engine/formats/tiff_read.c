@@ -61,17 +61,17 @@ static bool decode_strip(void *context, int top, int rows, void *samples)
     TIFF *tiff = from->tiff;
     bool tiled = TIFFIsTiled(tiff);
     tmsize_t size = tiled ? TIFFTileSize(tiff) : TIFFStripSize(tiff);
-    g_autofree guint8 *tile = size > 0 && size < LARGEST_TILE ? g_try_malloc0(size + 2) : NULL;
-    if (!tile) return false;
+    guint8 *tile = size > 0 && size < LARGEST_TILE ? g_try_malloc0(size + 2) : NULL;
+    bool ok = tile;
     for (int plane = 0; plane < (from->planar == PLANARCONFIG_SEPARATE ? from->bands : 1); plane++)
-        for (guint32 left = 0; left < from->width; left += from->tile_width) {
-            if ((tiled ? TIFFReadTile(tiff, tile, left, top, 0, plane)
-                       : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, plane), tile,
-                                              size)) < 0)
-                return false;
-            unpack(from, tile, left, plane, rows, samples);
+        for (guint32 left = 0; ok && left < from->width; left += from->tile_width) {
+            ok = (tiled ? TIFFReadTile(tiff, tile, left, top, 0, plane)
+                        : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, plane), tile,
+                                               size)) >= 0;
+            if (ok) unpack(from, tile, left, plane, rows, samples);
         }
-    return true;
+    g_free(tile);
+    return ok;
 }
 
 static int count_colours(int photometric)

@@ -52,15 +52,14 @@ static void add_samples(const tally *to, const void *samples, int x0, int x1)
 {
     size_t bands = (size_t)to->picture->bands, start = (size_t)x0 * bands, end = (size_t)x1 * bands;
     guint32 *sums = to->sums;
-    if (to->picture->full > G_MAXUINT8) {
+    bool deep = to->picture->full > G_MAXUINT8;
+    size_t end_of_deep = deep ? end : start; /* A loop for each depth, so that both vectorise. */
 #pragma omp simd
-        for (size_t i = start; i < end; i++)
-            sums[i] += ((const guint16 *)samples)[i];
-    } else {
+    for (size_t i = start; i < end_of_deep; i++)
+        sums[i] += ((const guint16 *)samples)[i];
 #pragma omp simd
-        for (size_t i = start; i < end; i++)
-            sums[i] += 257U * ((const guint8 *)samples)[i];
-    }
+    for (size_t i = end_of_deep; i < end; i++)
+        sums[i] += 257U * ((const guint8 *)samples)[i];
 }
 
 /* Returns how many of the cell's pixels were counted. */

@@ -78,7 +78,7 @@ stele_status stele_picture_manage(stele_picture *picture, const stele_region *da
     stele_region *near = choose_neighbours(picture, damage);
     if (!near) return stele_fail_memory(err);
     size_t colours = (size_t)picture->colours;
-    g_autofree guint16 *samples = g_new(guint16, near->area * colours);
+    guint16 *samples = g_new(guint16, near->area * colours);
     stele_status status = STELE_OK;
     for (size_t i = 0; !status && i < near->run_count; i++) {
         stele_run run = near->runs[i];
@@ -87,6 +87,7 @@ stele_status stele_picture_manage(stele_picture *picture, const stele_region *da
     }
     if (!status)
         stele_colour_manage(&picture->colour, picture->records.profile, samples, near->area);
+    g_free(samples);
     stele_region_free(near);
     return status;
 }

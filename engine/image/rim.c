@@ -24,17 +24,9 @@ static void spread(sum *sums, const stele_region *damage, int x, int y, const fl
     }
 }
 
-stele_status stele_rim_join(float *pixels, const stele_region *damage, const float *guess,
-                            const stele_region *rim, const stele_picture *picture, float depth,
-                            stele_error *err)
+static void add_misfit(float *pixels, sum *sums, const stele_region *damage, const float *misfit,
+                       const stele_region *rim, float depth)
 {
-    if (rim->area == 0) return STELE_OK;
-    g_autofree float *misfit = g_try_new(float, 3 * rim->area);
-    g_autofree sum *sums = g_try_new0(sum, damage->area);
-    if (!misfit || !sums) return stele_fail_memory(err);
-    if (stele_picture_gather(picture, rim, misfit, err)) return err->status;
-    for (size_t i = 0; i < 3 * rim->area; i++)
-        misfit[i] -= guess[i];
     for (const stele_run *run = rim->runs; run < rim->runs + rim->run_count; run++)
         for (int x = run->x0; x < run->x1; x++)
             spread(sums, damage, x, run->y, misfit + 3 * (run->first + (size_t)(x - run->x0)),
@@ -45,5 +37,21 @@ stele_status stele_rim_join(float *pixels, const stele_region *damage, const flo
             float joined = *pixels + sums[i].rgb[c] / (sums[i].weight + at_depth);
             *pixels = CLAMP(joined, 0, 1);
         }
-    return STELE_OK;
+}
+
+stele_status stele_rim_join(float *pixels, const stele_region *damage, const float *guess,
+                            const stele_region *rim, const stele_picture *picture, float depth,
+                            stele_error *err)
+{
+    if (rim->area == 0) return STELE_OK;
+    float *misfit = g_try_new0(float, 3 * rim->area);
+    sum *sums = g_try_new0(sum, damage->area);
+    stele_status status =
+        misfit && sums ? stele_picture_gather(picture, rim, misfit, err) : stele_fail_memory(err);
+    for (size_t i = 0; !status && i < 3 * rim->area; i++)
+        misfit[i] -= guess[i];
+    if (!status) add_misfit(pixels, sums, damage, misfit, rim, depth);
+    g_free(sums);
+    g_free(misfit);
+    return status;
 }

@@ -31,24 +31,24 @@ stele_shaper *stele_shaper_new(void *profile, void *srgb)
     const cmsCIEXYZ *red = cmsReadTag(srgb, primaries[0]), *green = cmsReadTag(srgb, primaries[1]),
                     *blue = cmsReadTag(srgb, primaries[2]);
     double whole = determinant(red, green, blue);
-    g_autofree stele_shaper *shaper = g_new(stele_shaper, 1);
+    stele_shaper shaper;
     for (int c = 0; c < 3; c++) {
         const cmsToneCurve *curve = cmsReadTag(profile, curves[c]);
         const cmsCIEXYZ *own = cmsReadTag(profile, primaries[c]);
         if (!curve || !own) return NULL;
         for (int i = 0; i <= STEPS; i++)
-            shaper->to_linear[c][i] = cmsEvalToneCurveFloat(curve, (float)(i * STEP) / G_MAXUINT16);
+            shaper.to_linear[c][i] = cmsEvalToneCurveFloat(curve, (float)(i * STEP) / G_MAXUINT16);
         /* This primary as a mixture of sRGB's, by Cramer's rule. */
-        shaper->matrix[0][c] = (float)(determinant(own, green, blue) / whole);
-        shaper->matrix[1][c] = (float)(determinant(red, own, blue) / whole);
-        shaper->matrix[2][c] = (float)(determinant(red, green, own) / whole);
+        shaper.matrix[0][c] = (float)(determinant(own, green, blue) / whole);
+        shaper.matrix[1][c] = (float)(determinant(red, own, blue) / whole);
+        shaper.matrix[2][c] = (float)(determinant(red, green, own) / whole);
     }
     cmsToneCurve *encoding = cmsReverseToneCurve(cmsReadTag(srgb, curves[0]));
     if (!encoding) return NULL;
     for (int i = 0; i < STEPS + 2; i++)
-        shaper->from_linear[i] = cmsEvalToneCurveFloat(encoding, (float)MIN(i, STEPS) / STEPS);
+        shaper.from_linear[i] = cmsEvalToneCurveFloat(encoding, (float)MIN(i, STEPS) / STEPS);
     cmsFreeToneCurve(encoding);
-    return g_steal_pointer(&shaper);
+    return g_memdup2(&shaper, sizeof shaper);
 }
 
 static float between(const float *entries, float share)
