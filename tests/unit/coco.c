@@ -168,8 +168,24 @@ START_TEST(a_pinned_glyph_must_be_on_a_given_picture)
 }
 END_TEST
 
+START_TEST(line_ends_and_decomposed_accents_change_nothing)
+{
+    const char *text = "\uFEFF{\r\n'images': [{'id': 1, 'file_name': 'ste\u0300le.png'},\r\n"
+                       "{'id': 2, 'file_name': 'other.png'}],\r\n"
+                       "'categories': [{'id': 1, 'name': 'α\u0342\u0345'}],\r\n"
+                       "'annotations': [" BOX(1, 1, "") "]}\r\n";
+    stele_coco_picture picture = {.name = "st\u00E8le.png", .width = 100, .height = 80};
+    stele_error err = {0};
+    ck_assert_msg(!load(&picture, 1, text, &err), "%s", err.detail);
+    ck_assert_int_eq(picture.count, 1);
+    ck_assert_uint_eq(picture.letters[0].letter, U'Α');
+    stele_coco_release(&picture);
+}
+END_TEST
+
 TESTS(coco)
 {
+    tcase_add_test(tests, line_ends_and_decomposed_accents_change_nothing);
     tcase_add_test(tests, a_read_export_gives_folded_letters_and_grades);
     tcase_add_loop_test(tests, pictures_are_matched_by_name_and_else_by_size, 0, COUNT(matches));
     tcase_add_loop_test(tests, unfit_boxes_are_refused_with_the_cause, 0, COUNT(faults));
