@@ -131,12 +131,14 @@ static float lead_of(const stele_laying *laying, const search *s)
     return laying->score - stele_decoys_score(&laying->ribbon, laying->verse, s->text, DECOYS).mean;
 }
 
-/* Replaces *best if the line does better on that track. */
-static bool try_track(stele_laying *best, const search *s, int index, stele_track track)
+/* Replaces *best if the line does better on that track. Its own may be on no writing at all, if it
+ * is `elsewhere`. */
+static bool try_track(stele_laying *best, const search *s, int index, stele_track track,
+                      bool elsewhere)
 {
     stele_laying other;
     bool ok = lay_on(&other, s, index, track);
-    if (ok && lead_of(&other, s) > lead_of(best, s)) {
+    if (ok && (elsewhere ? lead_of(&other, s) > lead_of(best, s) : other.score > best->score)) {
         stele_laying worse = *best;
         *best = other;
         other = worse;
@@ -174,12 +176,12 @@ static bool lay_again(stele_laying *next, const search *s, int index)
 
     stele_track here = stele_laying_track(guide), spaced = here;
     here.y += drop_between(guide, last);
-    if (!try_track(next, s, index, here)) return false;
+    if (!try_track(next, s, index, here, false)) return false;
     int beyond = index + 2 * (int)(guide - last);
     if (beyond < 0 || beyond >= s->layings.count) return true;
     spaced.y += drop_between(&s->layings.items[beyond], guide);
     spaced.height = usual_height(&s->layings);
-    return try_track(next, s, index, spaced);
+    return try_track(next, s, index, spaced, fabsf(spaced.y - here.y) > spaced.height / 3);
 }
 
 /* A later round, on the tracks that the letters took and in the object's own hand. */

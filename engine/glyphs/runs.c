@@ -69,6 +69,14 @@ static void refuse(stele_outcome *outcomes, int first, int end, stele_letter_rea
         outcomes[i] = stele_verdict_missing(&s->task->reading->signs[i], reason, s->task);
 }
 
+/* Whether it runs over a broken edge, and the edition does not say where the writing fails. */
+static bool is_frayed(const stele_span *span, const stele_setting *s)
+{
+    for (int i = 0; i < span->count; i++)
+        if (s->task->reading->signs[span->slots[i].sign].lost) return false;
+    return span->slots[0].before.open || span->after.open;
+}
+
 static stele_vacancy vacancy_of(const stele_slot *slot, const stele_span *span,
                                 const stele_setting *s)
 {
@@ -78,7 +86,7 @@ static stele_vacancy vacancy_of(const stele_slot *slot, const stele_span *span,
                        .width = slot->width,
                        .left = span->left,
                        .right = span->right,
-                       .frayed = !sign->lost && (span->slots[0].before.open || span->after.open),
+                       .frayed = is_frayed(span, s),
                        .play = 0.1F * s->course->height};
     if (sign->kind == STELE_SIGN_LETTER && slot->x > -slot->width &&
         slot->x < s->task->fields->items[0].grey.width + slot->width)
