@@ -26,7 +26,7 @@ static problem problem_for(stele_status status)
     case STELE_ERR_DEVICE: return (problem){500, "device", "Device failure"};
     case STELE_ERR_IO: return (problem){500, "storage", "Storage failure"};
     case STELE_ERR_CRASH: return (problem){500, "crash", "Worker crashed"};
-    case STELE_ERR_BUSY: return (problem){429, "busy", "Queue full"};
+    case STELE_ERR_BUSY: return (problem){429, "busy", "Too busy"};
     case STELE_ERR_FULL: return (problem){507, "full", "Disk full"};
     case STELE_ERR_UNAVAILABLE: return (problem){503, "unavailable", "Service unavailable"};
     case STELE_ERR_DEADLINE: return (problem){504, "deadline", "Deadline passed"};
