@@ -52,4 +52,4 @@ $(BUILD)/%.o: %.c | $(SETUP)
 clean:
 	$(RM) -r $(BUILD)
 
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+-include $(shell find $(BUILD) -name '*.d' -type f 2>/dev/null)

@@ -909,9 +909,9 @@ components:
       properties:
         method:
           type: string
-          enum: [auto, mesa, mesa-paper, surface]
+          enum: [auto, mesa, mesa-paper, surface, dip-denoise, dip-inpaint, dncnn, drunet, esrgan]
           default: auto
-          description: "How to restore: strokes, letters and surface; texture alone; or blank surface"
+          description: "How to restore: strokes, letters and surface; texture alone; blank surface; or by a network that learns"
         damage:
           type: string
           enum: [auto, lost, worn]
@@ -949,7 +949,7 @@ components:
           type: integer
           minimum: 0
           maximum: 100000
-          description: "The most L-BFGS steps: 6 for auto and surface, 100 for mesa, 5000 for mesa-paper"
+          description: The most steps of L-BFGS or of training; each method has its default
         tolerance:
           type: number
           minimum: 0
@@ -981,6 +981,21 @@ components:
           type: string
           enum: [vgg19, vgg16]
           description: "The network: vgg19 where installed, else vgg16"
+        model:
+          type: string
+          maxLength: 63
+          pattern: "^[A-Za-z0-9_-]*$"
+          description: Weights that `stele train` made; without them a learned method trains on the job
+        network_width:
+          type: integer
+          minimum: 4
+          maximum: 128
+          description: Channels in a learned method's first layers; each method has its default
+        network_depth:
+          type: integer
+          minimum: 1
+          maximum: 32
+          description: Its layers, blocks or scales; each method has its default
         device:
           type: string
           enum: [auto, cpu, cuda]
@@ -1096,7 +1111,7 @@ components:
             type: object
             properties:
               box: {$ref: '#/components/schemas/Box'}
-              treatment: {type: string, examples: [strokes, letters, surface, texture]}
+              treatment: {type: string, examples: [strokes, letters, surface, texture, learned]}
               damage: {type: string, enum: [lost, worn]}
               writing_lost: {type: boolean}
         lines:

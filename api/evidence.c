@@ -6,10 +6,9 @@
 #include "engine/text/alphabet.h"
 
 static const char *const treatment_names[] = {
-    [STELE_TREATMENT_TEXTURE] = "texture",
-    [STELE_TREATMENT_SURFACE] = "surface",
-    [STELE_TREATMENT_STROKES] = "strokes",
-    [STELE_TREATMENT_LETTERS] = "letters",
+    [STELE_TREATMENT_TEXTURE] = "texture", [STELE_TREATMENT_SURFACE] = "surface",
+    [STELE_TREATMENT_STROKES] = "strokes", [STELE_TREATMENT_LETTERS] = "letters",
+    [STELE_TREATMENT_LEARNED] = "learned",
 };
 
 static const char *const fit_names[] = {
@@ -61,7 +60,8 @@ static json_t *regions_json(const stele_findings *findings)
         const stele_treated *region = &findings->regions[i];
         json_t *object = json_pack("{s:o, s:s}", "box", box_json(region->box), "treatment",
                                    treatment_names[region->treatment]);
-        if (region->treatment != STELE_TREATMENT_TEXTURE) {
+        if (region->treatment != STELE_TREATMENT_TEXTURE &&
+            region->treatment != STELE_TREATMENT_LEARNED) {
             object = put(object, "damage", json_string(region->traces ? "worn" : "lost"));
             object = put(object, "writing_lost", json_boolean(region->writing_lost));
         }

@@ -7,6 +7,7 @@
 #include "api/build.h"
 #include "api/evidence.h"
 #include "api/metrics.h"
+#include "engine/learned/methods.h"
 #include "engine/version.h"
 
 enum { REPORT_VERSION = 1 };
@@ -26,6 +27,13 @@ static const char *const statements[] = {
     [STELE_METHOD_MESA] = TEXTURE OUTSIDE,
     [STELE_METHOD_MESA_PAPER] = TEXTURE OUTSIDE,
 };
+
+static const char *statement_of(int method)
+{
+    if (!stele_learned_find(method)) return statements[method];
+    return "The pixels under the mask are a trained network's guess. It can invent strokes and "
+           "whole letters, and they are no evidence for the text. " OUTSIDE;
+}
 
 static json_t *option_json(const stele_options *options, const stele_option *option)
 {
@@ -101,7 +109,8 @@ static json_t *widths_json(const stele_findings *findings)
 static json_t *layers_json(const stele_findings *findings)
 {
     json_t *array = json_array();
-    for (int tap = 0; findings->synthesis.backbone && tap < STELE_TAPS; tap++) {
+    bool matched = findings->synthesis.backbone && !stele_learned_find(findings->options.method);
+    for (int tap = 0; matched && tap < STELE_TAPS; tap++) {
         const stele_mesa_layer *layer = &findings->synthesis.result.layers[tap];
         bool named = layer->target >= 0 && layer->target < findings->exemplar_count;
         bool used = layer->weight > 0;
@@ -117,13 +126,22 @@ static json_t *layers_json(const stele_findings *findings)
 static json_t *optimizer_json(const stele_synthesis *synthesis)
 {
     const stele_lbfgs_result *result = &synthesis->result.optimizer;
-    if (!synthesis->backbone) return json_null();
+    if (!result->stop_reason) return json_null();
     json_t *object = json_pack("{s:i, s:i, s:f, s:s}", "iterations", result->iterations,
                                "evaluations", result->evaluations, "seconds", result->seconds,
                                "stop_reason", result->stop_reason);
     object = put(object, "loss_first", number(result->loss_first));
     object = put(object, "loss_last", number(result->loss_last));
     return put(object, "losses", numbers(result->losses, result->iterations + 1));
+}
+
+/* What a learned method's network learnt from. */
+static json_t *training_json(const stele_findings *findings)
+{
+    if (!stele_learned_find(findings->options.method) || !findings->synthesis.device.kind)
+        return json_null();
+    bool on_job = findings->synthesis.result.optimizer.stop_reason;
+    return json_string(!*findings->model_sha256 ? "job" : on_job ? "model_and_job" : "model");
 }
 
 static json_t *source_json(const stele_source *source)
@@ -158,11 +176,16 @@ static json_t *provenance_json(const stele_findings *findings)
     object = put(object, "versions",
                  json_pack("{s:s, s:s, s:s}", "stele", STELE_VERSION, "libvips",
                            vips_version_string(), "libpng", png_get_libpng_ver(NULL)));
-    if (!synthesis->backbone) return object;
-    object =
-        put(object, "weights",
-            json_pack("{s:s, s:s, s:s?}", "name", synthesis->backbone, "sha256", synthesis->sha256,
-                      "revision", *synthesis->revision ? synthesis->revision : NULL));
+    if (*findings->model_sha256)
+        object = put(object, "model",
+                     json_pack("{s:s, s:s}", "name", findings->options.model, "sha256",
+                               findings->model_sha256));
+    if (!synthesis->device.kind) return object;
+    if (synthesis->backbone)
+        object = put(object, "weights",
+                     json_pack("{s:s, s:s, s:s?}", "name", synthesis->backbone, "sha256",
+                               synthesis->sha256, "revision",
+                               *synthesis->revision ? synthesis->revision : NULL));
     return put(object, "device",
                json_pack("{s:s, s:s}", "model", synthesis->device.model, "libraries",
                          synthesis->device.libraries));
@@ -191,10 +214,10 @@ json_t *stele_report_json(const stele_findings *findings)
     const char *precision = synthesis->type == STELE_BF16 ? "bf16" : "fp32";
     double height = findings->letter_height;
     json_t *report = json_pack("{s:i, s:s}", "version", REPORT_VERSION, "statement",
-                               statements[findings->options.method]);
+                               statement_of(findings->options.method));
     report = put(report, "method", option_json(&findings->options, stele_option_find("method")));
     report = put(report, "device", json_pack("s?", synthesis->device.kind));
-    report = put(report, "precision", json_pack("s?", synthesis->backbone ? precision : NULL));
+    report = put(report, "precision", json_pack("s?", synthesis->device.kind ? precision : NULL));
     report = put(report, "backbone", json_pack("s?", synthesis->backbone));
     report = put(report, "seconds", number(findings->seconds));
     report = put(report, "options", options_json(&findings->options));
@@ -205,6 +228,7 @@ json_t *stele_report_json(const stele_findings *findings)
     report = stele_report_add_evidence(report, findings);
     report = put(report, "letter_widths", widths_json(findings));
     report = put(report, "layers", layers_json(findings));
+    report = put(report, "trained_on", training_json(findings));
     report = put(report, "optimizer", optimizer_json(synthesis));
     return add_metrics(report, findings);
 }

@@ -22,6 +22,7 @@ static const struct {
     [STELE_WARN_FAINT_MASK] = {"faint_mask", true},
     [STELE_WARN_MASK_PROPOSED] = {"mask_proposed", true},
     [STELE_WARN_DAMAGE_OFF_FACE] = {"damage_off_face", true},
+    [STELE_WARN_MAY_INVENT] = {"may_invent_letters", true},
     [STELE_WARN_READING_MISFIT] = {"reading_misfit", true},
     [STELE_WARN_LETTERS_NOT_DRAWN] = {"letters_not_drawn", true},
     [STELE_WARN_LETTERS_DOUBTFUL] = {"letters_doubtful", true},

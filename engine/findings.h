@@ -21,6 +21,7 @@ typedef enum {
     STELE_WARN_FAINT_MASK,
     STELE_WARN_MASK_PROPOSED,
     STELE_WARN_DAMAGE_OFF_FACE,
+    STELE_WARN_MAY_INVENT,
     STELE_WARN_READING_MISFIT,
     STELE_WARN_LETTERS_NOT_DRAWN,
     STELE_WARN_LETTERS_DOUBTFUL,
@@ -60,6 +61,7 @@ typedef enum {
     STELE_TREATMENT_SURFACE,
     STELE_TREATMENT_STROKES,
     STELE_TREATMENT_LETTERS,
+    STELE_TREATMENT_LEARNED,
 } stele_treatment;
 
 /* A patch of damage that was treated in one way. */
@@ -72,7 +74,7 @@ typedef struct {
 
 /* The network's part, which a job with an empty mask lacks. */
 typedef struct {
-    const char *backbone; /* Static; NULL where no network ran. */
+    const char *backbone; /* Static; NULL where VGG did not run. */
     char sha256[STELE_HASH_SIZE], revision[STELE_HASH_SIZE];
     stele_device device;
     stele_type type;
@@ -92,6 +94,7 @@ typedef struct stele_findings {
     stele_source face, transcription, letters, exemplar_letters;
     stele_source reference, reference_text, before;
     char result_sha256[STELE_HASH_SIZE];
+    char model_sha256[STELE_HASH_SIZE]; /* Empty unless a trained model was used. */
 
     double letter_height; /* 0 with an empty mask. */
     size_t restored_pixels;

@@ -15,8 +15,12 @@
 #define CHOICES(...) .choices = ((const char *const[]){__VA_ARGS__, NULL})
 
 const stele_option stele_option_table[] = {
-    {OPTION(method, CHOICE), CHOICES("auto", "mesa", "mesa-paper", "surface"), .initial = "auto",
-     .help = "How to restore: strokes, letters and surface; texture alone; or blank surface"},
+    {OPTION(method, CHOICE),
+     CHOICES("auto", "mesa", "mesa-paper", "surface", "dip-denoise", "dip-inpaint", "dncnn",
+             "drunet", "esrgan"),
+     .initial = "auto",
+     .help = "How to restore: strokes, letters and surface; texture alone; blank surface; or by a "
+             "network that learns"},
     {OPTION(damage, CHOICE), CHOICES("auto", "lost", "worn"), .initial = "auto",
      .help = "Whether faint letters survive under the mask; auto decides place by place"},
     {OPTION(mask_from, CHOICE), CHOICES("detector", "reading"),
@@ -32,7 +36,7 @@ const stele_option stele_option_table[] = {
     {OPTION(lines, TEXT), .max = 63,
      .help = "Which of its lines the image shows, such as 3-7; worked out when absent"},
     {OPTION(iterations, INTEGER), .min = 0, .max = 100000,
-     .help = "The most L-BFGS steps: 6 for auto and surface, 100 for mesa, 5000 for mesa-paper"},
+     .help = "The most steps of L-BFGS or of training; each method has its default"},
     {OPTION(tolerance, NUMBER), .min = 0, .max = 1, .initial = "0.001",
      .help = "Stop when ten steps lower the loss by less than this share"},
     {OPTION(max_seconds, NUMBER), .min = 0.001, .max = 604800,
@@ -45,6 +49,12 @@ const stele_option stele_option_table[] = {
      .help = "What the damaged pixels start from, in mesa and mesa-paper"},
     {OPTION(backbone, CHOICE), CHOICES("vgg19", "vgg16"),
      .help = "The network: vgg19 where installed, else vgg16"},
+    {OPTION(model, NAME), .max = 63,
+     .help = "Weights that `stele train` made; without them a learned method trains on the job"},
+    {OPTION(network_width, INTEGER), .min = 4, .max = 128,
+     .help = "Channels in a learned method's first layers; each method has its default"},
+    {OPTION(network_depth, INTEGER), .min = 1, .max = 32,
+     .help = "Its layers, blocks or scales; each method has its default"},
     {OPTION(device, CHOICE), CHOICES("auto", "cpu", "cuda"), .initial = "auto",
      .help = "Where to compute; auto takes a GPU if one works"},
     {OPTION(precision, CHOICE), CHOICES("auto", "fp32"), .initial = "auto",
@@ -73,8 +83,7 @@ const stele_option stele_option_table[] = {
 };
 
 /* Not slips of the finger, so no other name is suggested for them. */
-static const char *const reserved_names[] = {"model",   "priority",   "deadline",
-                                             "webhook", "collection", NULL};
+static const char *const reserved_names[] = {"priority", "deadline", "webhook", "collection", NULL};
 
 const stele_option *stele_option_find(const char *name)
 {

@@ -15,7 +15,17 @@ enum {
 };
 
 /* Each follows the order of its option's `choices`. */
-enum { STELE_METHOD_AUTO, STELE_METHOD_MESA, STELE_METHOD_MESA_PAPER, STELE_METHOD_SURFACE };
+enum {
+    STELE_METHOD_AUTO,
+    STELE_METHOD_MESA,
+    STELE_METHOD_MESA_PAPER,
+    STELE_METHOD_SURFACE,
+    STELE_METHOD_DIP_DENOISE,
+    STELE_METHOD_DIP_INPAINT,
+    STELE_METHOD_DNCNN,
+    STELE_METHOD_DRUNET,
+    STELE_METHOD_ESRGAN
+};
 enum { STELE_DAMAGE_AUTO, STELE_DAMAGE_LOST, STELE_DAMAGE_WORN };
 enum { STELE_MASK_FROM_DETECTOR, STELE_MASK_FROM_READING };
 enum { STELE_SURFACE_AUTO, STELE_SURFACE_STRIP };
@@ -42,6 +52,8 @@ typedef struct {
     double tolerance, max_seconds;
     stele_weights_option layer_weights;
     int exemplar_rule, init, backbone, device, precision;
+    char model[STELE_OPTION_TEXT_SIZE];
+    int network_width, network_depth;
     double letter_height;
     char language[STELE_OPTION_TEXT_SIZE];
     int dilate, seed, format;

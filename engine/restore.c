@@ -1,6 +1,7 @@
 #include "engine/restore.h"
 
 #include "engine/evidence/evidence.h"
+#include "engine/learned/methods.h"
 
 static const struct {
     int iterations;
@@ -12,12 +13,18 @@ static const struct {
     [STELE_METHOD_MESA_PAPER] = {5000, {STELE_WEIGHTS_LETTERS, {0}}},
 };
 
-static void resolve_method(stele_options *options)
+static stele_status resolve_method(stele_options *options, stele_error *err)
 {
-    if (options->iterations == STELE_UNSET)
-        options->iterations = method_defaults[options->method].iterations;
-    if (options->layer_weights.rule == STELE_UNSET)
+    const stele_learned_method *learned = stele_learned_find(options->method);
+    if (*options->model && !(learned && learned->network))
+        return stele_fail(err, STELE_ERR_OPTION, "model",
+                          "model needs the method that it was trained for, such as method=drunet");
+    if (options->iterations == STELE_UNSET && !*options->model)
+        options->iterations =
+            learned ? learned->steps : method_defaults[options->method].iterations;
+    if (options->layer_weights.rule == STELE_UNSET && !learned)
         options->layer_weights = method_defaults[options->method].layer_weights;
+    return STELE_OK;
 }
 
 /* All of `auto` but its texture pass. `surface` leaves out strokes and letters. */
@@ -34,13 +41,26 @@ static stele_status make_structure(stele_work *work, stele_error *err)
     return status ? status : stele_evidence_of_damage(work, err);
 }
 
+static stele_status make_texture(stele_work *work, stele_engine *engine, stele_error *err)
+{
+    if (stele_engine_network(&work->network, engine, work->options, err)) return err->status;
+    return stele_work_is_structured(work) ? stele_work_finish(work, err)
+                                          : stele_work_mesa(work, err);
+}
+
 static stele_status make_pixels(stele_work *work, stele_engine *engine, stele_error *err)
 {
-    bool structured = stele_work_is_structured(work);
-    stele_status status = stele_engine_network(&work->network, engine, work->options, err);
-    if (!status) status = structured ? stele_work_finish(work, err) : stele_work_mesa(work, err);
+    stele_status status = stele_learned_find(work->options->method)
+                              ? stele_work_learn(work, engine, err)
+                              : make_texture(work, engine, err);
     if (status == STELE_ERR_DEVICE) stele_engine_recover(engine);
-    return status ? status : stele_work_settle_colours(work, err);
+    if (status) return status;
+    const stele_lbfgs_result *steps = &work->findings->synthesis.result.optimizer;
+    if (g_strcmp0(steps->stop_reason, "max_seconds") == 0)
+        stele_findings_warn(work->findings, STELE_WARN_STOPPED_EARLY,
+                            "max_seconds ended the work after %d steps; iterations=%d repeats it",
+                            steps->iterations, steps->iterations);
+    return stele_work_settle_colours(work, err);
 }
 
 static stele_status conclude(stele_findings **findings, stele_work *work, stele_status status)
@@ -58,14 +78,14 @@ stele_status stele_restore(stele_findings **findings, stele_engine *engine,
     stele_work work;
     stele_work_begin(&work, request, watch);
     work.known = stele_engine_exemplars(engine);
-    resolve_method(work.options);
-    stele_status status = stele_work_read(&work, err);
+    stele_status status = resolve_method(work.options, err);
+    if (!status) status = stele_work_read(&work, err);
     if (!status) status = stele_work_read_truth(&work, err);
     if (!status) status = stele_work_propose(&work, err);
     if (!status) status = stele_work_assess(&work, err);
     if (!status && !stele_work_is_idle(&work))
         status = stele_work_is_structured(&work) ? make_structure(&work, err)
-                                                 : stele_evidence_of_texture(&work, err);
+                                                 : stele_evidence_of_whole(&work, err);
     if (!status) status = stele_findings_check_strict(work.findings, err);
     if (!status && work.damage->area > 0) status = make_pixels(&work, engine, err);
     if (!status) status = stele_work_score(&work, engine, err);

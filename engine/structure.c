@@ -94,11 +94,18 @@ stele_status stele_work_lay_surface(stele_work *work, stele_error *err)
                              (uint64_t)options->seed, work->watch, err);
 }
 
+static const stele_traces traces[] = {[STELE_DAMAGE_AUTO] = STELE_TRACES_JUDGED,
+                                      [STELE_DAMAGE_LOST] = STELE_TRACES_NOWHERE,
+                                      [STELE_DAMAGE_WORN] = STELE_TRACES_EVERYWHERE};
+
+stele_status stele_work_judge_traces(stele_work *work, stele_error *err)
+{
+    return stele_strokes_judge(&work->fill, &work->fields, traces[work->options->damage],
+                               work->watch, err);
+}
+
 stele_status stele_work_mend_strokes(stele_work *work, stele_error *err)
 {
-    static const stele_traces traces[] = {[STELE_DAMAGE_AUTO] = STELE_TRACES_JUDGED,
-                                          [STELE_DAMAGE_LOST] = STELE_TRACES_NOWHERE,
-                                          [STELE_DAMAGE_WORN] = STELE_TRACES_EVERYWHERE};
     return stele_strokes_mend(&work->fill, &work->fields, traces[work->options->damage],
                               work->watch, err);
 }

@@ -90,6 +90,32 @@ static stele_status join_at_full_size(stele_work *work, const stele_frame *frame
     return status;
 }
 
+stele_lbfgs_limits stele_work_limits(const stele_work *work)
+{
+    const stele_options *options = work->options;
+    return (stele_lbfgs_limits){options->iterations, options->tolerance,
+                                options->max_seconds > 0 ? work->started + options->max_seconds
+                                                         : 0};
+}
+
+void stele_work_record_device(stele_work *work, const stele_device *device, stele_type type)
+{
+    work->findings->synthesis.device = *device;
+    work->findings->synthesis.type = type;
+    stele_options_set(work->options, "device", device->kind, &(stele_error){0});
+    if (type == STELE_F32) work->options->precision = STELE_PRECISION_FP32;
+}
+
+void stele_work_record_backbone(stele_work *work)
+{
+    const stele_backbone *backbone = work->network.backbone;
+    stele_synthesis *synthesis = &work->findings->synthesis;
+    synthesis->backbone = backbone->name;
+    g_strlcpy(synthesis->sha256, backbone->sha256, sizeof synthesis->sha256);
+    g_strlcpy(synthesis->revision, backbone->revision, sizeof synthesis->revision);
+    stele_options_set(work->options, "backbone", backbone->name, &(stele_error){0});
+}
+
 stele_status stele_work_light(stele_work *work, stele_error *err)
 {
     work->pixels = malloc(3 * work->damage->area * sizeof *work->pixels);

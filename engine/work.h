@@ -75,6 +75,13 @@ stele_status stele_work_open_exemplar(stele_picture **exemplar, stele_work *work
 stele_status stele_work_survey_exemplar(stele_picture **exemplar, stele_work *work, int index,
                                         stele_error *err);
 
+/* On an optimiser's steps, as the options set them. */
+stele_lbfgs_limits stele_work_limits(const stele_work *work);
+
+/* These note what ran in the findings, and fix it in the options so that they repeat the job. */
+void stele_work_record_device(stele_work *work, const stele_device *device, stele_type type);
+void stele_work_record_backbone(stele_work *work);
+
 /* The steps, in their order. */
 
 /* Checks every input's header, reads the texts, then decodes the picture and its masks. */
@@ -102,6 +109,9 @@ stele_status stele_work_align(stele_work *work, stele_error *err);
 stele_status stele_work_lay_surface(stele_work *work, stele_error *err);
 stele_status stele_work_mend_strokes(stele_work *work, stele_error *err);
 
+/* Only finds where traces survive, which mending does too. */
+stele_status stele_work_judge_traces(stele_work *work, stele_error *err);
+
 /* Fills a scratch that runs off the face from what lies beside it. */
 stele_status stele_work_mend_backdrop(stele_work *work, stele_error *err);
 
@@ -117,6 +127,9 @@ stele_status stele_work_texture(stele_work *work, const stele_region *part, stel
 /* Each makes the pixels with those two: from the fill, by the texture pass, or by MESA alone. */
 stele_status stele_work_finish(stele_work *work, stele_error *err);
 stele_status stele_work_mesa(stele_work *work, stele_error *err);
+
+/* Makes the pixels by a learned method. */
+stele_status stele_work_learn(stele_work *work, stele_engine *engine, stele_error *err);
 
 /* Keeps the pixels within the surface's colours. */
 stele_status stele_work_settle_colours(stele_work *work, stele_error *err);

@@ -1,6 +1,7 @@
 #include "engine/evidence/evidence.h"
 #include "engine/image/boxes.h"
 #include "engine/image/patches.h"
+#include "engine/learned/methods.h"
 
 /* Even a faint stroke is declared. */
 static const float least_drawn = 0.3F;
@@ -18,11 +19,18 @@ static bool list_regions(stele_findings *findings, const stele_region *region, i
     return count >= 0;
 }
 
-stele_status stele_evidence_of_texture(stele_work *work, stele_error *err)
+stele_status stele_evidence_of_whole(stele_work *work, stele_error *err)
 {
-    stele_region *all = work->marks.of[STELE_MARK_TEXTURE] = stele_region_copy(work->damage);
-    work->findings->marked_pixels[STELE_MARK_TEXTURE] = work->damage->area;
-    stele_treated like = {.treatment = STELE_TREATMENT_TEXTURE};
+    bool learned = stele_learned_find(work->options->method);
+    stele_mark mark = learned ? STELE_MARK_LEARNED : STELE_MARK_TEXTURE;
+    stele_region *all = work->marks.of[mark] = stele_region_copy(work->damage);
+    work->marks.letter_height = work->survey.letter_height;
+    work->findings->marked_pixels[mark] = work->damage->area;
+    stele_treated like = {.treatment = learned ? STELE_TREATMENT_LEARNED : STELE_TREATMENT_TEXTURE};
+    if (learned)
+        stele_findings_warn(work->findings, STELE_WARN_MAY_INVENT,
+                            "this method can invent strokes and whole letters, and nothing checks "
+                            "them; compare the result with the photograph");
     return list_regions(work->findings, all, STELE_MOST_REGIONS, like) ? STELE_OK
                                                                        : stele_fail_memory(err);
 }

@@ -16,7 +16,7 @@ stele_region *stele_evidence_lost_writing(const stele_findings *findings,
 /* Shares the damage out among the marks, and lists it as regions. The letters come first. */
 stele_status stele_evidence_of_damage(stele_work *work, stele_error *err);
 
-/* For the methods that make texture alone. */
-stele_status stele_evidence_of_texture(stele_work *work, stele_error *err);
+/* For the methods that treat all the damage alike: by texture alone, or by a network. */
+stele_status stele_evidence_of_whole(stele_work *work, stele_error *err);
 
 #endif

@@ -126,22 +126,28 @@ static bool record(stele_plane *out, const stele_plane *plane, const stele_field
     return out->values;
 }
 
-static stele_status mend(mending *work, stele_fill *fill, const stele_fields *fields,
-                         stele_traces traces, const stele_watch *watch, stele_error *err)
+static stele_status judge(mending *work, stele_fill *fill, const stele_fields *fields,
+                          stele_traces traces, const stele_watch *watch, stele_error *err)
 {
     const stele_field *field = &fields->items[0];
     if (!sketch_picture(work, field)) return stele_fail_memory(err);
     stele_status status = stele_hand_collect(&work->hand, fields, 1, watch, err);
     if (!status) status = find_worn(work, field, traces, watch, err);
     if (status) return status;
+    return record(&fill->worn, &work->worn, field) ? STELE_OK : stele_fail_memory(err);
+}
+
+static stele_status mend(mending *work, stele_fill *fill, const stele_fields *fields,
+                         const stele_watch *watch, stele_error *err)
+{
+    const stele_field *field = &fields->items[0];
     if (!find_holes(work, field, &fill->vouched) || !gather_remains(work))
         return stele_fail_memory(err);
-    status = estimate(work, watch, err);
+    stele_status status = estimate(work, watch, err);
     if (status) return status;
     work->support = stele_support_enforce(&work->mended, &work->hand, &work->remains, &work->holes,
                                           &work->reach);
-    if (!restore_contrast(work) || !record(&fill->worn, &work->worn, field) ||
-        !record(&fill->strokes, &work->support, field))
+    if (!restore_contrast(work) || !record(&fill->strokes, &work->support, field))
         return stele_fail_memory(err);
     status = stele_sharpen_strokes(&work->mended, fields, &fill->strokes, watch, err);
     if (status) return status;
@@ -149,21 +155,36 @@ static stele_status mend(mending *work, stele_fill *fill, const stele_fields *fi
                                                                        : stele_fail_memory(err);
 }
 
+static void release(mending *work)
+{
+    stele_plane_release(&work->mended);
+    stele_remains_release(&work->remains);
+    stele_plane_release(&work->support);
+    stele_plane_release(&work->reach);
+    stele_plane_release(&work->holes);
+    stele_plane_release(&work->lost);
+    stele_plane_release(&work->worn);
+    stele_sketch_release(&work->damaged);
+    stele_sketch_release(&work->sound);
+    stele_hand_release(&work->hand);
+    stele_plane_release(&work->outside);
+}
+
+stele_status stele_strokes_judge(stele_fill *fill, const stele_fields *fields, stele_traces traces,
+                                 const stele_watch *watch, stele_error *err)
+{
+    mending work = {0};
+    stele_status status = judge(&work, fill, fields, traces, watch, err);
+    release(&work);
+    return status;
+}
+
 stele_status stele_strokes_mend(stele_fill *fill, const stele_fields *fields, stele_traces traces,
                                 const stele_watch *watch, stele_error *err)
 {
     mending work = {0};
-    stele_status status = mend(&work, fill, fields, traces, watch, err);
-    stele_plane_release(&work.mended);
-    stele_remains_release(&work.remains);
-    stele_plane_release(&work.support);
-    stele_plane_release(&work.reach);
-    stele_plane_release(&work.holes);
-    stele_plane_release(&work.lost);
-    stele_plane_release(&work.worn);
-    stele_sketch_release(&work.damaged);
-    stele_sketch_release(&work.sound);
-    stele_hand_release(&work.hand);
-    stele_plane_release(&work.outside);
+    stele_status status = judge(&work, fill, fields, traces, watch, err);
+    if (!status) status = mend(&work, fill, fields, watch, err);
+    release(&work);
     return status;
 }

@@ -26,6 +26,10 @@ const stele_mark_style stele_mark_styles[STELE_MARK_KINDS] = {
                          "Writing may be lost here, and none was drawn: not a vacat",
                          {200, 0, 60},
                          STELE_CROSSED},
+    [STELE_MARK_LEARNED] = {"learned",
+                            "A trained network's guess, which may hold invented letters",
+                            {110, 0, 200},
+                            STELE_HATCHED},
 };
 
 const char *const stele_pattern_names[] = {"plain", "dotted", "hatched", "cross-hatched"};

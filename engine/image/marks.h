@@ -12,6 +12,7 @@ typedef enum {
     STELE_MARK_SUPPLIED,
     STELE_MARK_DOUBTFUL,
     STELE_MARK_LOST,
+    STELE_MARK_LEARNED,
     STELE_MARK_KINDS
 } stele_mark;
 

@@ -10,13 +10,31 @@ typedef struct {
     int width, depth;
 } stele_network_size;
 
-/* The published sizes, and what depth counts. */
-#define STELE_DIP ((stele_network_size){128, 5})     /* Scales. */
-#define STELE_DNCNN ((stele_network_size){64, 17})   /* Convolutions. */
-#define STELE_DRUNET ((stele_network_size){64, 4})   /* Residual blocks in a stage. */
-#define STELE_ESRGAN ((stele_network_size){64, 23})  /* Residual-in-residual dense blocks. */
-#define STELE_DEEPFILL ((stele_network_size){48, 4}) /* Dilated convolutions in a row. */
-#define STELE_CRITIC ((stele_network_size){64, 6})   /* Convolutions. */
+/* Initialisers of the published sizes, and what depth counts. */
+#define STELE_DIP                                                                                  \
+    {                                                                                              \
+        128, 5                                                                                     \
+    } /* Scales. */
+#define STELE_DNCNN                                                                                \
+    {                                                                                              \
+        64, 17                                                                                     \
+    } /* Convolutions. */
+#define STELE_DRUNET                                                                               \
+    {                                                                                              \
+        64, 4                                                                                      \
+    } /* Residual blocks in a stage. */
+#define STELE_ESRGAN                                                                               \
+    {                                                                                              \
+        64, 23                                                                                     \
+    } /* Residual-in-residual dense blocks. */
+#define STELE_DEEPFILL                                                                             \
+    {                                                                                              \
+        48, 4                                                                                      \
+    } /* Dilated convolutions in a row. */
+#define STELE_CRITIC                                                                               \
+    {                                                                                              \
+        64, 6                                                                                      \
+    } /* Convolutions. */
 
 typedef struct {
     stele_network_size size;

@@ -47,6 +47,20 @@ stele_status stele_checkpoint_open(stele_checkpoint **out, GBytes *file, stele_e
     return status;
 }
 
+stele_status stele_checkpoint_load(stele_checkpoint **out, char *sha256, const char *path,
+                                   stele_error *err)
+{
+    *out = NULL;
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    if (!file) return stele_fail(err, STELE_ERR_MODEL, NULL, "the weights cannot be read");
+    g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(file);
+    if (sha256) {
+        g_autofree char *sum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
+        g_strlcpy(sha256, sum, STELE_HASH_SIZE);
+    }
+    return stele_checkpoint_open(out, bytes, err);
+}
+
 void stele_checkpoint_close(stele_checkpoint *checkpoint)
 {
     if (!checkpoint) return;

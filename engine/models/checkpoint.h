@@ -5,6 +5,7 @@
 #include <glib.h>
 #include <jansson.h>
 
+#include "engine/hash.h"
 #include "engine/nn/parameters.h"
 
 /* A whole file, which the caller owns. Borrows metadata: an object of strings, or NULL. */
@@ -16,6 +17,10 @@ typedef struct stele_checkpoint stele_checkpoint;
 /* Keeps a reference to the file's bytes, which may be mapped. On success the caller owns *out; on
  * failure it is NULL. */
 stele_status stele_checkpoint_open(stele_checkpoint **out, GBytes *file, stele_error *err);
+
+/* The same from a file. `sha256`, unless it is NULL, gets the file's hash. */
+stele_status stele_checkpoint_load(stele_checkpoint **out, char *sha256, const char *path,
+                                   stele_error *err);
 
 /* Accepts NULL. */
 void stele_checkpoint_close(stele_checkpoint *checkpoint);

@@ -50,6 +50,20 @@ stele_status stele_backbone_choose(const char **name, const char *wanted, stele_
                       "%s is not installed: run `stele models fetch %s`", wanted, wanted);
 }
 
+char *stele_trained_path(const char *name)
+{
+    g_autofree char *folder = stele_models_folder();
+    return g_strdup_printf("%s/trained/%s.safetensors", folder, name);
+}
+
+stele_status stele_trained_check(const char *name, stele_error *err)
+{
+    g_autofree char *path = stele_trained_path(name);
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) return STELE_OK;
+    return stele_fail(err, STELE_ERR_OPTION, "model",
+                      "model %s is not installed; `stele models list` names those that are", name);
+}
+
 static stele_status map_file(GMappedFile **out, const char *name, stele_error *err)
 {
     char *path = stele_backbone_path(name);

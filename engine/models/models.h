@@ -26,6 +26,12 @@ bool stele_backbone_installed(const char *name);
  * best that is. *name is static. Only looks for files, so the daemon may call it. */
 stele_status stele_backbone_choose(const char **name, const char *wanted, stele_error *err);
 
+/* Where the model that `stele train` made under this name is, or would be. For g_free(). */
+char *stele_trained_path(const char *name);
+
+/* Fails unless it is there. Only looks for the file, so the daemon may call it. */
+stele_status stele_trained_check(const char *name, stele_error *err);
+
 typedef struct {
     const char *name;
     stele_vgg_weights weights;

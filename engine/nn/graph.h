@@ -3,7 +3,7 @@
  *
  *     stele_graph_open(&graph, backend, type, weights, err);
  *     stele_node *noisy = stele_nn_input(graph, shape), *clean = stele_nn_input(graph, shape);
- *     stele_node *loss = stele_nn_l1(stele_dncnn(weights, noisy, 3, STELE_DNCNN), clean, NULL);
+ *     stele_node *loss = stele_nn_l1(stele_dncnn(weights, noisy, 3, size), clean, NULL);
  *     stele_graph_finish(graph, loss, err);
  *     for (...) {
  *         stele_node_write(noisy, ...), stele_node_write(clean, ...);

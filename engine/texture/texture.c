@@ -57,10 +57,7 @@ static void copy_part(stele_work *work, const stele_region *part, float *own, bo
 
 static stele_status optimize(stele_work *work, const stele_mesa_problem *problem, stele_error *err)
 {
-    const stele_options *options = work->options;
-    stele_lbfgs_limits limits = {.iterations = options->iterations,
-                                 .tolerance = options->tolerance};
-    if (options->max_seconds > 0) limits.deadline = work->started + options->max_seconds;
+    stele_lbfgs_limits limits = stele_work_limits(work);
     stele_mesa_result *result = &work->findings->synthesis.result;
     float *pixels = malloc(3 * problem->damage->area * sizeof *pixels);
     if (!pixels) return stele_fail_memory(err);
@@ -69,10 +66,6 @@ static stele_status optimize(stele_work *work, const stele_mesa_problem *problem
         stele_mesa_run(result, pixels, work->network.vgg, problem, &limits, work->watch, err);
     copy_part(work, problem->damage, pixels, true);
     free(pixels);
-    if (!status && strcmp(result->optimizer.stop_reason, "max_seconds") == 0)
-        stele_findings_warn(work->findings, STELE_WARN_STOPPED_EARLY,
-                            "max_seconds ended the work after %d steps; iterations=%d repeats it",
-                            result->optimizer.iterations, result->optimizer.iterations);
     return status;
 }
 
@@ -86,22 +79,6 @@ stele_status stele_work_settle_colours(stele_work *work, stele_error *err)
     return STELE_OK;
 }
 
-static void record_network(stele_work *work)
-{
-    const stele_network *network = &work->network;
-    stele_synthesis *synthesis = &work->findings->synthesis;
-    synthesis->backbone = network->backbone->name;
-    g_strlcpy(synthesis->sha256, network->backbone->sha256, sizeof synthesis->sha256);
-    g_strlcpy(synthesis->revision, network->backbone->revision, sizeof synthesis->revision);
-    synthesis->device = *network->device;
-    synthesis->type = network->type;
-
-    stele_error unused;
-    stele_options_set(work->options, "backbone", synthesis->backbone, &unused);
-    stele_options_set(work->options, "device", synthesis->device.kind, &unused);
-    if (network->type == STELE_F32) work->options->precision = STELE_PRECISION_FP32;
-}
-
 stele_status stele_work_texture(stele_work *work, const stele_region *part, stele_error *err)
 {
     bool unlit = work->options->method != STELE_METHOD_MESA_PAPER;
@@ -110,7 +87,8 @@ stele_status stele_work_texture(stele_work *work, const stele_region *part, stel
     stele_targets targets = {0};
     float *offset = unlit ? unlighting_offset(work, part) : NULL;
     if (unlit && !offset) return stele_fail_memory(err);
-    record_network(work);
+    stele_work_record_backbone(work);
+    stele_work_record_device(work, work->network.device, work->network.type);
 
     stele_status status =
         stele_targets_measure(&targets, work, taps_needed(&work->options->layer_weights), err);

@@ -1,0 +1,185 @@
+#include "engine/learned/lessons.h"
+
+#include "engine/fill/sketch.h"
+#include "engine/image/window.h"
+#include "engine/learned/harm.h"
+
+enum { SIDE = STELE_LESSON_SIDE, AREA = SIDE * SIDE, STRIDE = 4 };
+
+static const float held_back_share = 0.2F;
+
+typedef struct {
+    int plate, x, y;
+    float interest; /* How much there is to learn from there. */
+} place;
+
+static bool is_in_part(const stele_plate *plate, int x, stele_plate_part part)
+{
+    int margin = STELE_SKETCH_MARGIN, width = plate->planes->width - 2 * margin;
+    int border = margin + (int)((1 - held_back_share) * (float)width);
+    if (part == STELE_PART_TAUGHT) return x + SIDE / 2 <= border;
+    return part == STELE_PART_ALL || x - SIDE / 2 >= border;
+}
+
+/* The known share of each patch, and how strongly marked its known part is. */
+static void find_places(GArray *places, const stele_plates *plates, int index,
+                        stele_plate_part part)
+{
+    const stele_plate *plate = &plates->items[index];
+    const stele_plane *green = &plate->planes[STELE_PLATE_COLOUR + 1],
+                      *known = &plate->planes[STELE_PLATE_KNOWN];
+    stele_plane share = stele_window_mean(known, SIDE / 4, SIDE / 4),
+                marks = stele_plane_product(green, known);
+    stele_plane_replace(&marks, stele_plane_product(&marks, &marks));
+    stele_plane_replace(&marks, stele_window_mean(&marks, SIDE / 4, SIDE / 4));
+    for (int y = 0; share.values && marks.values && y < share.height; y += STRIDE)
+        for (int x = 0; x < share.width; x += STRIDE) {
+            size_t at = stele_plane_index(&share, x, y);
+            bool teaches = !stele_plate_is_pair(plate) || stele_plate_damage(plate, at) > 0;
+            if (teaches && share.values[at] > 0.7F && is_in_part(plate, x, part))
+                g_array_append_vals(places, &(place){index, x, y, marks.values[at]}, 1);
+        }
+    stele_plane_release(&marks);
+    stele_plane_release(&share);
+}
+
+stele_lessons stele_lessons_find(const stele_plates *plates, stele_plate_part part,
+                                 const stele_plate *model)
+{
+    stele_lessons lessons = {plates, model, g_array_new(FALSE, FALSE, sizeof(place)),
+                             g_array_new(FALSE, FALSE, sizeof(place))};
+    for (int i = 0; i < plates->count; i++)
+        find_places(lessons.places, plates, i, part);
+    for (int y = 0; model && y < model->planes->height; y++)
+        for (int x = y % STRIDE; x < model->planes->width; x += STRIDE)
+            if (stele_plate_damage(model, stele_plane_index(model->planes, x, y)) > 0.5F)
+                g_array_append_vals(lessons.scars, &(place){0, x, y, 0}, 1);
+    return lessons;
+}
+
+void stele_lessons_release(stele_lessons *lessons)
+{
+    g_clear_pointer(&lessons->places, g_array_unref);
+    g_clear_pointer(&lessons->scars, g_array_unref);
+}
+
+static place any_of(const GArray *places, stele_random *random)
+{
+    return g_array_index(places, place, stele_random_below(random, (int)places->len));
+}
+
+/* From a patch's pixels to a plate's. */
+typedef struct {
+    float x, y, xx, xy, yx, yy;
+} viewpoint;
+
+static float seen_at(const stele_plane *plane, viewpoint view, int at)
+{
+    int column = at % SIDE - SIDE / 2, row = at / SIDE - SIDE / 2;
+    return stele_plane_sample(plane, view.x + view.xx * column + view.xy * row,
+                              view.y + view.yx * column + view.yy * row);
+}
+
+static float slightly(stele_random *random, float most)
+{
+    return most * (2 * stele_random_uniform(random) - 1);
+}
+
+/* A little stretching makes a few letters into many. They are never mirrored: the hand and the
+ * light are what is to be learnt. */
+static viewpoint view_of_writing(place middle, stele_random *random)
+{
+    viewpoint view = {middle.x, middle.y, 1, 0, 0, 1};
+    view.x += slightly(random, STRIDE / 2.0F);
+    view.y += slightly(random, STRIDE / 2.0F);
+    view.xx += slightly(random, 0.2F);
+    view.yy += slightly(random, 0.12F);
+    view.xy = slightly(random, 0.1F);
+    view.yx = slightly(random, 0.05F);
+    return view;
+}
+
+static void copy_scar(stele_plate *patch, const stele_lessons *lessons, stele_random *random)
+{
+    place middle = any_of(lessons->scars, random);
+    float angle = slightly(random, (float)M_PI);
+    viewpoint view = {middle.x, middle.y, cosf(angle), -sinf(angle), sinf(angle), cosf(angle)};
+    view.x += slightly(random, SIDE / 4.0F);
+    view.y += slightly(random, SIDE / 4.0F);
+    for (int plane = STELE_PLATE_LOST; plane <= STELE_PLATE_WORN; plane++)
+        for (int at = 0; at < AREA; at++)
+            patch->planes[plane].values[at] = fmaxf(
+                patch->planes[plane].values[at], seen_at(&lessons->model->planes[plane], view, at));
+}
+
+static void invent_scar(stele_plate *patch, stele_random *random)
+{
+    bool worn = stele_random_below(random, 3) == 0;
+    float x = SIDE / 2.0F + slightly(random, SIDE / 4.0F),
+          y = SIDE / 2.0F + slightly(random, SIDE / 4.0F);
+    stele_harm_outline(&patch->planes[worn ? STELE_PLATE_WORN : STELE_PLATE_LOST],
+                       worn ? STELE_HARM_NOISE : STELE_HARM_SCRATCH, x, y, STELE_SKETCH_LETTER,
+                       random);
+}
+
+/* The patch's own damage stays, and the loss does not count it. */
+static bool harm_patch(stele_plate *patch, const stele_lessons *lessons, stele_random *random)
+{
+    stele_plane *planes = patch->planes;
+    for (int scars = 1 + stele_random_below(random, 2); scars > 0; scars--)
+        if (lessons->scars->len)
+            copy_scar(patch, lessons, random);
+        else
+            invent_scar(patch, random);
+    if (!stele_harm_inflict(planes, &planes[STELE_PLATE_WORN], STELE_HARM_NOISE,
+                            STELE_SKETCH_LETTER, 1, random))
+        return false;
+    for (int at = 0; at < AREA; at++) {
+        float shown = 1 - planes[STELE_PLATE_LOST].values[at];
+        planes[STELE_PLATE_WORN].values[at] = fminf(planes[STELE_PLATE_WORN].values[at], shown);
+        for (int c = 0; c < 3; c++)
+            planes[c].values[at] *= shown;
+    }
+    return true;
+}
+
+static bool draw_one(const stele_lesson_batch *batch, int index, const stele_lessons *lessons,
+                     stele_random random)
+{
+    /* Of two places the more marked, since most of a face may be blank. */
+    place one = any_of(lessons->places, &random), other = any_of(lessons->places, &random);
+    place middle = one.interest > other.interest ? one : other;
+    const stele_plate *plate = &lessons->plates->items[middle.plate];
+    viewpoint view = view_of_writing(middle, &random);
+
+    float values[STELE_PLATE_PLANES][AREA];
+    stele_plate patch = {0};
+    for (int plane = 0; plane < STELE_PLATE_PLANES; plane++) {
+        patch.planes[plane] = (stele_plane){SIDE, SIDE, values[plane]};
+        for (int at = 0; at < AREA; at++)
+            values[plane][at] = plate->planes[plane].values
+                                    ? seen_at(&plate->planes[plane], view, at)
+                                    : values[plane - STELE_PLATE_TRUTH][at];
+    }
+    if (!stele_plate_is_pair(plate) && !harm_patch(&patch, lessons, &random)) return false;
+    stele_box all = {0, 0, SIDE, SIDE};
+    stele_planes_cut(batch->inputs + (size_t)index * AREA * STELE_PLATE_INPUTS, patch.planes,
+                     STELE_PLATE_INPUTS, all);
+    stele_planes_cut(batch->truth + (size_t)index * AREA * 3, &patch.planes[STELE_PLATE_TRUTH], 3,
+                     all);
+    stele_planes_cut(batch->known + (size_t)index * AREA, &patch.planes[STELE_PLATE_KNOWN], 1, all);
+    return true;
+}
+
+bool stele_lessons_draw(const stele_lesson_batch *batch, const stele_lessons *lessons,
+                        uint64_t seed)
+{
+    bool ok = true;
+    uint64_t first = stele_random_bits(&(stele_random){seed});
+#pragma omp parallel for reduction(&& : ok)
+    for (int i = 0; i < batch->count; i++)
+        ok = draw_one(batch, i, lessons,
+                      (stele_random){stele_random_bits(&(stele_random){first + (uint64_t)i})}) &&
+             ok;
+    return ok;
+}

@@ -1,0 +1,38 @@
+#include "engine/learned/methods.h"
+
+#include "engine/options.h"
+
+const stele_learned_method *stele_learned_find(int method)
+{
+    static const stele_learned_method methods[] = {
+        {STELE_METHOD_DIP_DENOISE, STELE_DIP, {32, 4}, 300, 0.01F, NULL, false, STELE_LOSS_SQUARES},
+        {STELE_METHOD_DIP_INPAINT, STELE_DIP, {32, 4}, 600, 0.01F, NULL, false, STELE_LOSS_SQUARES},
+        {STELE_METHOD_DNCNN,
+         STELE_DNCNN,
+         {32, 9},
+         600,
+         0.004F,
+         stele_dncnn,
+         false,
+         STELE_LOSS_SQUARES},
+        {STELE_METHOD_DRUNET,
+         STELE_DRUNET,
+         {16, 1},
+         800,
+         0.002F,
+         stele_drunet,
+         true,
+         STELE_LOSS_DISTANCES},
+        {STELE_METHOD_ESRGAN,
+         STELE_ESRGAN,
+         {16, 1},
+         500,
+         0.003F,
+         stele_esrgan,
+         true,
+         STELE_LOSS_PERCEPTUAL},
+    };
+    for (size_t i = 0; i < sizeof methods / sizeof *methods; i++)
+        if (methods[i].method == method) return &methods[i];
+    return NULL;
+}

@@ -1,0 +1,98 @@
+#include "engine/learned/pupil.h"
+
+#include <math.h>
+#include <sys/stat.h>
+
+#include "engine/staged.h"
+
+/* Of the metadata, and of what the planes of a plate mean to the weights. */
+#define FORMAT "stele-1"
+
+static const char *method_name(const stele_pupil *pupil)
+{
+    return stele_option_find("method")->choices[pupil->method->method];
+}
+
+/* The model's size stands, unless the options ask for another. */
+static stele_status take_size(stele_options *options, const stele_checkpoint *model,
+                              const char *name, stele_error *err)
+{
+    char asked[STELE_OPTION_TEXT_SIZE];
+    const char *own = stele_checkpoint_metadata(model, name);
+    if (stele_options_get(options, stele_option_find(name), asked) && g_strcmp0(asked, own) != 0)
+        return stele_fail(err, STELE_ERR_OPTION, name, "%s is %s in the model %s, not %s", name,
+                          own ? own : "absent", options->model, asked);
+    return stele_options_set(options, name, own ? own : "", err);
+}
+
+static stele_status read_model(stele_pupil *pupil, stele_options *options, stele_error *err)
+{
+    if (stele_trained_check(options->model, err)) return err->status;
+    g_autofree char *path = stele_trained_path(options->model);
+    if (stele_checkpoint_load(&pupil->model, pupil->sha256, path, err)) return err->status;
+
+    const char *method = stele_checkpoint_metadata(pupil->model, "method");
+    if (!method || g_strcmp0(stele_checkpoint_metadata(pupil->model, "format"), FORMAT) != 0)
+        return stele_fail(err, STELE_ERR_MODEL, "model",
+                          "model %s was not made by `stele train`, or by a later release's",
+                          options->model);
+    if (!g_str_equal(method, method_name(pupil)))
+        return stele_fail(err, STELE_ERR_OPTION, "model", "model %s is for method=%s, not %s",
+                          options->model, method, method_name(pupil));
+    return take_size(options, pupil->model, "network_width", err)
+               ? err->status
+               : take_size(options, pupil->model, "network_depth", err);
+}
+
+stele_status stele_pupil_open(stele_pupil *pupil, stele_engine *engine, stele_options *options,
+                              stele_network_size usual, stele_error *err)
+{
+    *pupil = (stele_pupil){.method = stele_learned_find(options->method),
+                           .seed = (uint64_t)options->seed};
+    if (*options->model && read_model(pupil, options, err)) return err->status;
+    if (options->network_width == STELE_UNSET) options->network_width = usual.width;
+    if (options->network_depth == STELE_UNSET) options->network_depth = usual.depth;
+    pupil->size = (stele_network_size){options->network_width, options->network_depth};
+
+    stele_array_source source = stele_checkpoint_source(pupil->model);
+    if (stele_engine_trainer(&pupil->backend, &pupil->type, engine, options, err))
+        return err->status;
+    return stele_parameters_open(&pupil->parameters, pupil->backend, pupil->seed,
+                                 pupil->model ? &source : NULL, err);
+}
+
+void stele_pupil_close(stele_pupil *pupil)
+{
+    stele_parameters_close(pupil->parameters);
+    stele_checkpoint_close(pupil->model);
+    *pupil = (stele_pupil){0};
+}
+
+stele_adam stele_pupil_adam(const stele_pupil *pupil)
+{
+    const float warming_steps = 20, halving_steps = 400;
+    stele_network_size small = pupil->method->small, size = pupil->size;
+    float step = (float)stele_parameters_steps(pupil->parameters);
+    /* A step moves every weight alike, so a wider or deeper network moves further. */
+    float gentler =
+        fminf(1, (float)small.width / size.width * sqrtf((float)small.depth / size.depth));
+    return STELE_ADAM(pupil->method->rate * gentler * fminf((step + 1) / warming_steps, 1) /
+                      sqrtf(1 + 3 * step / halving_steps));
+}
+
+stele_status stele_pupil_save(const stele_pupil *pupil, const char *name, const json_t *notes,
+                              stele_error *err)
+{
+    json_auto_t *metadata =
+        json_pack("{s:s, s:s, s:o, s:o}", "format", FORMAT, "method", method_name(pupil),
+                  "network_width", json_sprintf("%d", pupil->size.width), "network_depth",
+                  json_sprintf("%d", pupil->size.depth));
+    json_object_update_missing(metadata, (json_t *)notes);
+    g_autoptr(GBytes) file = NULL;
+    g_autofree char *path = stele_trained_path(name), *folder = g_path_get_dirname(path);
+    g_mkdir_with_parents(folder, ACCESSPERMS);
+    if (stele_checkpoint_encode(&file, pupil->parameters, STELE_LIST_STATE, metadata, err))
+        return err->status;
+    return stele_staged_save(path, "model", g_bytes_get_data(file, NULL), g_bytes_get_size(file),
+                             err);
+}

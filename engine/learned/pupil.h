@@ -1,0 +1,35 @@
+/* A method's network with its weights on a device: seeded, or those of a trained model. */
+#ifndef STELE_ENGINE_LEARNED_PUPIL_H
+#define STELE_ENGINE_LEARNED_PUPIL_H
+
+#include "engine/engine.h"
+#include "engine/learned/methods.h"
+#include "engine/models/checkpoint.h"
+
+typedef struct {
+    const stele_learned_method *method;
+    stele_network_size size;
+    uint64_t seed;
+    stele_backend *backend;
+    stele_type type;
+    stele_parameters *parameters;
+    stele_checkpoint *model;      /* NULL for seeded weights. */
+    char sha256[STELE_HASH_SIZE]; /* Of the model's file. */
+} stele_pupil;
+
+/* Takes the options' method, model, device and precision. The size is the model's, else the
+ * options', else `usual`; it is written back to them. Always close the pupil. */
+stele_status stele_pupil_open(stele_pupil *pupil, stele_engine *engine, stele_options *options,
+                              stele_network_size usual, stele_error *err);
+void stele_pupil_close(stele_pupil *pupil);
+
+/* Adam's settings for the next step. They follow from the steps so far and never from those to
+ * come, so a run that is cut short, or resumed, is the same as one that was not. */
+stele_adam stele_pupil_adam(const stele_pupil *pupil);
+
+/* Replaces the trained model of that name, with all that is needed to resume. `notes`, an object of
+ * strings, is kept with it. */
+stele_status stele_pupil_save(const stele_pupil *pupil, const char *name, const json_t *notes,
+                              stele_error *err);
+
+#endif

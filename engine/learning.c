@@ -1,0 +1,96 @@
+/* The step of the learned methods: a network, trained already or here and now, makes the pixels. */
+#include "engine/learned/course.h"
+#include "engine/learned/prior.h"
+#include "engine/learned/steps.h"
+#include "engine/work.h"
+
+typedef struct {
+    stele_pupil pupil;
+    stele_plates plates; /* The picture's, then the exemplars'. */
+    stele_lessons lessons;
+    stele_course *course;
+    stele_plane colour[3]; /* The picture's plate, as mended. */
+} learning;
+
+/* Deep Image Prior is told by its method, not place by place, whether the damage says anything. */
+static stele_status make_plates(learning *state, stele_work *work, stele_error *err)
+{
+    bool taught = state->pupil.method->network;
+    if (taught && stele_work_judge_traces(work, err)) return err->status;
+    const stele_plane *worn =
+        work->options->method == STELE_METHOD_DIP_DENOISE ? NULL : &work->fill.worn;
+    int count = taught ? work->fields.count : 1;
+    state->plates = (stele_plates){g_new0(stele_plate, count), count};
+    bool ok = true;
+    for (int i = 0; ok && i < count; i++)
+        ok = stele_plate_make(&state->plates.items[i], &work->fields.items[i], i ? NULL : worn);
+    for (int c = 0; ok && c < 3; c++) {
+        state->colour[c] = stele_plane_copy(&state->plates.items->planes[c]);
+        ok = state->colour[c].values;
+    }
+    return ok ? STELE_OK : stele_fail_memory(err);
+}
+
+static stele_status step(float *loss, void *context, bool learn, stele_error *err)
+{
+    learning *state = context;
+    return stele_course_step(loss, state->course, &state->lessons,
+                             stele_parameters_steps(state->pupil.parameters), learn, err);
+}
+
+static stele_status train(learning *state, stele_work *work, stele_engine *engine, stele_error *err)
+{
+    state->lessons = stele_lessons_find(&state->plates, STELE_PART_ALL, state->plates.items);
+    if (!state->lessons.places->len)
+        return stele_fail(err, STELE_ERR_INPUT, "exemplar",
+                          "the image has no intact patch of a letter's size to learn from; give an "
+                          "exemplar or a model");
+    if (state->pupil.method->loss == STELE_LOSS_PERCEPTUAL) {
+        if (stele_engine_network(&work->network, engine, work->options, err)) return err->status;
+        stele_work_record_backbone(work);
+    }
+    stele_lbfgs_limits limits = stele_work_limits(work);
+    if (stele_course_open(&state->course, &state->pupil, work->network.backbone, true, err))
+        return err->status;
+    return stele_steps_run(&work->findings->synthesis.result.optimizer, step, state, &limits,
+                           work->watch, err);
+}
+
+static stele_status mend(learning *state, stele_work *work, stele_engine *engine, stele_error *err)
+{
+    const stele_plate *plate = state->plates.items;
+    if (!state->pupil.method->network)
+        return stele_prior_mend(state->colour, &work->findings->synthesis.result.optimizer,
+                                &state->pupil, plate, stele_work_limits(work), work->watch, err);
+    bool trains = !state->pupil.model || work->options->iterations > 0;
+    if (trains && train(state, work, engine, err)) return err->status;
+    return stele_pupil_mend(state->colour, &state->pupil, plate, work->watch, err);
+}
+
+static stele_status learn(learning *state, stele_work *work, stele_engine *engine, stele_error *err)
+{
+    stele_options *options = work->options;
+    const stele_learned_method *method = stele_learned_find(options->method);
+    if (stele_pupil_open(&state->pupil, engine, options, method->small, err)) return err->status;
+    stele_work_record_device(work, stele_backend_device(state->pupil.backend), state->pupil.type);
+    g_strlcpy(work->findings->model_sha256, state->pupil.sha256, STELE_HASH_SIZE);
+    if (stele_work_see(work, err) || make_plates(state, work, err) ||
+        mend(state, work, engine, err))
+        return err->status;
+    if (!stele_plate_lay(&work->fill, work->fields.items, state->plates.items, state->colour))
+        return stele_fail_memory(err);
+    return stele_work_mend_backdrop(work, err) ? err->status : stele_work_light(work, err);
+}
+
+stele_status stele_work_learn(stele_work *work, stele_engine *engine, stele_error *err)
+{
+    learning state = {0};
+    stele_status status = learn(&state, work, engine, err);
+    for (int c = 0; c < 3; c++)
+        stele_plane_release(&state.colour[c]);
+    stele_course_close(state.course);
+    stele_lessons_release(&state.lessons);
+    stele_plates_release(&state.plates);
+    stele_pupil_close(&state.pupil);
+    return status;
+}
