@@ -1,5 +1,5 @@
 /* The step of the learned methods: a network, trained already or here and now, makes the pixels. */
-#include "engine/learned/course.h"
+#include "engine/learned/drill.h"
 #include "engine/learned/prior.h"
 #include "engine/learned/steps.h"
 #include "engine/work.h"
@@ -8,7 +8,7 @@ typedef struct {
     stele_pupil pupil;
     stele_plates plates; /* The picture's, then the exemplars'. */
     stele_lessons lessons;
-    stele_course *course;
+    stele_drill *drill;
     stele_plane colour[3]; /* The picture's plate, as mended. */
 } learning;
 
@@ -34,8 +34,8 @@ static stele_status make_plates(learning *state, stele_work *work, stele_error *
 static stele_status step(float *loss, void *context, bool learn, stele_error *err)
 {
     learning *state = context;
-    return stele_course_step(loss, state->course, &state->lessons,
-                             stele_parameters_steps(state->pupil.parameters), learn, err);
+    return stele_drill_step(loss, state->drill, &state->lessons,
+                            stele_parameters_steps(state->pupil.parameters), learn, err);
 }
 
 static stele_status train(learning *state, stele_work *work, stele_engine *engine, stele_error *err)
@@ -50,7 +50,7 @@ static stele_status train(learning *state, stele_work *work, stele_engine *engin
         stele_work_record_backbone(work);
     }
     stele_lbfgs_limits limits = stele_work_limits(work);
-    if (stele_course_open(&state->course, &state->pupil, work->network.backbone, true, err))
+    if (stele_drill_open(&state->drill, &state->pupil, work->network.backbone, true, err))
         return err->status;
     return stele_steps_run(&work->findings->synthesis.result.optimizer, step, state, &limits,
                            work->watch, err);
@@ -88,7 +88,7 @@ stele_status stele_work_learn(stele_work *work, stele_engine *engine, stele_erro
     stele_status status = learn(&state, work, engine, err);
     for (int c = 0; c < 3; c++)
         stele_plane_release(&state.colour[c]);
-    stele_course_close(state.course);
+    stele_drill_close(state.drill);
     stele_lessons_release(&state.lessons);
     stele_plates_release(&state.plates);
     stele_pupil_close(&state.pupil);

@@ -21,6 +21,8 @@ static const command commands[] = {
     {"detect", stele_detect_command, stele_detect_help, "Propose a mask of a photograph's damage"},
     {"evaluate", stele_evaluate_command, stele_evaluate_help, "Score a picture against the truth"},
     {"read", stele_read_command, stele_read_help, "Show how a transcription is understood"},
+    {"damage", stele_damage_command, stele_damage_help, "Make damaged copies of clean photographs"},
+    {"train", stele_train_command, stele_train_help, "Train a model for a learned method"},
     {"serve", stele_serve_command, stele_serve_help, "Run the HTTP service"},
     {"keys", stele_keys_command, stele_keys_help, "Make, list and revoke the service's keys"},
     {"models", stele_models_command, stele_models_help, "Fetch and list network weights"},

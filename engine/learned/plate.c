@@ -1,28 +1,12 @@
 #include "engine/learned/plate.h"
 
-#include <math.h>
-
 #include "engine/fill/sketch.h"
-
-static const float least_contrast = 1 / 255.0F;
 
 /* Takes the plane. */
 static stele_plane reduce(stele_plane plane, const stele_field *field)
 {
     stele_plane_replace(&plane, stele_sketch_reduce(&plane, field, (stele_stretch){1, 1}));
     return plane;
-}
-
-static float contrast_of(const stele_plate *plate)
-{
-    const stele_plane *known = &plate->planes[STELE_PLATE_KNOWN];
-    double sum = 0, count = 0;
-    for (size_t i = 0; i < stele_plane_area(known); i++)
-        for (int c = 0; c < 3; c++) {
-            sum += known->values[i] * pow(plate->planes[c].values[i], 2);
-            count += known->values[i];
-        }
-    return fmaxf(sqrt(sum / fmax(count, 1)), least_contrast);
 }
 
 static bool are_whole(const stele_plane *planes, int count)
@@ -56,7 +40,7 @@ bool stele_plate_make(stele_plate *out, const stele_field *field, const stele_pl
     out->planes[STELE_PLATE_WORN] = reduce(traced, field);
     out->planes[STELE_PLATE_KNOWN] = reduce(stele_plane_copy(&field->intact), field);
     if (!are_whole(out->planes, STELE_PLATE_TRUTH)) return false;
-    out->contrast = contrast_of(out);
+    out->contrast = stele_field_contrast(field);
     divide(out->planes, out->contrast);
     return true;
 }

@@ -94,6 +94,16 @@ stele_status stele_field_read(stele_field *out, const stele_picture *picture,
     return STELE_OK;
 }
 
+float stele_field_contrast(const stele_field *field)
+{
+    double sum = 0, count = 0;
+    for (size_t i = 0; i < stele_plane_area(&field->grey); i++) {
+        sum += field->intact.values[i] * field->grey.values[i] * field->grey.values[i];
+        count += field->intact.values[i];
+    }
+    return fmaxf((float)sqrt(sum / fmax(count, 1)), 1 / 255.0F);
+}
+
 void stele_field_release(stele_field *field)
 {
     for (int c = 0; c < 3; c++)

@@ -30,6 +30,9 @@ stele_status stele_field_read(stele_field *out, const stele_picture *picture,
                               const stele_survey *survey, const stele_region *damage,
                               stele_frame frame, stele_error *err);
 
+/* The root mean square of its intact grey, and at least an 8-bit step. */
+float stele_field_contrast(const stele_field *field);
+
 /* These accept all zero, and leave it so. */
 void stele_field_release(stele_field *field);
 void stele_fields_release(stele_fields *fields);

@@ -1,8 +1,10 @@
 #include "server/cli/batch/items.h"
 
-#include "engine/request.h"
+#include <errno.h>
+#include <sys/stat.h>
+
 #include "server/cli/batch/listing.h"
-#include "server/cli/flags.h"
+#include "server/cli/destinations.h"
 
 bool stele_is_batch(const char *path)
 {
@@ -106,9 +108,13 @@ stele_status stele_items_read(GPtrArray **items, const char *path, const GPtrArr
                               stele_error *err)
 {
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(free_item);
-    stele_status status = g_file_test(path, G_FILE_TEST_IS_DIR)
-                              ? stele_items_from_folder(found, path, err)
-                              : stele_items_from_manifest(found, path, err);
+    stele_status status = STELE_OK;
+    if (!stele_is_batch(path))
+        stele_item_set(stele_items_add(found), "image", path);
+    else if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        status = stele_items_from_folder(found, path, err);
+    else
+        status = stele_items_from_manifest(found, path, err);
     for (unsigned i = 0; !status && i < common->len; i++)
         status = give_to_all(found, common->pdata[i], err);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -116,4 +122,50 @@ stele_status stele_items_read(GPtrArray **items, const char *path, const GPtrArr
         name_item(found->pdata[i], seen);
     *items = status ? NULL : g_steal_pointer(&found);
     return status;
+}
+
+stele_status stele_item_order(stele_cli_order *order, const stele_item *item, stele_error *err)
+{
+    static const char *const names[] = {"image",         "mask",   "face",  "reference",
+                                        "letter_height", "damage", "dilate"};
+    stele_order_init(order, STELE_KIND_RESTORE);
+    if (item->fault) return stele_fail(err, STELE_ERR_INPUT, NULL, "%s", item->fault);
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        stele_flag flag = {.value = stele_item_get(item, names[i])};
+        g_strlcpy(flag.name, names[i], sizeof flag.name);
+        if (flag.value && stele_order_take(order, &flag, err)) return err->status;
+    }
+    return STELE_OK;
+}
+
+void stele_item_blame(const stele_item *item, stele_error *err)
+{
+    g_autofree char *cause = g_strdup(err->detail);
+    stele_fail(err, err->status, NULL, "%s: %s", item->name, cause);
+}
+
+/* There a result could replace an input, or be taken for one by the next run. */
+static stele_status refuse_inputs_in(const char *folder, const char *flag, const stele_item *item,
+                                     stele_error *err)
+{
+    for (char **setting = item->settings; *setting; setting++) {
+        g_auto(GStrv) parts = g_strsplit(*setting, "=", 2);
+        g_autofree char *home = g_path_get_dirname(parts[1]);
+        if (stele_input_find(parts[0]) && stele_same_file(home, folder))
+            return stele_fail(err, STELE_ERR_OPTION, flag,
+                              "%s must be a folder that holds no inputs, but it has the %s of %s",
+                              flag, parts[0], item->name);
+    }
+    return STELE_OK;
+}
+
+stele_status stele_items_prepare_folder(const GPtrArray *items, const char *folder,
+                                        const char *flag, stele_error *err)
+{
+    if (!folder) return STELE_OK;
+    for (unsigned i = 0; i < items->len; i++)
+        if (refuse_inputs_in(folder, flag, items->pdata[i], err)) return err->status;
+    if (g_mkdir_with_parents(folder, ACCESSPERMS) == 0) return STELE_OK;
+    return stele_fail(err, STELE_ERR_OPTION, flag, "%s must be a folder: %s", flag,
+                      g_strerror(errno));
 }

@@ -1,9 +1,5 @@
 #include "server/cli/batch/plan.h"
 
-#include <errno.h>
-#include <string.h>
-#include <sys/stat.h>
-
 enum { MOST_PARALLEL = 256, PARALLEL_ON_SERVER = 4 };
 
 static stele_status take_parallel(stele_batch_plan *plan, const char *text, stele_error *err)
@@ -46,34 +42,6 @@ static stele_status read_flags(stele_batch_plan *plan, GPtrArray *common, char *
     return STELE_OK;
 }
 
-/* There a result could replace an input, or be taken for one by the next run. */
-static stele_status refuse_inputs_in(const char *folder, const char *flag, const stele_item *item,
-                                     stele_error *err)
-{
-    for (char **setting = item->settings; *setting; setting++) {
-        g_auto(GStrv) parts = g_strsplit(*setting, "=", 2);
-        g_autofree char *home = g_path_get_dirname(parts[1]);
-        if (stele_input_find(parts[0]) && stele_same_file(home, folder))
-            return stele_fail(err, STELE_ERR_OPTION, flag,
-                              "%s must be a folder that holds no inputs, but it has the %s of %s",
-                              flag, parts[0], item->name);
-    }
-    return STELE_OK;
-}
-
-static stele_status prepare_folder(const stele_batch_plan *plan,
-                                   const stele_destination *destination, stele_error *err)
-{
-    const char *folder = stele_destination_path(destination, &plan->order),
-               *flag = destination->flag;
-    if (!folder) return STELE_OK;
-    for (unsigned i = 0; i < plan->items->len; i++)
-        if (refuse_inputs_in(folder, flag, plan->items->pdata[i], err)) return err->status;
-    if (g_mkdir_with_parents(folder, ACCESSPERMS) == 0) return STELE_OK;
-    return stele_fail(err, STELE_ERR_OPTION, flag, "%s must be a folder in a batch: %s", flag,
-                      g_strerror(errno));
-}
-
 stele_status stele_batch_plan_read(stele_batch_plan *plan, char **words, stele_error *err)
 {
     *plan = (stele_batch_plan){0};
@@ -83,7 +51,8 @@ stele_status stele_batch_plan_read(stele_batch_plan *plan, char **words, stele_e
     if (!status)
         status = stele_items_read(&plan->items, plan->order.request.image.path, common, err);
     for (const stele_destination *each = stele_destination_table; !status && each->flag; each++)
-        status = prepare_folder(plan, each, err);
+        status = stele_items_prepare_folder(plan->items, stele_destination_path(each, &plan->order),
+                                            each->flag, err);
     return status;
 }
 

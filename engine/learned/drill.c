@@ -1,11 +1,11 @@
-#include "engine/learned/course.h"
+#include "engine/learned/drill.h"
 
 enum { BATCH = 8, SIDE = STELE_LESSON_SIDE, TILE = 256, TILE_MARGIN = 32, PERCEPTUAL_BLOCKS = 1 };
 
 /* A plate's colours are mostly within four of 0, and VGG's run from 0 to 1. */
 static const float vgg_gain = 1 / 8.0F, perceptual_weight = 2;
 
-struct stele_course {
+struct stele_drill {
     const stele_pupil *pupil;
     stele_checkpoint *vgg_file;
     stele_parameters *vgg;
@@ -30,79 +30,79 @@ static stele_node *for_vgg(stele_node *colour, stele_node *known)
     return stele_nn_scale(stele_nn_multiply(colour, known), vgg_gain, 0.5F);
 }
 
-static stele_node *loss_of(const stele_course *course, const stele_backbone *backbone)
+static stele_node *loss_of(const stele_drill *drill, const stele_backbone *backbone)
 {
-    stele_node *made = mended(course->pupil, course->inputs), *truth = course->truth,
-               *known = course->known;
-    if (course->pupil->method->loss == STELE_LOSS_SQUARES) return stele_nn_mse(made, truth, known);
+    stele_node *made = mended(drill->pupil, drill->inputs), *truth = drill->truth,
+               *known = drill->known;
+    if (drill->pupil->method->loss == STELE_LOSS_SQUARES) return stele_nn_mse(made, truth, known);
     stele_node *distance = stele_nn_l1(made, truth, known);
-    if (!course->vgg) return distance;
+    if (!drill->vgg) return distance;
     int depth = backbone->weights.depth[STELE_VGG_BLOCKS - 1];
     return stele_nn_add(distance, perceptual_weight,
-                        stele_perceptual_loss(course->vgg, depth, PERCEPTUAL_BLOCKS,
+                        stele_perceptual_loss(drill->vgg, depth, PERCEPTUAL_BLOCKS,
                                               for_vgg(made, known), for_vgg(truth, known)));
 }
 
-static stele_status open_vgg(stele_course *course, const stele_backbone *backbone, stele_error *err)
+static stele_status open_vgg(stele_drill *drill, const stele_backbone *backbone, stele_error *err)
 {
     g_autofree char *path = stele_backbone_path(backbone->name);
-    if (stele_checkpoint_load(&course->vgg_file, NULL, path, err)) return err->status;
-    stele_array_source source = stele_checkpoint_source(course->vgg_file);
-    return stele_parameters_open(&course->vgg, course->pupil->backend, 0, &source, err);
+    if (stele_checkpoint_load(&drill->vgg_file, NULL, path, err)) return err->status;
+    stele_array_source source = stele_checkpoint_source(drill->vgg_file);
+    return stele_parameters_open(&drill->vgg, drill->pupil->backend, 0, &source, err);
 }
 
-static stele_status build(stele_course *course, const stele_backbone *backbone, bool teach,
+static stele_status build(stele_drill *drill, const stele_backbone *backbone, bool teach,
                           stele_error *err)
 {
-    const stele_pupil *pupil = course->pupil;
-    if ((pupil->method->loss == STELE_LOSS_PERCEPTUAL && open_vgg(course, backbone, err)) ||
-        stele_graph_open(&course->graph, pupil->backend, pupil->type,
+    const stele_pupil *pupil = drill->pupil;
+    if ((pupil->method->loss == STELE_LOSS_PERCEPTUAL && open_vgg(drill, backbone, err)) ||
+        stele_graph_open(&drill->graph, pupil->backend, pupil->type,
                          teach ? pupil->parameters : NULL, err))
         return err->status;
-    course->inputs =
-        stele_nn_input(course->graph, (stele_shape){BATCH, SIDE, SIDE, STELE_PLATE_INPUTS});
-    course->truth = stele_nn_input(course->graph, (stele_shape){BATCH, SIDE, SIDE, 3});
-    course->known = stele_nn_input(course->graph, (stele_shape){BATCH, SIDE, SIDE, 1});
-    course->loss = loss_of(course, backbone);
-    return stele_graph_finish(course->graph, teach ? course->loss : NULL, err);
+    drill->inputs =
+        stele_nn_input(drill->graph, (stele_shape){BATCH, SIDE, SIDE, STELE_PLATE_INPUTS});
+    drill->truth = stele_nn_input(drill->graph, (stele_shape){BATCH, SIDE, SIDE, 3});
+    drill->known = stele_nn_input(drill->graph, (stele_shape){BATCH, SIDE, SIDE, 1});
+    drill->loss = loss_of(drill, backbone);
+    return stele_graph_finish(drill->graph, teach ? drill->loss : NULL, err);
 }
 
-stele_status stele_course_open(stele_course **out, const stele_pupil *pupil,
-                               const stele_backbone *backbone, bool teach, stele_error *err)
+stele_status stele_drill_open(stele_drill **out, const stele_pupil *pupil,
+                              const stele_backbone *backbone, bool teach, stele_error *err)
 {
     size_t pixels = (size_t)BATCH * SIDE * SIDE;
-    *out = g_new(stele_course, 1);
-    **out = (stele_course){.pupil = pupil,
-                           .batch = {BATCH, g_new(float, pixels *STELE_PLATE_INPUTS),
-                                     g_new(float, pixels * 3), g_new(float, pixels)}};
+    *out = g_new(stele_drill, 1);
+    **out = (stele_drill){.pupil = pupil,
+                          .batch = {BATCH, g_new(float, pixels *STELE_PLATE_INPUTS),
+                                    g_new(float, pixels * 3), g_new(float, pixels)}};
     stele_status status = build(*out, backbone, teach, err);
-    if (status) g_clear_pointer(out, stele_course_close);
+    if (status) g_clear_pointer(out, stele_drill_close);
     return status;
 }
 
-void stele_course_close(stele_course *course)
+void stele_drill_close(stele_drill *drill)
 {
-    if (!course) return;
-    stele_graph_close(course->graph);
-    stele_parameters_close(course->vgg);
-    stele_checkpoint_close(course->vgg_file);
-    g_free(course->batch.inputs);
-    g_free(course->batch.truth);
-    g_free(course->batch.known);
-    g_free(course);
+    if (!drill) return;
+    stele_graph_close(drill->graph);
+    stele_parameters_close(drill->vgg);
+    stele_checkpoint_close(drill->vgg_file);
+    g_free(drill->batch.inputs);
+    g_free(drill->batch.truth);
+    g_free(drill->batch.known);
+    g_free(drill);
 }
 
-stele_status stele_course_step(float *loss, stele_course *course, const stele_lessons *lessons,
-                               int number, bool learn, stele_error *err)
+stele_status stele_drill_step(float *loss, stele_drill *drill, const stele_lessons *lessons,
+                              int number, bool learn, stele_error *err)
 {
-    if (!stele_lessons_draw(&course->batch, lessons, course->pupil->seed << 32 | (uint64_t)number))
+    if (!stele_lessons_draw(&drill->batch, lessons, drill->pupil->seed << 32 | (uint64_t)number))
         return stele_fail_memory(err);
-    stele_node_write(course->inputs, course->batch.inputs);
-    stele_node_write(course->truth, course->batch.truth);
-    stele_node_write(course->known, course->batch.known);
-    if (learn) return stele_graph_train(course->graph, stele_pupil_adam(course->pupil), loss, err);
-    return stele_graph_run(course->graph, err) ? err->status
-                                               : stele_node_read(loss, course->loss, err);
+    stele_node_write(drill->inputs, drill->batch.inputs);
+    stele_node_write(drill->truth, drill->batch.truth);
+    stele_node_write(drill->known, drill->batch.known);
+    if (learn) return stele_graph_train(drill->graph, stele_pupil_adam(drill->pupil), loss, err);
+    return stele_graph_run(drill->graph, err) ? err->status
+                                              : stele_node_read(loss, drill->loss, err);
 }
 
 stele_status stele_pupil_mend(stele_plane colour[3], const stele_pupil *pupil,
