@@ -1,4 +1,6 @@
 /* The step of the learned methods: a network, trained already or here and now, makes the pixels. */
+#include <math.h>
+
 #include "engine/learned/drill.h"
 #include "engine/learned/prior.h"
 #include "engine/learned/steps.h"
@@ -67,6 +69,14 @@ static stele_status mend(learning *state, stele_work *work, stele_engine *engine
     return stele_pupil_mend(state->colour, &state->pupil, plate, work->watch, err);
 }
 
+static bool are_finite(const stele_plane colour[3])
+{
+    for (int c = 0; c < 3; c++)
+        for (size_t i = 0; i < stele_plane_area(&colour[c]); i++)
+            if (!isfinite(colour[c].values[i])) return false;
+    return true;
+}
+
 static stele_status learn(learning *state, stele_work *work, stele_engine *engine, stele_error *err)
 {
     stele_options *options = work->options;
@@ -77,6 +87,9 @@ static stele_status learn(learning *state, stele_work *work, stele_engine *engin
     if (stele_work_see(work, err) || make_plates(state, work, err) ||
         mend(state, work, engine, err))
         return err->status;
+    if (!are_finite(state->colour))
+        return stele_fail(err, STELE_ERR_MODEL, "model",
+                          "the network has diverged: its picture is not finite");
     if (!stele_plate_lay(&work->fill, work->fields.items, state->plates.items, state->colour))
         return stele_fail_memory(err);
     return stele_work_mend_backdrop(work, err) ? err->status : stele_work_light(work, err);

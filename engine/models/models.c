@@ -56,6 +56,20 @@ char *stele_trained_path(const char *name)
     return g_strdup_printf("%s/trained/%s.safetensors", folder, name);
 }
 
+char **stele_trained_names(void)
+{
+    g_autofree char *any = stele_trained_path(""), *folder = g_path_get_dirname(any),
+                    *suffix = g_path_get_basename(any);
+    g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (const char *file = NULL; files && (file = g_dir_read_name(files));) {
+        g_autofree char *name =
+            g_str_has_suffix(file, suffix) ? g_strndup(file, strlen(file) - strlen(suffix)) : NULL;
+        if (name) g_strv_builder_add(names, name);
+    }
+    return g_strv_builder_end(names);
+}
+
 stele_status stele_trained_check(const char *name, stele_error *err)
 {
     g_autofree char *path = stele_trained_path(name);

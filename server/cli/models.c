@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "engine/models/checkpoint.h"
 #include "engine/models/models.h"
 #include "server/cli/commands.h"
 #include "server/cli/fetch.h"
@@ -46,6 +47,22 @@ static stele_status list_backbone(const char *name, bool is_default, stele_error
     return status;
 }
 
+static void list_trained(const char *name)
+{
+    stele_error err;
+    stele_checkpoint *model = NULL;
+    g_autofree char *path = stele_trained_path(name);
+    const char *method = stele_checkpoint_load(&model, NULL, path, &err)
+                             ? NULL
+                             : stele_checkpoint_metadata(model, "method");
+    const char *steps = method ? stele_checkpoint_metadata(model, "steps") : NULL;
+    if (steps)
+        printf("%s  %s, %s steps: %s\n", name, method, steps, path);
+    else
+        printf("%s  broken: %s\n", name, path);
+    stele_checkpoint_close(model);
+}
+
 stele_status stele_models_list(stele_error *err)
 {
     const char *best = NULL;
@@ -58,6 +75,9 @@ stele_status stele_models_list(stele_error *err)
             status = failure.status;
         }
     }
+    g_auto(GStrv) trained = stele_trained_names();
+    for (char **name = trained; *name; name++)
+        list_trained(*name);
     fflush(stdout); /* Before main() prints a failure. */
     return status;
 }
