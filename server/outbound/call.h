@@ -1,0 +1,32 @@
+/* One outbound HTTP request, which can reach only what the operator allows. */
+#ifndef STELE_SERVER_OUTBOUND_CALL_H
+#define STELE_SERVER_OUTBOUND_CALL_H
+
+#include <curl/curl.h>
+
+#include "server/outbound/allowance.h"
+
+/* It must not move while it is open. */
+typedef struct {
+    CURL *curl; /* Follows no redirect, and uses no proxy. */
+    struct curl_slist *headers;
+    const stele_allowance *allowance;
+    bool refused, connected; /* Whether an address was found not to be allowed, and one to be. */
+} stele_call;
+
+/* Borrows the allowance. `input` is to blame for the URL. Always close the call. */
+stele_status stele_call_open(stele_call *call, const stele_allowance *allowance, const char *url,
+                             const char *input, stele_error *err);
+void stele_call_close(stele_call *call);
+
+/* Adds "Name: value". */
+void stele_call_header(stele_call *call, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* The reply's status, or 0 if there was none. */
+long stele_call_status(const stele_call *call);
+
+/* Why the call ended with this code. Static. */
+const char *stele_call_failure(const stele_call *call, CURLcode code);
+
+#endif
