@@ -419,6 +419,75 @@ paths:
                   expires: {type: string, format: date-time}
         default: {$ref: '#/components/responses/Problem'}
 
+  /iiif/{hash}:
+    parameters: [{$ref: '#/components/parameters/Hash'}]
+    get:
+      operationId: findImage
+      summary: Be sent to a picture's description
+      responses:
+        '303':
+          description: The description is elsewhere.
+          headers:
+            Location:
+              description: Its `info.json`.
+              schema: {type: string}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /iiif/{hash}/info.json:
+    parameters: [{$ref: '#/components/parameters/Hash'}]
+    get:
+      operationId: describeImage
+      summary: Read a picture's size and tiles, for a IIIF viewer
+      description: >-
+        The IIIF Image API 3 at level 2, for any picture among your uploads, collections and jobs.
+      responses:
+        '200':
+          description: The image service.
+          content:
+            application/ld+json:
+              schema:
+                type: object
+                required: [id, width, height]
+                properties:
+                  id: {type: string, description: 'Its URL, as a signed link where a key is needed.'}
+                  width: {type: integer, description: As displayed.}
+                  height: {type: integer}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /iiif/{hash}/{region}/{size}/{rotation}/{quality}.{format}:
+    parameters: [{$ref: '#/components/parameters/Hash'}]
+    get:
+      operationId: viewImage
+      summary: Fetch part of a picture at any size, upright and in sRGB
+      parameters:
+        - name: region
+          in: path
+          required: true
+          description: '`full`, `square`, `x,y,w,h` or `pct:x,y,w,h`.'
+          schema: {type: string, examples: [full]}
+        - name: size
+          in: path
+          required: true
+          description: '`max`, `w,`, `,h`, `w,h`, `!w,h` or `pct:n`; with `^` first to enlarge.'
+          schema: {type: string, examples: [max]}
+        - name: rotation
+          in: path
+          required: true
+          description: A multiple of 90 degrees clockwise; with `!` first to mirror.
+          schema: {type: string, examples: ['0']}
+        - name: quality
+          in: path
+          required: true
+          schema: {type: string, enum: [default, color, gray, bitonal]}
+        - {name: format, in: path, required: true, schema: {type: string, enum: [jpg, png]}}
+      responses:
+        '200':
+          description: The view, of at most 25 megapixels.
+          content:
+            image/jpeg: {}
+            image/png: {}
+        default: {$ref: '#/components/responses/Problem'}
+
   /metrics:
     get:
       operationId: getMetrics

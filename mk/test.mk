@@ -15,6 +15,7 @@ test: all $(TESTS) sample
 	@scripts/run-tests.sh $(BUILD)/service-tests tests/service
 	@$(BUILD)/stele models list >/dev/null 2>&1 || $(BUILD)/stele models fetch
 	@scripts/run-tests.sh $(BUILD)/sample-tests tests/sample
+	@$(TEST_LAST)
 
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 

@@ -18,10 +18,17 @@ $(BUILD)/web/files.o: $(BUILD)/web/files.c api/web.h
 
 $(BUILD)/libstele.a: $(BUILD)/web/files.o
 
+# After the other tests, which fetch the weights. Sanitizers would only slow the same C down again.
+BROWSER_TEST = STELE_PROGRAM=$(BUILD)/stele node tests/browser/page.test.mjs
+TEST_LAST = $(if $(findstring -fsanitize,$(CFLAGS)),,$(BROWSER_TEST))
+
+browser-test: all
+	$(BROWSER_TEST)
+
 # Only Debian's own node looks there by itself.
 lint-web: export NODE_PATH = /usr/share/nodejs
 lint-web: | lint-setup
-	eslint web
+	eslint --ext .js,.mjs web tests/browser tests/bench
 	tsc --project web
 
 lint: lint-web

@@ -13,7 +13,8 @@ part() {
 }
 
 print_request() {
-    printf '\nStele is ready. In another terminal, restore the sample with:\n\n'
+    printf '\nStele is ready. Open http://%s/ in a browser.\n' "$address"
+    printf 'Or, in another terminal, restore the sample with:\n\n'
     printf 'curl --fail-with-body%s' "${http_proxy:+ --noproxy '*'}"
     part image image.png
     part mask mask.png

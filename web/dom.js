@@ -114,3 +114,9 @@ export function counted(count, noun) {
 export function contextOf(canvas, settings) {
   return /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d', settings));
 }
+
+/** @param {KeyboardEvent} event */
+export function isTyping({ target }) {
+  const fields = 'textarea, select, dialog *, input:not([type=range])';
+  return target instanceof Element && target.matches(fields);
+}

@@ -14,6 +14,9 @@ bool stele_await_job(stele_exchange *exchange);
 /* Cancels the job, if any, whose result a client that has left was waiting for. */
 void stele_abandon_job(stele_exchange *exchange);
 
+/* iiif.c */
+stele_handler stele_get_image_base, stele_get_image;
+
 /* jobs.c */
 stele_handler stele_list_jobs, stele_cancel_job, stele_delete_job;
 stele_handler stele_get_output; /* The one that the route's last segment names. */

@@ -32,6 +32,7 @@ void stele_get_home(stele_exchange *exchange)
         reply_web_file(exchange, "index.html");
     else
         stele_get_index(exchange);
+    stele_reply_header(exchange, "Vary", "Accept");
 }
 
 void stele_get_reference(stele_exchange *exchange)

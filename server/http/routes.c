@@ -34,6 +34,11 @@ const stele_route stele_routes[] = {
 
     {"POST", "/v1/links", STELE_KEYED, stele_create_link, .body = STELE_DOCUMENT},
 
+    {"GET", "/iiif/{hash}", STELE_OWN_FILE, .answer = stele_get_image_base},
+    {"GET", "/iiif/{hash}/info.json", STELE_OWN_FILE, .answer = stele_get_image, STELE_LATER},
+    {"GET", "/iiif/{hash}/{region}/{size}/{rotation}/{quality}.{format}", STELE_OWN_FILE,
+     .answer = stele_get_image, STELE_LATER},
+
     {"GET", "/metrics", STELE_KEYED, stele_get_metrics, .is_probe = true},
     {"GET", "/healthz", STELE_PUBLIC, stele_get_health, .is_probe = true},
     {"GET", "/readyz", STELE_PUBLIC, stele_get_readiness, .is_probe = true},

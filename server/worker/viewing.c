@@ -25,7 +25,6 @@ stele_status stele_viewing_run(json_t **done, const json_t *task, stele_error *e
     if (wanted && (stele_iiif_parse(&view, wanted, width, height, err) ||
                    stele_gallery_render(gallery, &view, path, err)))
         return err->status;
-    *done = json_pack("{s:i, s:i, s:s}", "width", width, "height", height, "media_type",
-                      view.lossless ? "image/png" : "image/jpeg");
+    *done = json_pack("{s:i, s:i}", "width", width, "height", height);
     return STELE_OK;
 }

@@ -4,7 +4,7 @@
  *     "view"   "{region}/{size}/{rotation}/{quality}.{format}"; without it, only the size is wanted
  *     "files"  the picture, as in any task
  *
- * It is done with {"width", "height"}, and the "media_type" of the view in STELE_VIEW_FILE. */
+ * It is done with {"width", "height"}, and leaves the view in STELE_VIEW_FILE. */
 #ifndef STELE_SERVER_WORKER_VIEWING_H
 #define STELE_SERVER_WORKER_VIEWING_H
 

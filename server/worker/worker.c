@@ -9,6 +9,7 @@
 #include "api/problem.h"
 #include "engine/options.h"
 #include "server/worker/confinement.h"
+#include "server/worker/viewing.h"
 
 static const double SECONDS_BETWEEN_NEWS = 0.1;
 
@@ -53,7 +54,11 @@ static void take_tasks(stele_engine *engine)
         last_news last = {0};
         json_t *done = NULL;
         stele_error failure = {0};
-        if (stele_task_run(&done, engine, task, &(stele_watch){tell_progress, &last}, &failure))
+        const char *kind = json_string_value(json_object_get(task, "kind"));
+        if (g_strcmp0(kind, STELE_VIEW_KIND) == 0
+                ? stele_viewing_run(&done, task, &failure)
+                : stele_task_run(&done, engine, task, &(stele_watch){tell_progress, &last},
+                                 &failure))
             tell("error", stele_error_pack(&failure));
         else
             tell("done", done);

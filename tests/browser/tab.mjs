@@ -1,10 +1,10 @@
 // A tab, used as a person would: with a real pointer and real keys.
-import { once } from 'node:events';
+import { on, once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { setTimeout as pause } from 'node:timers/promises';
 
 const PATIENCE_MS = 60_000;
-const KEY_CODES = { Enter: 13, Escape: 27, ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40 };
+const KEY_CODES = { Enter: 13, ArrowRight: 39, ArrowDown: 40 };
 
 export class Tab {
   /** Exceptions that nothing caught, and breaches of the content security policy. */
@@ -36,7 +36,9 @@ export class Tab {
   }
 
   async visit(url) {
-    await Promise.all([once(this.browser, 'Page.loadEventFired'), this.send('Page.navigate', { url })]);
+    const loaded = once(this.browser, 'Page.loadEventFired');
+    await this.send('Page.navigate', { url });
+    await loaded;
   }
 
   /** Calls a function in the page. Its arguments and its result must be JSON. */
@@ -62,9 +64,9 @@ export class Tab {
   /** Waits until such an element can be seen and used, and gives its text and its box. */
   find(selector, text = '') {
     const look = (selector, text) => {
-      const element = [...document.querySelectorAll(selector)].find(
-        (it) => it.checkVisibility({ checkVisibilityCSS: true }) && !it.disabled && it.textContent.includes(text),
-      );
+      const element = [...document.querySelectorAll(selector)]
+        .filter((it) => it.checkVisibility({ checkVisibilityCSS: true }) && !it.disabled)
+        .find((it) => it.textContent.includes(text));
       element?.scrollIntoView({ block: 'nearest' });
       return element && { text: element.textContent, ...element.getBoundingClientRect().toJSON() };
     };
@@ -94,27 +96,27 @@ export class Tab {
 
   async press(key, { control = false } = {}) {
     const event = { key, windowsVirtualKeyCode: KEY_CODES[key], modifiers: control ? 2 : 0 };
-    await this.send('Input.dispatchKeyEvent', { type: 'keyDown', ...event, text: key === 'Enter' ? '\r' : '' });
+    const text = key === 'Enter' ? '\r' : '';
+    await this.send('Input.dispatchKeyEvent', { type: 'keyDown', ...event, text });
     await this.send('Input.dispatchKeyEvent', { type: 'keyUp', ...event });
   }
 
   async drop(selector, ...files) {
     const { x, y, width, height } = await this.find(selector);
     const data = { items: [], files, dragOperationsMask: 1 };
+    const middle = { x: x + width / 2, y: y + height / 2 };
     for (const type of ['dragEnter', 'dragOver', 'drop']) {
-      await this.send('Input.dispatchDragEvent', { type, x: x + width / 2, y: y + height / 2, data });
+      await this.send('Input.dispatchDragEvent', { type, ...middle, data });
     }
   }
 
   /** Clicks, and gives the name and the bytes of the file that comes. */
   async download(selector, text) {
     const begun = once(this.browser, 'Browser.downloadWillBegin');
-    const ended = new Promise((resolve) => {
-      const listen = ({ state }) => state !== 'inProgress' && resolve(this.browser.off('Browser.downloadProgress', listen));
-      this.browser.on('Browser.downloadProgress', listen);
-    });
+    const news = on(this.browser, 'Browser.downloadProgress');
     await this.click(selector, text);
-    const [[{ guid, suggestedFilename }]] = await Promise.all([begun, ended]);
+    const [{ guid, suggestedFilename }] = await begun;
+    for await (const [{ state }] of news) if (state !== 'inProgress') break;
     return { name: suggestedFilename, bytes: await readFile(`${this.downloads}/${guid}`) };
   }
 }

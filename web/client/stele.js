@@ -37,7 +37,6 @@ import { get, getJson, key, post, postFile, Problem } from './http.js';
 
 /**
  * @typedef {object} Report
- * @property {string} statement
  * @property {number} seconds
  * @property {number} restored_pixels
  * @property {Warning[]} warnings
@@ -45,8 +44,8 @@ import { get, getJson, key, post, postFile, Problem } from './http.js';
  * @property {Line[]} lines
  * @property {Letter[]} letters
  * @property {{name: string, color: string, pattern: string, meaning: string}[]} marked
- * @property {Record<string, unknown> | null} [metrics]
- * @property {Record<string, unknown> | null} [metrics_before]
+ * @property {Record<string, unknown> & {text: {guided: boolean} | null} | null} metrics
+ * @property {Record<string, unknown> | null} metrics_before
  */
 
 /**

@@ -3,7 +3,7 @@ import { curlCommand } from '../client/curl.js';
 import { key } from '../client/http.js';
 import { fileOf, signed } from '../client/stele.js';
 import { byId, counted, fill, html, icon } from '../dom.js';
-import { thumbnail } from '../viewer/tiles.js';
+import { letterThumbnail } from '../viewer/tiles.js';
 import { fateOf, placeOf } from './letters.js';
 import { metricsTable } from './metrics.js';
 import { complain } from './status.js';
@@ -14,9 +14,15 @@ import { complain } from './status.js';
 /** @type {Record<string, string>} */
 const EXTENSIONS = { 'image/png': 'png', 'image/tiff': 'tif', 'image/jp2': 'jp2' };
 
-/** @param {Outcome} outcome */
-function fileNames({ job, pictures }) {
-  const stem = pictures.image.name.replace(/\.\w+$/, '');
+/** @typedef {{stem: string, result: string}} FileNames */
+
+/**
+ * @param {Outcome} outcome
+ * @param {string} variant
+ * @returns {FileNames}
+ */
+function fileNames({ job, pictures }, variant) {
+  const stem = pictures.image.name.replace(/\.\w+$/, '') + variant;
   const result = `${stem}-restored.${EXTENSIONS[fileOf(job, 'result').media_type]}`;
   return { stem, result };
 }
@@ -25,7 +31,7 @@ function fileNames({ job, pictures }) {
 function showVerdict({ job, report }) {
   byId('verdict').textContent = job.needs_review ? 'Restored, but look closely' : 'Restored';
   const pixels = counted(report.restored_pixels, 'pixel');
-  byId('summary').textContent = `${pixels} in ${report.seconds.toFixed(1)} s. ${report.statement}`;
+  byId('summary').textContent = `${pixels} were made up, in ${report.seconds.toFixed(1)} s.`;
   const note = (/** @type {import('../client/stele.js').Warning} */ { detail, needs_review }) =>
     html('div', { class: `note ${needs_review ? 'warning' : 'plain'}` }, html('p', {}, detail));
   const lesser = report.warnings.filter(({ needs_review }) => !needs_review);
@@ -52,40 +58,49 @@ function showLegend({ report }) {
  */
 function showLetters({ job, report, pictures }, reveal) {
   const item = (/** @type {Letter} */ letter) => {
-    const { box, source, character, status, doubtful } = letter;
+    const { box, source, character, doubtful } = letter;
     if (!box || !source) return null;
     const own = source.name === pictures.image.name;
     const from = own ? pictures.image : job.inputs.find(({ name }) => name === source.name);
-    const origin = `${doubtful ? 'Doubtful. ' : ''}From ${own ? 'this picture' : source.name}`;
     const button = html(
       'button',
       { title: fateOf(letter), click: () => reveal(letter) },
-      from ? thumbnail(from, source.box, 'The glyph that was copied') : html('span'),
+      from ? letterThumbnail(from, source.box, 'The glyph that was copied') : html('span'),
       icon('arrow'),
-      thumbnail(pictures.result, box, 'The letter as drawn'),
+      letterThumbnail(pictures.result, box, 'The letter as drawn'),
       html(
         'span',
         {},
         html('b', {}, character),
-        ` ${status}, ${placeOf(letter)}`,
-        html('small', {}, origin),
+        ` ${placeOf(letter)}`,
+        html('small', {}, doubtful && 'Doubtful. ', `From ${own ? 'this picture' : source.name}`),
       ),
     );
     return html('li', {}, button);
   };
-  const isSupplied = (/** @type {Letter} */ { status }) => Number(status === 'supplied');
-  const items = [...report.letters].sort((a, b) => isSupplied(b) - isSupplied(a)).map(item);
-  fill(byId('drawn-letters'), items);
-  byId('drawn-section').hidden = !items.some(Boolean);
+  const fold = (/** @type {Letter['status']} */ status) => {
+    const letters = report.letters.filter((letter) => letter.status === status && letter.source);
+    const list = html('ul');
+    // Filled on opening, since a papyrus may have hundreds, each with two pictures.
+    const toggle = () => list.hasChildNodes() || fill(list, letters.map(item));
+    const summary = html('summary', {}, counted(letters.length, `${status} letter`));
+    const open = status === 'supplied';
+    return letters.length > 0 && html('details', { open, toggle }, summary, list);
+  };
+  const folds = [fold('supplied'), fold('mended')];
+  fill(byId('drawn-letters'), folds);
+  byId('drawn-section').hidden = !folds.some(Boolean);
 }
 
-/** @param {Outcome} outcome */
-function showDownloads(outcome) {
-  const { stem, result } = fileNames(outcome);
+/**
+ * @param {Outcome} outcome
+ * @param {FileNames} names
+ */
+function showDownloads({ job }, { stem, result }) {
   /** @type {(label: string, route: string, name?: string) => HTMLElement} */
   const button = (label, route, name) => {
     const fetchIt = async () => {
-      const href = await signed(`${outcome.job.links.self}/${route}`);
+      const href = await signed(`${job.links.self}/${route}`);
       html('a', name ? { href, download: name } : { href, target: '_blank' }).click();
     };
     const click = () => fetchIt().catch((error) => complain(byId('result-status'), error));
@@ -104,11 +119,13 @@ function showDownloads(outcome) {
   fill(byId('download'), [main]);
 }
 
-/** @param {Outcome} outcome */
-function showCommand(outcome) {
-  const { request } = outcome;
+/**
+ * @param {Outcome} outcome
+ * @param {FileNames} names
+ */
+function showCommand({ request }, { result }) {
   byId('curl-section').hidden = !request;
-  const command = request ? curlCommand(request, fileNames(outcome).result, !!key.value) : '';
+  const command = request ? curlCommand(request, result, !!key.value) : '';
   const copy = byId('copy-curl');
   byId('curl').textContent = command;
   copy.textContent = 'Copy';
@@ -121,13 +138,15 @@ function showCommand(outcome) {
 
 /**
  * @param {Outcome} outcome
+ * @param {string} variant Tells its files' names from those of the other reading.
  * @param {(letter: Letter) => void} reveal Shows a letter and its source on the stage.
  */
-export function showAccount(outcome, reveal) {
+export function showAccount(outcome, variant, reveal) {
   showVerdict(outcome);
   showLegend(outcome);
   showLetters(outcome, reveal);
   fill(byId('metrics'), [metricsTable(outcome.report)]);
-  showDownloads(outcome);
-  showCommand(outcome);
+  const names = fileNames(outcome, variant);
+  showDownloads(outcome, names);
+  showCommand(outcome, names);
 }

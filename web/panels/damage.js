@@ -1,7 +1,7 @@
 // The mask as a whole: the detector's proposal, and starting again.
 import { post } from '../client/http.js';
 import { byId } from '../dom.js';
-import { addMark, liveMarks } from '../state/marks.js';
+import { addMark, clearMarks } from '../state/marks.js';
 import { maskMark } from '../state/mask.js';
 import { requestFor } from '../state/request.js';
 import { change, watch, work } from '../state/work.js';
@@ -26,9 +26,9 @@ function propose() {
 export function startDamage() {
   const clear = byId('clear-mask', HTMLButtonElement);
   byId('propose').onclick = propose;
-  clear.onclick = () => addMark({ kind: 'clear' });
+  clear.onclick = clearMarks;
   watch(['marks'], () => {
-    clear.disabled = !liveMarks().length;
+    clear.disabled = !work.marks.length;
     clearNotes(status);
   });
 }

@@ -37,7 +37,9 @@ export function cutExemplar(box) {
   attempt(status, 'Cutting the exemplar', async ({ signal }) => {
     const cut = await view(openPicture(), box, 'max', signal, 'png');
     add(await upload(cut, `box-${box.join('-')}.png`, signal));
+    byId('exemplars').lastElementChild?.scrollIntoView({ block: 'nearest' });
   });
+  change({ tool: 'move' });
 }
 
 /**

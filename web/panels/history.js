@@ -2,7 +2,6 @@
 import { get, getJson } from '../client/http.js';
 import { fileOf, measure } from '../client/stele.js';
 import { byId, fill, html } from '../dom.js';
-import { maskMark } from '../state/mask.js';
 import { newReading } from '../state/work.js';
 import { thumbnail } from '../viewer/tiles.js';
 import { open, savedWork } from './picture.js';
@@ -23,16 +22,16 @@ const STATES = {
 };
 
 /**
- * For a picture that this browser has not worked on: the job's inputs, to carry on from.
+ * For a picture that this browser has not worked on: the job's inputs, to carry on from. Its mask
+ * comes with its result.
  * @param {Job} job
  * @param {AbortSignal} signal
  */
-async function workOf({ inputs, links }, signal) {
+async function workOf({ inputs }, signal) {
   const given = (/** @type {string} */ role) => inputs.filter((file) => file.role === role);
   const [reading] = given('transcription');
   const text = reading && (await (await get(`/v1/uploads/${reading.hash}/content`, signal)).text());
   return {
-    marks: links.mask ? [await maskMark(await (await get(links.mask, signal)).blob())] : [],
     readings: [newReading(text ?? '')],
     exemplars: given('exemplar'),
     exemplarLetters: given('exemplar_letters')[0] ?? null,

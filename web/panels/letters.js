@@ -6,7 +6,7 @@ import { change, openPicture, watch, work } from '../state/work.js';
 import { editorMap } from '../viewer/editor.js';
 import { inside } from '../viewer/letter-layer.js';
 import { pointOf } from '../viewer/map.js';
-import { thumbnail } from '../viewer/tiles.js';
+import { letterThumbnail } from '../viewer/tiles.js';
 
 /** @typedef {import('../client/stele.js').Box} Box */
 /** @typedef {import('../client/stele.js').Letter} Letter */
@@ -37,7 +37,7 @@ function lineRows(all) {
   const reachable = letters.selectedLetter() ?? all[0];
   const button = (/** @type {Letter} */ letter) => {
     const attributes = {
-      class: `${letter.status} ${letters.isPinned(letter) ? 'pinned' : ''}`,
+      class: `${letter.status} ${letter.reason ?? ''} ${letters.isPinned(letter) ? 'pinned' : ''}`,
       id: `letter-${letters.nameOf(letter)}`,
       tabindex: letter === reachable ? 0 : -1,
       title: `${letter.character}, ${placeOf(letter)}: ${fateOf(letter)}`,
@@ -93,7 +93,7 @@ function glyphChoices(letter, all) {
       'aria-pressed': `${letter.source?.name === source.name && overlap(letter.source, source)}`,
       click: () => letters.pin({ ...letter, source }),
     };
-    return html('button', attributes, thumbnail(picture, source.box, label));
+    return html('button', attributes, letterThumbnail(picture, source.box, label));
   };
   const sound = all.filter((it) => it.status === 'found' && it.character === letter.character);
   const pick = () => change({ tool: 'glyph' });
@@ -158,4 +158,5 @@ function step(event) {
 export function startLetters() {
   byId('lines').onkeydown = step;
   watch(['readings', 'reading', 'letter'], showLetters);
+  watch(['letter'], () => byId('inspector').scrollIntoView({ block: 'nearest' }));
 }

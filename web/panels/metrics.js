@@ -10,6 +10,8 @@ const NAMES = {
   levenshtein: 'Edit distance ↓',
   trs: 'Text recovery ↑',
   lls: 'Log Levenshtein ↑',
+  seam: 'Seam, best at 1',
+  grain: 'Grain, best at 1',
 };
 
 /** @param {string} name */
@@ -31,5 +33,11 @@ export function metricsTable({ metrics, metrics_before }) {
     .filter(([, value]) => typeof value === 'number')
     .map(([name, value]) => [label(name), figure(metrics_before?.[name]), figure(value)]);
   if (!rows.length) return html('p', { class: 'aside' }, 'Nothing could be measured.');
-  return table(['Measure', 'Before', 'After'], rows);
+  const caveat = 'The reading guided the restoration, so the text’s scores are no evidence for it.';
+  return html(
+    'div',
+    {},
+    table(['Measure', 'Before', 'After'], rows),
+    metrics?.text?.guided && html('p', { class: 'aside' }, caveat),
+  );
 }

@@ -9,8 +9,8 @@ import { attempt, clearNotes } from './status.js';
 /** @typedef {import('../reference/schema.js').Schema} Schema */
 
 const FIRST = ['method', 'damage', 'erasures', 'lines', 'format', 'identifier', 'citation', 'note'];
-/** The page has its own way to these, or no use for them. */
-const LEFT_OUT = ['collection', 'mask_from', 'webhook', 'priority', 'deadline'];
+/** The page has its own way to this. */
+const LEFT_OUT = 'mask_from';
 
 /** @param {Schema} schema */
 function control(schema) {
@@ -67,7 +67,7 @@ export async function startOptions() {
 
   /** @type {Record<string, Schema>} */
   const schemas = (await getJson('/openapi.json')).components.schemas.Options.properties;
-  const rest = Object.keys(schemas).filter((name) => ![...FIRST, ...LEFT_OUT].includes(name));
+  const rest = Object.keys(schemas).filter((name) => ![...FIRST, LEFT_OUT].includes(name));
   const fields = (/** @type {string[]} */ names) => names.map((name) => field(name, schemas[name]));
   fill(byId('first-options'), fields(FIRST));
   fill(byId('other-options'), fields(rest));

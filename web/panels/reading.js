@@ -30,7 +30,8 @@ function findLetters() {
 /** @param {string} text */
 function setText(text) {
   clearNotes(status);
-  changeReading({ text, lines: [], letters: [] });
+  // With the line ends that the field would give it.
+  changeReading({ text: text.replace(/\r\n?/g, '\n'), lines: [], letters: [] });
 }
 
 /** @param {File} file */
@@ -55,10 +56,20 @@ function removeReading() {
   field.focus();
 }
 
+/** An EpiDoc file's text comes after pages of header. */
+function scrollToEdition() {
+  const lines = field.value.split('\n');
+  const first = lines.findIndex((line) => line.includes('type="edition"'));
+  field.scrollTop = (field.scrollHeight * first) / lines.length;
+}
+
 function showReading() {
   const { text } = work.readings[work.reading];
-  if (field.value !== text) field.value = text;
   field.classList.toggle('xml', /^\s*<[?!a-zA-Z][^]*<\//.test(text));
+  if (field.value !== text) {
+    field.value = text;
+    scrollToEdition();
+  }
   byId('find-letters', HTMLButtonElement).disabled = !text.trim();
   byId('add-reading').hidden = work.readings.length > 1 || !text.trim();
   byId('reading-tabs').hidden = work.readings.length < 2;

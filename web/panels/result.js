@@ -1,8 +1,10 @@
 // The result on the stage: one comparison for each reading, side by side.
-import { getJson } from '../client/http.js';
+import { get, getJson } from '../client/http.js';
 import { fileOf, measure, reportOf } from '../client/stele.js';
 import { byId, fill, html } from '../dom.js';
 import { nameOf } from '../state/letters.js';
+import { addMark } from '../state/marks.js';
+import { maskMark } from '../state/mask.js';
 import { change, readingName, watch, work } from '../state/work.js';
 import { createComparison, linkViews } from '../viewer/comparison.js';
 import { editorMap } from '../viewer/editor.js';
@@ -35,7 +37,6 @@ async function fetchOutcome(run, signal) {
 }
 
 /**
- * A box with as much again around it, and more beside a line's few letters.
  * @param {Box} box
  * @returns {Box}
  */
@@ -61,7 +62,7 @@ function frameViews() {
     linkViews(shown.map((each) => each.comparison.map));
     const disputed = disputedBoxes();
     if (disputed.length) fit(map, withContext(around(disputed)));
-    for (const each of shown) each.comparison.slide(0.04);
+    for (const each of shown) each.comparison.slide(0.06);
     return;
   }
   // As the user left the picture, with the divider where it hides nothing that was restored.
@@ -76,7 +77,8 @@ function showDetails() {
   const outcome = shown[work.reading] ?? shown[0];
   if (!outcome) return;
   const { comparison, report, pictures } = outcome;
-  showAccount(outcome, (letter) => {
+  const variant = shown.length > 1 ? `-${'ab'[work.reading]}` : '';
+  showAccount(outcome, variant, (letter) => {
     const { box, source } = letter;
     comparison.linkLetters(report.letters, letter);
     if (!box) return;
@@ -99,10 +101,20 @@ function showOutcomes(outcomes) {
     comparison.linkLetters(outcome.report.letters);
     return { ...outcome, comparison };
   });
-  byId('account').hidden = !shown.length;
+  byId('account').hidden = byId('download').hidden = !shown.length;
   byId('result-tabs').hidden = shown.length < 2;
   if (shown.length) frameViews();
   showDetails();
+}
+
+/**
+ * Lets the user carry on from a job that was not made here.
+ * @param {import('../client/stele.js').Job} job
+ * @param {AbortSignal} signal
+ */
+async function adoptMask({ links }, signal) {
+  const mark = await maskMark(await (await get(links.mask, signal)).blob());
+  if (!signal.aborted) addMark(mark);
 }
 
 function loadRuns() {
@@ -114,6 +126,7 @@ function loadRuns() {
   attempt(status, 'Fetching the result', async ({ signal }) => {
     showOutcomes(await Promise.all(work.runs.map((run) => fetchOutcome(run, signal))));
     if (work.mode === 'result') byId('verdict').focus();
+    if (!work.marks.length && !work.past.length) await adoptMask(shown[0].job, signal);
   });
 }
 

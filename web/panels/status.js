@@ -55,8 +55,7 @@ export function complain(place, error) {
     fold.open = true;
   }
   if (!(error instanceof Problem)) reportError(error);
-  const words = error instanceof Error ? error.message : `${error}`;
-  say(blamed ?? place, words.replace(/^./, (first) => first.toUpperCase()), 'problem');
+  say(blamed ?? place, error instanceof Error ? error.message : `${error}`, 'problem');
 }
 
 /**

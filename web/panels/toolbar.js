@@ -1,6 +1,6 @@
 // The tool bar, and the keys that stand for it.
-import { byId } from '../dom.js';
-import { redo, undo } from '../state/marks.js';
+import { byId, isTyping } from '../dom.js';
+import { redo, undo } from '../state/undo.js';
 import { change, watch, work } from '../state/work.js';
 
 /** @typedef {import('../state/work.js').Work['tool']} ToolName */
@@ -17,6 +17,7 @@ const HINTS = {
 
 const size = byId('brush-size', HTMLInputElement);
 const tools = [...byId('tools').querySelectorAll('button')];
+const shortcuts = [...tools, byId('bare')];
 
 /** @param {number} factor */
 function scaleBrush(factor) {
@@ -24,10 +25,15 @@ function scaleBrush(factor) {
   change({ brush: size.valueAsNumber });
 }
 
+/** @param {boolean} bare Whether to show the photograph with nothing on it. */
+function showBare(bare) {
+  byId('editor').classList.toggle('bare', bare);
+  byId('bare').setAttribute('aria-pressed', `${bare}`);
+}
+
 /** @param {KeyboardEvent} event */
 function onKey(event) {
-  const typing = 'textarea, select, dialog *, input:not([type=range])';
-  if (work.mode !== 'edit' || /** @type {Element} */ (event.target).matches(typing)) return;
+  if (work.mode !== 'edit' || isTyping(event)) return;
   const key = event.key.toLowerCase();
   if (key === '[' || key === ']') {
     scaleBrush(key === ']' ? 1.2 : 1 / 1.2);
@@ -36,7 +42,7 @@ function onKey(event) {
     event.preventDefault();
     (key === 'y' || event.shiftKey ? redo : undo)();
   } else if (!event.altKey) {
-    tools.find((tool) => tool.getAttribute('aria-keyshortcuts') === key)?.click();
+    shortcuts.find((button) => button.getAttribute('aria-keyshortcuts') === key)?.click();
   }
 }
 
@@ -45,6 +51,7 @@ export function startToolbar() {
     tool.onclick = () => change({ tool: /** @type {ToolName} */ (tool.value) });
   }
   size.oninput = () => change({ brush: size.valueAsNumber });
+  byId('bare').onclick = () => showBare(!byId('editor').classList.contains('bare'));
   byId('undo').onclick = undo;
   byId('redo').onclick = redo;
   addEventListener('keydown', onKey);
@@ -54,9 +61,10 @@ export function startToolbar() {
     size.disabled = work.tool !== 'brush' && work.tool !== 'eraser';
     byId('hint').textContent = HINTS[work.tool];
   });
+  watch(['picture', 'marks', 'letter'], () => showBare(false));
   watch(['brush'], () => (size.valueAsNumber = work.brush));
-  watch(['marks', 'undone'], () => {
-    byId('undo', HTMLButtonElement).disabled = !work.marks.length;
-    byId('redo', HTMLButtonElement).disabled = !work.undone.length;
+  watch(['past', 'future'], () => {
+    byId('undo', HTMLButtonElement).disabled = !work.past.length;
+    byId('redo', HTMLButtonElement).disabled = !work.future.length;
   });
 }

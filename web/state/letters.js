@@ -1,4 +1,5 @@
 // A reading's letters as the service found them, and the user's corrections to them.
+import { checkpoint } from './undo.js';
 import { change, changeReading, work } from './work.js';
 
 /** @typedef {import('../client/stele.js').Letter} Letter */
@@ -40,11 +41,13 @@ function pinsWithout(letter) {
 export function pin(letter) {
   // One that was missing is drawn, now that the user has said where, or from what.
   const status = letter.status === 'missing' ? 'supplied' : letter.status;
+  checkpoint();
   changeReading({ pins: [...pinsWithout(letter), { ...letter, status, reason: undefined }] });
 }
 
 /** @param {Letter} letter */
 export function unpin(letter) {
+  checkpoint();
   changeReading({ pins: pinsWithout(letter) });
 }
 

@@ -1,33 +1,25 @@
-// The mask as a list of marks in the picture's pixels. Undo drops the last, and the list costs the
-// same on a master as on a thumbnail.
+// The mask as a list of marks in the picture's pixels, which costs the same on any size of picture.
+import { checkpoint } from './undo.js';
 import { change, work } from './work.js';
 
 /** @typedef {[x: number, y: number]} Point */
 /** @typedef {{kind: 'brush' | 'eraser', width: number, points: Point[]}} Stroke */
 /** @typedef {{kind: 'polygon', points: Point[]}} Polygon */
 /** @typedef {{kind: 'runs', runs: Int32Array}} Runs Rows of pixels: x, y and length of each. */
-/** @typedef {Stroke | Polygon | Runs | {kind: 'clear'}} Mark */
+/** @typedef {Stroke | Polygon | Runs} Mark */
 
 /** @param {Mark} mark */
 export function addMark(mark) {
-  change({ marks: [...work.marks, mark], undone: [] });
+  checkpoint();
+  change({ marks: [...work.marks, mark] });
 }
 
-export function undo() {
-  change({ marks: work.marks.slice(0, -1), undone: [...work.undone, ...work.marks.slice(-1)] });
+export function clearMarks() {
+  checkpoint();
+  change({ marks: [] });
 }
 
-export function redo() {
-  change({ marks: [...work.marks, ...work.undone.slice(-1)], undone: work.undone.slice(0, -1) });
-}
-
-/** The marks since the mask was last cleared. */
-export function liveMarks() {
-  const cleared = work.marks.map(({ kind }) => kind).lastIndexOf('clear');
-  return /** @type {(Stroke | Polygon | Runs)[]} */ (work.marks.slice(cleared + 1));
-}
-
-/** @param {Stroke | Polygon | Runs} mark */
+/** @param {Mark} mark */
 function outline(mark) {
   const path = new Path2D();
   if (mark.kind === 'runs') {
@@ -47,7 +39,7 @@ const outlines = new WeakMap();
 /**
  * Paints opaque where there is damage, both for the screen and for the mask that is sent.
  * @param {CanvasRenderingContext2D} context Set to draw in the picture's pixels.
- * @param {Stroke | Polygon | Runs} mark
+ * @param {Mark} mark
  */
 export function paint(context, mark) {
   const path = outlines.get(mark) ?? outline(mark);

@@ -1,7 +1,8 @@
 // Between marks and mask files, at the picture's full size.
 import { contextOf, html } from '../dom.js';
-import { liveMarks, paint } from './marks.js';
+import { paint } from './marks.js';
 import { Bitmap } from './png.js';
+import { work } from './work.js';
 
 const BAND_PIXELS = 2e6;
 
@@ -33,7 +34,7 @@ function scan({ width, height }, draw, visit) {
  * @param {{width: number, height: number}} size
  */
 export async function maskFile(size) {
-  const marks = liveMarks();
+  const { marks } = work;
   if (!marks.length) return null;
   const bitmap = new Bitmap(size.width, size.height);
   scan(

@@ -18,7 +18,8 @@
  * @typedef {object} Work
  * @property {Picture | null} picture
  * @property {import('./marks.js').Mark[]} marks
- * @property {import('./marks.js').Mark[]} undone
+ * @property {import('./undo.js').Moment[]} past
+ * @property {import('./undo.js').Moment[]} future
  * @property {Reading[]} readings One, or two to compare.
  * @property {number} reading Which of them is shown.
  * @property {string} letter The name of the selected letter, or nothing.
@@ -47,7 +48,8 @@ export function blankWork() {
   return {
     picture: null,
     marks: [],
-    undone: [],
+    past: [],
+    future: [],
     readings: [newReading('')],
     reading: 0,
     letter: '',

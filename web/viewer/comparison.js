@@ -8,6 +8,8 @@ import { pictureLayer } from './tiles.js';
 /** @typedef {import('../client/stele.js').Letter} Letter */
 /** @typedef {import('../client/stele.js').Picture} Picture */
 
+const LABEL_WIDTH = 72;
+
 /** @type {Record<string, number>} */
 const KEY_STEPS = { ArrowLeft: -0.05, ArrowRight: 0.05, Home: -1, End: 1 };
 
@@ -40,6 +42,8 @@ function addDivider(frame, moved) {
   function slide(wanted) {
     share = Math.min(Math.max(wanted, 0), 1);
     const percent = Math.round(100 * share);
+    handle.classList.toggle('at-start', share * frame.clientWidth < LABEL_WIDTH);
+    handle.classList.toggle('at-end', (1 - share) * frame.clientWidth < LABEL_WIDTH);
     handle.style.left = `${100 * share}%`;
     handle.setAttribute('aria-valuenow', `${percent}`);
     handle.setAttribute('aria-valuetext', `${percent}% before, ${100 - percent}% after`);

@@ -1,6 +1,20 @@
 // Gives mouse, pen, finger and keyboard to the current tool, and lets each of them still pan.
+import { isTyping } from '../dom.js';
 import * as L from '../leaflet.js';
 import { pointOf } from './map.js';
+
+// Over the picture, Space pans whatever has the focus, and so does not press the last button used.
+let spaceHeld = false;
+addEventListener('keydown', (event) => {
+  if (event.key !== ' ' || isTyping(event) || !document.querySelector('#editor .map:hover')) return;
+  spaceHeld = true;
+  event.preventDefault();
+});
+addEventListener('keyup', (event) => {
+  if (spaceHeld) event.preventDefault();
+  spaceHeld = false;
+});
+addEventListener('blur', () => (spaceHeld = false));
 
 /**
  * @param {L.Map} map
@@ -11,7 +25,6 @@ export function handleGestures(map, tool, changed) {
   const element = map.getContainer();
   /** @type {{pointer: number, pans: boolean, last: L.Point} | undefined} */
   let press;
-  let spaceHeld = false;
   const pointAt = (/** @type {PointerEvent} */ event) => pointOf(map.mouseEventToLatLng(event));
 
   /**
@@ -57,17 +70,13 @@ export function handleGestures(map, tool, changed) {
   });
   on('contextmenu', (event) => event.preventDefault());
   on('keydown', (event, current) => {
-    if (event.key === ' ') {
-      spaceHeld = true;
-      event.preventDefault();
-    } else if (event.key === 'Escape') {
+    if (event.key === 'Escape') {
       current.abandon();
     } else if (event.key === 'Enter' && !event.ctrlKey && !event.metaKey) {
       current.press(pointOf(map.getCenter()));
       current.release();
     }
   });
-  for (const type of ['keyup', 'blur']) element.addEventListener(type, () => (spaceHeld = false));
   // The keys pan the picture under a sight at the centre.
   map.on('move', () => {
     if (press || !element.matches(':focus-visible:not(:hover)')) return;

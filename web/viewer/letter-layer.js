@@ -29,6 +29,7 @@ export function inside([x, y, width, height], picture) {
  */
 export function letterLayer(map, picture) {
   const sheet = addSheet(map, picture);
+  sheet.classList.add('letters');
   /** @type {Letter | undefined} The one being dragged, where it is now. */
   let dragged;
 

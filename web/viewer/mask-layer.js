@@ -1,7 +1,8 @@
 // The marks, on a canvas a little larger than the view, so painting is as quick on any picture.
 import { contextOf, html } from '../dom.js';
 import * as L from '../leaflet.js';
-import { liveMarks, paint } from '../state/marks.js';
+import { paint } from '../state/marks.js';
+import { work } from '../state/work.js';
 import { pointOf } from './map.js';
 
 const MARGIN = 0.2;
@@ -32,7 +33,7 @@ export function maskLayer(map, picture) {
     context.rect(0, 0, picture.width, picture.height);
     context.clip();
     context.fillStyle = context.strokeStyle = '#ff2e7e';
-    for (const mark of liveMarks()) paint(context, mark);
+    for (const mark of work.marks) paint(context, mark);
   }
 
   map.on('moveend', redraw);

@@ -35,6 +35,18 @@ export function thumbnail(file, region, label) {
 }
 
 /**
+ * The square around a letter, since an I by itself is a sliver.
+ * @param {Upload} file
+ * @param {Box} box
+ * @param {string} label
+ */
+export function letterThumbnail(file, [x, y, width, height], label) {
+  const side = Math.max(width, height);
+  const [left, top] = [x + (width - side) / 2, y + (height - side) / 2].map(Math.round);
+  return thumbnail(file, [Math.max(left, 0), Math.max(top, 0), side, side], label);
+}
+
+/**
  * @param {Picture} picture
  * @param {string} pane
  * @param {(error: unknown) => void} fail

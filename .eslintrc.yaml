@@ -1,6 +1,5 @@
 root: true
 extends: eslint:recommended
-env: {browser: true, es6: true}
 parserOptions: {ecmaVersion: 2022, sourceType: module}
 rules:
   eqeqeq: error
