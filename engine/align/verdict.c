@@ -121,19 +121,19 @@ static float start_of(const stele_laying *laying, float pitch)
 static void find_margin(standing *standings, const stele_layings *layings)
 {
     enum { LEAST_LINES = 4, LEAST_LOST = 4 };
-    g_autofree float *values = g_new(float, layings->count + 1);
+    float *values = g_new(float, layings->count + 1);
     int count = 0;
     for (int i = 0; i < layings->count; i++)
         if (line_agrees(&standings[i])) values[count++] = pitch_of(&layings->items[i]);
-    if (count < LEAST_LINES) return;
     float pitch = stele_median(values, count, 0);
     for (int i = 0, n = 0; i < layings->count; i++)
         if (line_agrees(&standings[i])) values[n++] = start_of(&layings->items[i], pitch);
     float margin = stele_median(values, count, 0);
     for (int i = 0; i < count; i++)
         values[i] = fabsf(values[i] - margin);
-    if (stele_median(values, count, 0) > pitch) return;
-    for (int i = 0; i < layings->count; i++)
+    bool kept = count >= LEAST_LINES && stele_median(values, count, 0) <= pitch;
+    g_free(values);
+    for (int i = 0; kept && i < layings->count; i++)
         standings[i].at_margin = span_of(&layings->items[i]).first >= LEAST_LOST &&
                                  fabsf(start_of(&layings->items[i], pitch) - margin) < 1.5F * pitch;
 }
