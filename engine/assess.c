@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "engine/image/boxes.h"
+#include "engine/image/mask.h"
 #include "engine/image/patches.h"
 
 /* Damage that holds a square of this many letter heights has room for a false letter. */
@@ -87,6 +88,11 @@ stele_status stele_work_assess(stele_work *work, stele_error *err)
         stele_findings_warn(findings, STELE_WARN_EMPTY_MASK,
                             "the mask marks nothing, so the picture is unchanged");
     if (stele_work_is_idle(work)) return STELE_OK;
+    if (damaged > STELE_MOST_DAMAGED_PIXELS) /* A given mask has been refused already. */
+        return stele_fail(err, STELE_ERR_LIMIT, "mask_from",
+                          "the proposed mask covers more than %d million pixels; take it from "
+                          "`stele detect`, and restore a part at a time",
+                          STELE_MOST_DAMAGED_PIXELS / 1000000);
     if (damaged == area && work->request->exemplar_count == 0)
         return stele_fail(err, STELE_ERR_INPUT, "mask",
                           "mask covers the whole image, which leaves nothing to take texture from; "

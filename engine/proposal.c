@@ -1,93 +1,52 @@
 /* The step that proposes a mask where none is given, from the picture and from its reading. */
-#include <math.h>
-
-#include "engine/detect/detect.h"
-#include "engine/detect/rooms.h"
+#include "engine/detect/weighing.h"
 #include "engine/image/boxes.h"
 #include "engine/image/patches.h"
 #include "engine/work.h"
 
-/* In letter heights: how far a letter's place may be from where it is reckoned to be. */
-static const float slack = 0.1F;
-
-static void paint(stele_plane *plane, stele_box box, float value)
+/* Frees `shape`, which is in the scene's pixels. */
+static stele_status take_damage(stele_work *work, const stele_scene *scene, stele_plane shape,
+                                stele_error *err)
 {
-    box = stele_box_intersect(box, stele_plane_box(plane));
-    for (int y = box.y; y < box.y + box.height; y++)
-        for (int x = box.x; x < box.x + box.width; x++)
-            stele_plane_row(plane, y)[x] = value;
-}
-
-static stele_status take_damage(stele_work *work, const stele_scene *scene,
-                                const stele_plane *found, stele_error *err)
-{
-    stele_region *all = stele_region_box(stele_plane_box(found));
-    stele_region *cells =
-        stele_frame_select(&(stele_frame){1, stele_plane_box(found)}, found, all, 0.5F);
-    /* Only the pixels near those cells are looked at, which matters on a master. */
-    stele_region_replace(&cells, stele_region_dilate(cells, 1, found->width, found->height));
-    stele_region_replace(&cells, stele_patches_scale(cells, 1 / scene->frame.scale));
+    stele_box grid = stele_plane_box(&shape);
     stele_box picture = {0, 0, work->picture->width, work->picture->height};
-    stele_region_replace(&cells, stele_region_clip(cells, picture));
-    stele_region_replace(&work->damage, stele_frame_select(&scene->frame, found, cells, 0.5F));
-    stele_region_free(cells);
-    stele_region_free(all);
+    stele_region *near = stele_region_box(grid);
+    stele_region_replace(&near, stele_frame_select(&(stele_frame){1, grid}, &shape, near, 0.5F));
+    /* Only the pixels near the damage are looked at, which matters on a master. */
+    stele_region_replace(&near, stele_region_dilate(near, 1, grid.width, grid.height));
+    if (near) stele_region_replace(&near, stele_patches_scale(near, 1 / scene->frame.scale));
+    stele_region_replace(&near, stele_region_clip(near, picture));
+    stele_region_replace(&work->damage, stele_frame_select(&scene->frame, &shape, near, 0.5F));
+    stele_region_free(near);
+    stele_plane_release(&shape);
     return work->damage ? STELE_OK : stele_fail_memory(err);
 }
 
-static bool is_lost(const stele_sign *sign)
-{
-    return sign->kind == STELE_SIGN_GAP || (sign->lost && sign->kind != STELE_SIGN_VACAT);
-}
-
-/* The reading adds the places of its lost letters, and takes away those of its erased ones. */
-static void follow_reading(stele_plane *found, const stele_work *work, float letter_height)
-{
-    const stele_reading *reading = &work->findings->reading;
-    bool alone = work->options->mask_from == STELE_MASK_FROM_READING;
-    bool keeps_erasures = work->options->erasures == STELE_ERASURES_KEEP;
-    g_autofree stele_room *rooms = stele_rooms_find(reading, &work->alignment);
-    int margin = (int)lroundf(slack * letter_height);
-    if (alone) paint(found, stele_plane_box(found), 0);
-    for (int i = 0; i < reading->sign_count; i++) {
-        const stele_sign *sign = &reading->signs[i];
-        stele_box box = rooms[i].box;
-        bool wanted = sign->erased ? alone && !keeps_erasures : is_lost(sign) && !rooms[i].seen;
-        if (wanted && box.width > 0 && (alone || rooms[i].flanked))
-            paint(found, (stele_box){box.x, box.y - margin / 2, box.width, box.height + margin}, 1);
-    }
-    for (int i = 0; i < reading->sign_count; i++)
-        if (reading->signs[i].erased && keeps_erasures && rooms[i].box.width > 0)
-            paint(found, stele_box_grow(rooms[i].box, margin), 0);
-}
-
 /* The damage that the picture shows tells the alignment which letters not to expect. */
-static stele_status consult_reading(stele_work *work, const stele_scene *scene, stele_plane *found,
-                                    stele_error *err)
+static stele_status consult_reading(stele_work *work, const stele_scene *scene,
+                                    const stele_detection *detection, stele_error *err)
 {
     work->fields = (stele_fields){g_new0(stele_field, 1), 1};
     stele_status status = stele_field_read(work->fields.items, work->picture, &work->survey,
                                            work->damage, scene->frame, err);
     if (!status) status = stele_work_align(work, err);
     if (status) return status;
-    follow_reading(found, work, scene->letter_height);
-    return take_damage(work, scene, found, err);
+    stele_plane shape =
+        stele_detection_weigh(detection, &work->findings->reading, &work->alignment, work->options);
+    return take_damage(work, scene, shape, err);
 }
 
 static stele_status find_damage(stele_work *work, stele_error *err)
 {
     stele_scene scene = {0};
-    stele_plane found = {0};
+    stele_detection detection = {0};
     stele_status status = stele_work_survey(work, NULL, err);
     if (!status) status = stele_scene_read(&scene, work->picture, &work->survey, err);
-    if (!status) status = stele_watch_tell(work->watch, (stele_progress){"detecting", 0, 0}, err);
-    if (!status) {
-        found = stele_damage_find(&scene);
-        status = found.values ? take_damage(work, &scene, &found, err) : stele_fail_memory(err);
-    }
+    if (!status) status = stele_detection_make(&detection, &scene, work->watch, err);
+    if (!status) status = take_damage(work, &scene, stele_detection_all(&detection), err);
     if (!status && stele_work_has_reading(work))
-        status = consult_reading(work, &scene, &found, err);
-    stele_plane_release(&found);
+        status = consult_reading(work, &scene, &detection, err);
+    stele_detection_release(&detection);
     stele_scene_release(&scene);
     return status;
 }

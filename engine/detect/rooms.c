@@ -48,19 +48,24 @@ static float right_of(const stele_room *room)
 static void share_run(const line *l, int from, int to)
 {
     float letters = breadth_of(l, from, to), width = letters * l->pitch;
+    float space = 0.15F * l->course.height; /* Left to the letters that show. */
     bool flanked = from > 0 && to < l->count;
     float x = from > 0 ? right_of(&l->rooms[from - 1]) : (float)l->rooms[to].box.x - width;
     if (flanked) {
+        x += space;
         /* A space far wider than the letters need may hold anything. */
-        width = (float)l->rooms[to].box.x - x;
+        width = (float)l->rooms[to].box.x - space - x;
         if (width > 2 * (letters + 1) * l->pitch) return;
     }
+    bool exact = flanked;
+    for (int i = from; i < to; i++)
+        exact &= stele_sign_is_gone(&l->signs[i]) || l->signs[i].kind == STELE_SIGN_SYMBOL;
     for (int i = from; width > 0 && i < to; i++) {
         if (l->signs[i].off_line) continue;
         float share = width * breadth(&l->signs[i]) / letters, middle = x + share / 2;
         l->rooms[i].box = stele_box_around(middle, stele_course_y(&l->course, middle), share + 1,
-                                           l->course.height);
-        l->rooms[i].flanked = flanked;
+                                           1.1F * l->course.height);
+        l->rooms[i].exact = exact;
         x += share;
     }
 }

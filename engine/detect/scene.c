@@ -4,7 +4,7 @@
 
 #include "engine/object/field.h"
 
-static const double wanted_height = 36, most_area = 1.2e6, most_enlargement = 2;
+static const double wanted_height = 36, most_area = 1.0e6, most_enlargement = 2;
 
 static stele_frame choose_frame(const stele_picture *picture, float letter_height)
 {

@@ -1,0 +1,121 @@
+#include "engine/detect/finders.h"
+#include "engine/detect/outline.h"
+#include "engine/detect/ruling.h"
+
+/* One way in which a patch can differ from the surface. */
+typedef struct {
+    const stele_plane *plane;  /* Higher in the patch. */
+    const stele_plane *excess; /* Of that plane. */
+    float faintest,
+        plainest;         /* An excess between these is judged by how much the surface varies. */
+    float least_contrast; /* With the surface round about. */
+    float most_strokes;   /* Wear leaves traces of them, where a chip leaves none. */
+} symptom;
+
+/* A patch under examination. */
+typedef struct {
+    stele_plane shape, depths;
+    stele_box box;
+} patch;
+
+static stele_zone between(const patch *p, float low, float high)
+{
+    return (stele_zone){&p->depths, p->box, low, high};
+}
+
+static float median(stele_zone zone, const stele_plane *plane)
+{
+    return stele_zone_quantile(zone, plane, 0.5F);
+}
+
+/* Those of its stronger strokes, clear of its rim. */
+static float strokes_within(const stele_looks *looks, const patch *p)
+{
+    return stele_zone_quantile(between(p, 0.2F * looks->height, INFINITY), &looks->strokes, 0.85F);
+}
+
+/* A stain or a shadow fades out; damage has a rim. */
+static bool stands_out(const stele_looks *looks, const symptom *s, const patch *p)
+{
+    stele_zone all = between(p, 0, INFINITY);
+    stele_zone ring = between(p, -0.5F * looks->height, -0.1F * looks->height);
+    float contrast = median(all, s->plane) - median(ring, s->plane);
+    float step = median(between(p, 1, 4), s->plane) - median(between(p, -4, -1.1F), s->plane);
+    return contrast > s->least_contrast && step > 0.4F * contrast &&
+           median(all, s->excess) > s->faintest;
+}
+
+static bool is_damage(const stele_looks *looks, const symptom *s, const patch *p)
+{
+    float height = looks->height;
+    if (stele_shape_radius(&p->depths) <= 0.47F * height) return false;
+    stele_zone all = between(p, 0, INFINITY);
+    float strokes = strokes_within(looks, p);
+    bool illegible = strokes < s->most_strokes &&
+                     logf(strokes * looks->hand) < median(all, &looks->grain) + 0.1F;
+    bool among_writing = median(all, &looks->text) > -0.6F * height &&
+                         stele_zone_share_above(between(p, -4, -1.1F), &looks->inland, 2) > 0.65F;
+    return illegible && among_writing && stands_out(looks, s, p) &&
+           stele_zone_share_above(all, &looks->erased, 0) < 0.3F;
+}
+
+/* The outline may have run into the next letter, where that is stained or weathered. */
+static void yield_to_strokes(patch *p, const stele_looks *looks)
+{
+    g_auto(stele_plane) strokes = stele_sure(stele_plane_crop(&looks->strokes, p->box));
+    float sound = fmaxf(0.8F, 1.2F * strokes_within(looks, p));
+    for (size_t i = 0; i < stele_plane_area(&strokes); i++)
+        if (p->depths.values[i] < looks->height / 4 && strokes.values[i] > sound)
+            p->shape.values[i] = 0;
+    stele_shape_open(&p->shape, looks->height / 6);
+}
+
+static stele_plane find_seeds(const stele_looks *looks, const symptom *s)
+{
+    stele_zone writing = stele_zone_all(&looks->bands);
+    float spread = stele_zone_quantile(writing, s->excess, 0.75F) -
+                   stele_zone_quantile(writing, s->excess, 0.25F);
+    float limit = CLAMP(1.6F * spread, s->faintest, s->plainest);
+    stele_plane seeds = stele_shape_blank(s->excess);
+    for (size_t i = 0; i < stele_plane_area(&seeds); i++)
+        seeds.values[i] = s->excess->values[i] > limit && looks->inland.values[i] > 0 &&
+                          looks->text.values[i] > -looks->height;
+    stele_shape_open(&seeds, 0.15F * looks->height);
+    return seeds;
+}
+
+static void add_patches(stele_plane *patches, const stele_looks *looks, symptom s)
+{
+    g_auto(stele_plane) seeds = find_seeds(looks, &s);
+    g_auto(stele_blobs) blobs = stele_blobs_find(&seeds);
+    for (int i = 1; i < blobs.parts.count; i++) {
+        patch p;
+        g_auto(stele_plane) seed = stele_blobs_cut(&p.box, &blobs, i, 1.7F * looks->height);
+        if (stele_zone_share_above(stele_zone_of(&seed, p.box), patches, 0) > 0.8F) continue;
+        p.shape = stele_outline_find(looks, &seed, p.box);
+        p.depths = stele_shape_depths(&p.shape);
+        if (is_damage(looks, &s, &p)) {
+            yield_to_strokes(&p, looks);
+            stele_shape_join(patches, &p.shape, p.box);
+        }
+        stele_plane_release(&p.depths);
+        stele_plane_release(&p.shape);
+    }
+}
+
+stele_plane stele_find_patches(const stele_looks *looks)
+{
+    stele_plane patches = stele_shape_blank(&looks->tone);
+    g_auto(stele_plane) shade = stele_shape_blank(&looks->tone);
+    stele_plane_add(&shade, -1, &looks->tone);
+    g_auto(stele_plane) dark = stele_looks_excess(looks, &shade);
+    g_auto(stele_plane) pale = stele_looks_excess(looks, &looks->tone);
+    add_patches(&patches, looks, (symptom){&looks->grain, &looks->rough, 0.3F, 0.6F, 0.48F, 1.1F});
+    add_patches(&patches, looks, (symptom){&shade, &dark, 0.09F, 0.18F, 0.15F, 0.7F});
+    add_patches(&patches, looks, (symptom){&looks->tone, &pale, 0.2F, 0.25F, 0.3F, 0.7F});
+
+    g_auto(stele_plane) strips = stele_sure(stele_plane_copy(&patches));
+    stele_ruling_keep_strips(&strips, looks->height);
+    stele_plane_add(&patches, -1, &strips);
+    return patches;
+}
