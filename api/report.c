@@ -28,8 +28,11 @@ static const char *const statements[] = {
     [STELE_METHOD_MESA_PAPER] = TEXTURE OUTSIDE,
 };
 
-static const char *statement_of(int method)
+static const char *statement_of(const stele_findings *findings)
 {
+    int method = findings->options.method;
+    if (findings->kind == STELE_KIND_DETECT)
+        return "The mask is a proposal. It may miss damage, or cover what is sound.";
     if (!stele_learned_find(method)) return statements[method];
     return "The pixels under the mask are a trained network's guess. It can invent strokes and "
            "whole letters, and they are no evidence for the text. " OUTSIDE;
@@ -213,8 +216,8 @@ json_t *stele_report_json(const stele_findings *findings)
     const stele_synthesis *synthesis = &findings->synthesis;
     const char *precision = synthesis->type == STELE_BF16 ? "bf16" : "fp32";
     double height = findings->letter_height;
-    json_t *report = json_pack("{s:i, s:s}", "version", REPORT_VERSION, "statement",
-                               statement_of(findings->options.method));
+    json_t *report =
+        json_pack("{s:i, s:s}", "version", REPORT_VERSION, "statement", statement_of(findings));
     report = put(report, "method", option_json(&findings->options, stele_option_find("method")));
     report = put(report, "device", json_pack("s?", synthesis->device.kind));
     report = put(report, "precision", json_pack("s?", synthesis->device.kind ? precision : NULL));

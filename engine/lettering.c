@@ -111,7 +111,7 @@ stele_status stele_work_align(stele_work *work, stele_error *err)
     stele_alignment of_shown = {work->alignment.places, work->alignment.fits + work->lines.first};
     stele_status status = stele_labels_align(&of_shown, &shown, &work->labels, work->watch, err);
     if (!status && needs_search(work)) status = search(work, err);
-    if (!status) vouch_for_letters(work);
+    if (!status && work->fill.vouched.values) vouch_for_letters(work);
     return status;
 }
 

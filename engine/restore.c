@@ -120,6 +120,7 @@ stele_status stele_detect(stele_findings **findings, stele_engine *engine,
     (void)engine;
     stele_work work;
     stele_work_begin(&work, request, watch);
+    work.findings->kind = STELE_KIND_DETECT;
     if (work.options->mask_from == STELE_UNSET) work.options->mask_from = STELE_MASK_FROM_DETECTOR;
     stele_status status = stele_work_read(&work, err);
     if (!status) status = stele_work_propose(&work, err);

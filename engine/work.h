@@ -103,7 +103,7 @@ stele_status stele_work_assess(stele_work *work, stele_error *err);
 /* Finds the lines, reads the fields, and starts the fill. */
 stele_status stele_work_see(stele_work *work, stele_error *err);
 
-/* Finds the reading's letters, by the given boxes and by searching. */
+/* Finds the reading's letters, by the given boxes and by searching. A proposal has no fill yet. */
 stele_status stele_work_align(stele_work *work, stele_error *err);
 
 stele_status stele_work_lay_surface(stele_work *work, stele_error *err);
