@@ -1,7 +1,7 @@
 # One program for each folder of tests. CK_RUN_CASE=NAME build/unit-tests runs one file's.
 .PHONY: test sanitize
 
-TESTS = $(BUILD)/unit-tests $(BUILD)/service-tests $(BUILD)/sample-tests
+TESTS = $(BUILD)/unit-tests $(BUILD)/service-tests $(BUILD)/queue-tests $(BUILD)/sample-tests
 
 $(BUILD)/unit-tests: $(call objects,$(call sources,tests/unit))
 $(BUILD)/service-tests: $(call objects,$(call sources,tests/service))
@@ -10,9 +10,10 @@ $(TESTS): $(call objects,$(call sources,tests/support)) $(BUILD)/libstele.a
 	$(LINK) $(shell pkg-config --libs check)
 
 # The sample's tests alone need trained weights, and so the network, once.
-test: all $(TESTS) sample
+test: all $(TESTS) $(BUILD)/fault-run sample weed
 	@scripts/run-tests.sh $(BUILD)/unit-tests tests/unit
 	@scripts/run-tests.sh $(BUILD)/service-tests tests/service
+	@PATH="$$PATH:$(SEAWEEDFS)/bin" scripts/run-tests.sh $(BUILD)/queue-tests tests/queue
 	@$(BUILD)/stele models list >/dev/null 2>&1 || $(BUILD)/stele models fetch
 	@scripts/run-tests.sh $(BUILD)/sample-tests tests/sample
 	@$(TEST_LAST)

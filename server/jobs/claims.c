@@ -10,11 +10,11 @@
     "SELECT head.id, head.status, head.owner, head.kind, head.needs FROM tallies AS line"          \
     " JOIN jobs AS head ON head.id = (SELECT id FROM jobs WHERE status = 'accepted'"               \
     "  AND owner = line.owner AND kind = line.kind AND needs = line.needs"                         \
-    "  ORDER BY priority DESC, created, id LIMIT 1)"                                               \
+    "  AND COALESCE(deadline, $1) >= $1 ORDER BY priority DESC, created, id LIMIT 1)"              \
     " LEFT JOIN (SELECT owner, kind, SUM(jobs) AS jobs, MAX(latest) AS latest FROM tallies"        \
     "  WHERE status = 'running' GROUP BY owner, kind) AS share"                                    \
     "  ON share.owner = line.owner AND share.kind = line.kind"                                     \
-    " WHERE line.status = 'accepted' AND line.jobs > 0 AND COALESCE(head.deadline, $1) >= $1"      \
+    " WHERE line.status = 'accepted' AND line.jobs > 0"                                            \
     " ORDER BY COALESCE(share.jobs, 0), COALESCE(share.latest, 0), head.priority DESC,"            \
     "  head.created"
 

@@ -58,7 +58,7 @@ static size_t append(char *bytes, size_t size, size_t count, void *text)
     return size * count;
 }
 
-static void add_part(curl_mime *form, const char *field)
+void add_part(curl_mime *form, const char *field)
 {
     const char *value = strchr(field, '=') + 1;
     curl_mimepart *part = curl_mime_addpart(form);

@@ -54,6 +54,9 @@ size_t count_of(reply reply, const char *array);
 
 const char *format(const char *pattern, ...) __attribute__((format(printf, 1, 2)));
 
+struct curl_mime;
+void add_part(struct curl_mime *form, const char *field);
+
 bool same_body(reply a, reply b);
 
 /* An RFC 9457 problem with this status, whose detail holds `cause`. input may be "". */
