@@ -10,7 +10,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-enum { BALLAST_BYTES = 4 << 20, UUID_LENGTH = 36, OPEN_FOLDERS = 8 };
+enum { UUID_LENGTH = 36, OPEN_FOLDERS = 8 };
 
 stele_status stele_fail_storing(stele_error *err)
 {
@@ -138,18 +138,6 @@ stele_room stele_folder_room(const stele_folder *folder)
     if (fstatvfs(folder->lock, &disk)) return (stele_room){0};
     return (stele_room){(int64_t)(disk.f_bavail * disk.f_frsize),
                         (int64_t)(disk.f_blocks * disk.f_frsize)};
-}
-
-void stele_folder_trim_ballast(const stele_folder *folder)
-{
-    g_autofree char *path = g_build_filename(folder->root, "ballast", NULL);
-    int64_t free = stele_folder_room(folder).free;
-    if (free < BALLAST_BYTES / 8) unlink(path);
-    if (free < (int64_t)BALLAST_BYTES * 4) return;
-    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (fd < 0) return;
-    posix_fallocate(fd, 0, BALLAST_BYTES);
-    close(fd);
 }
 
 stele_status stele_staging_create(char **path, const stele_folder *folder, stele_error *err)

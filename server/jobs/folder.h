@@ -6,7 +6,6 @@
  *     cache/HASH      copies of those in S3
  *     staging/job-*   files still being received
  *     workers/        a folder for each worker: all that it may touch
- *     ballast         room to record deletions in once the disk is full
  */
 #ifndef STELE_SERVER_JOBS_FOLDER_H
 #define STELE_SERVER_JOBS_FOLDER_H
@@ -37,9 +36,6 @@ typedef struct {
 } stele_room;
 
 stele_room stele_folder_room(const stele_folder *folder);
-
-/* Gives up the ballast when the disk is full, and takes it again when there is room. */
-void stele_folder_trim_ballast(const stele_folder *folder);
 
 /* Makes an empty staging folder. On success, pass *path to stele_staging_remove. */
 stele_status stele_staging_create(char **path, const stele_folder *folder, stele_error *err);

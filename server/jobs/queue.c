@@ -32,7 +32,6 @@ stele_status stele_queue_open(stele_queue **out, const stele_folder *folder,
     *queue = (stele_queue){.folder = folder, .settings = settings, .store.folder = folder};
     queue->claims = g_array_new(FALSE, FALSE, sizeof(stele_claim));
     g_mutex_init(&queue->claiming);
-    stele_folder_trim_ballast(folder);
     stele_status status =
         settings.store ? stele_s3_open(&queue->store.s3, settings.store, err) : STELE_OK;
     stele_store_trim(&queue->store, 0); /* Copies are not synced, so a power cut may spoil them. */
@@ -166,7 +165,6 @@ stele_status stele_queue_cancel(stele_queue *queue, const char *owner, const cha
 stele_status stele_queue_delete(stele_queue *queue, const char *owner, const char *id,
                                 stele_error *err)
 {
-    stele_folder_trim_ballast(queue->folder);
     stele_transaction *transaction = stele_transaction_begin(queue->database, STELE_WRITE);
     stele_ledger_erase(transaction, stele_ledger_select(transaction, owner, id));
     if (stele_ledger_end(queue, transaction, err)) return err->status;

@@ -10,13 +10,16 @@
 
 enum { BUSY_MILLISECONDS = 5000 };
 
+/* Twice what the log holds between checkpoints. */
+#define LOG_BYTES 8388608
+
 typedef struct {
     sqlite3 *sqlite;
     GHashTable *statements; /* By their SQL. */
     /* A file that writers lock. SQLite before 3.51.3 can lose a commit when one connection writes
      * while another checkpoints, and its own locks allow that. */
     int turn;
-    bool has_turn;
+    bool has_turn, has_written;
 } connection;
 
 static stele_status check(const connection *self, int code, stele_error *err)
@@ -51,8 +54,8 @@ static stele_status connect_file(void **out, const char *path, stele_error *err)
     if (check(self, sqlite3_open(path, &self->sqlite), err)) return err->status;
     sqlite3_busy_timeout(self->sqlite, BUSY_MILLISECONDS);
     return execute(self,
-                   "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 8388608;"
-                   "PRAGMA foreign_keys = ON",
+                   "PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON;"
+                   "PRAGMA journal_size_limit = " G_STRINGIFY(LOG_BYTES),
                    err);
 }
 
@@ -111,6 +114,16 @@ static stele_status run(void *opaque, const char *sql, const json_t *values, jso
     return status;
 }
 
+/* Takes the log's room in advance, so that a full disk still lets jobs end and be deleted. */
+static void reserve_log(const connection *self)
+{
+    g_autofree char *path = g_strconcat(sqlite3_db_filename(self->sqlite, "main"), "-wal", NULL);
+    int log = open(path, O_WRONLY | O_CLOEXEC);
+    if (log < 0) return;
+    fallocate(log, FALLOC_FL_KEEP_SIZE, 0, LOG_BYTES);
+    close(log);
+}
+
 static stele_status begin(void *opaque, stele_access access, json_int_t *now, stele_error *err)
 {
     connection *self = opaque;
@@ -130,7 +143,10 @@ static stele_status end(void *opaque, bool commits, stele_error *err)
     connection *self = opaque;
     stele_status status = commits ? run(self, "COMMIT", NULL, NULL, err) : STELE_OK;
     if (!sqlite3_get_autocommit(self->sqlite)) execute(self, "ROLLBACK", &(stele_error){0});
-    if (self->has_turn) flock(self->turn, LOCK_UN);
+    if (!self->has_turn) return status;
+    flock(self->turn, LOCK_UN);
+    if (!self->has_written) reserve_log(self);
+    self->has_written = true;
     return status;
 }
 

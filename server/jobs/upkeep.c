@@ -45,7 +45,6 @@ static void fail_overdue(stele_transaction *transaction, const json_t *job)
 void stele_upkeep_keep_time(void *queue)
 {
     stele_error ignored; /* The next tick tries again. */
-    stele_folder_trim_ballast(((stele_queue *)queue)->folder);
     stele_claims_renew(queue);
     act_on(queue, "status = 'running' AND lease < $1", 0, put_back, &ignored);
     act_on(queue, "deadline < $1 AND finished IS NULL", 0, fail_overdue, &ignored);
