@@ -177,7 +177,7 @@ static bool condemn(stele_queue *queue, GPtrArray *hashes, json_int_t *due)
     return !stele_transaction_end(transaction, &ignored);
 }
 
-static bool collect_some(stele_queue *queue)
+bool stele_blobs_collect(stele_queue *queue)
 {
     stele_error ignored;
     g_autoptr(GPtrArray) hashes = g_ptr_array_new_with_free_func(g_free);
@@ -198,12 +198,6 @@ static bool collect_some(stele_queue *queue)
         if (i > gone) stele_blob_release(transaction, hashes->pdata[i]);
     }
     return !stele_transaction_end(transaction, &ignored) && gone == hashes->len;
-}
-
-void stele_blobs_collect(stele_queue *queue)
-{
-    while (collect_some(queue) && !queue->is_closing)
-        continue;
 }
 
 static stele_status fetch(char **path, stele_queue *queue, const char *hash, stele_error *err)

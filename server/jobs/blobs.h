@@ -16,8 +16,9 @@ stele_status stele_blobs_store(stele_queue *queue, const stele_job_file *files, 
 /* Call this in the transaction that deletes a row which refers to the blob. */
 void stele_blob_release(stele_transaction *transaction, const char *hash);
 
-/* Deletes released blobs that nothing refers to. The queue also does so by itself, now and then. */
-void stele_blobs_collect(stele_queue *queue);
+/* Deletes some dozens of the released blobs that nothing refers to, and returns whether more may
+ * wait. The queue sees to the rest by itself. */
+bool stele_blobs_collect(stele_queue *queue);
 
 /* Opens a blob as a plain file, which the caller closes and which stays readable if the blob goes.
  * From S3 that may take a whole download, so keep it off threads that others wait for. */

@@ -10,12 +10,13 @@ struct stele_database {
     char *location;
     GMutex writing; /* Guards writer. */
     void *writer;
-    GAsyncQueue *readers; /* Idle connections: as many as have ever read at once. */
+    GAsyncQueue *idle; /* Those places in `readers` that no transaction has. */
+    void *readers[];   /* Each is NULL until it is first needed. */
 };
 
 struct stele_transaction {
     stele_database *database;
-    void *connection;
+    void **connection;
     stele_access access;
     json_int_t time;
     json_t *results; /* Owns all that it has returned. */
@@ -31,10 +32,14 @@ static stele_status connect_to(const stele_database *database, void **connection
 
 stele_status stele_database_open(stele_database **out, const char *location, stele_error *err)
 {
-    stele_database *database = g_new0(stele_database, 1);
-    database->driver = g_path_is_absolute(location) ? &stele_sqlite_driver : &stele_postgres_driver;
+    const stele_driver *driver =
+        g_path_is_absolute(location) ? &stele_sqlite_driver : &stele_postgres_driver;
+    stele_database *database = g_malloc0(sizeof *database + driver->readers * sizeof(void *));
+    database->driver = driver;
     database->location = g_strdup(location);
-    database->readers = g_async_queue_new_full(database->driver->disconnect);
+    database->idle = g_async_queue_new();
+    for (int i = 0; i < driver->readers; i++)
+        g_async_queue_push(database->idle, &database->readers[i]);
     g_mutex_init(&database->writing);
     *out = database;
     stele_status status = connect_to(database, &database->writer, err);
@@ -45,7 +50,9 @@ stele_status stele_database_open(stele_database **out, const char *location, ste
 void stele_database_close(stele_database *database)
 {
     if (!database) return;
-    g_async_queue_unref(database->readers);
+    g_async_queue_unref(database->idle);
+    for (int i = 0; i < database->driver->readers; i++)
+        g_clear_pointer(&database->readers[i], database->driver->disconnect);
     g_clear_pointer(&database->writer, database->driver->disconnect);
     g_mutex_clear(&database->writing);
     g_free(database->location);
@@ -58,15 +65,16 @@ stele_transaction *stele_transaction_begin(stele_database *database, stele_acces
     *transaction =
         (stele_transaction){.database = database, .access = access, .results = json_array()};
     if (access == STELE_READ) {
-        transaction->connection = g_async_queue_try_pop(database->readers);
+        transaction->connection = g_async_queue_pop(database->idle);
     } else {
         g_mutex_lock(&database->writing);
-        transaction->connection = database->writer;
+        transaction->connection = &database->writer;
     }
-    if (transaction->connection ||
-        !connect_to(database, &transaction->connection, &transaction->failure))
-        database->driver->begin(transaction->connection, access, &transaction->time,
-                                &transaction->failure);
+    stele_error *failure = &transaction->failure;
+    if (*transaction->connection || !connect_to(database, transaction->connection, failure))
+        database->driver->begin(*transaction->connection, access, &transaction->time, failure);
+    else /* Clients read this, and the cause may name a host. */
+        stele_fail(failure, failure->status, NULL, "cannot reach the queue's database");
     return transaction;
 }
 
@@ -82,7 +90,7 @@ const json_t *stele_sql(stele_transaction *transaction, const char *sql, const c
     if (json_array_append_new(transaction->results, rows) || !values)
         stele_fail(&transaction->failure, STELE_ERR_SYNTAX, NULL, "a name or value is not UTF-8");
     else
-        transaction->database->driver->run(transaction->connection, sql, values, rows,
+        transaction->database->driver->run(*transaction->connection, sql, values, rows,
                                            &transaction->failure);
     return transaction->failure.status ? NULL : rows;
 }
@@ -107,12 +115,12 @@ stele_status stele_transaction_end(stele_transaction *transaction, stele_error *
 {
     stele_database *database = transaction->database;
     stele_error *failure = &transaction->failure;
-    if (transaction->connection)
-        database->driver->end(transaction->connection, !failure->status, failure);
+    if (*transaction->connection)
+        database->driver->end(*transaction->connection, !failure->status, failure);
     if (transaction->access != STELE_READ)
         g_mutex_unlock(&database->writing);
-    else if (transaction->connection)
-        g_async_queue_push_front(database->readers, transaction->connection);
+    else
+        g_async_queue_push_front(database->idle, transaction->connection);
 
     stele_status status = failure->status;
     if (status) *err = *failure;

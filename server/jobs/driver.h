@@ -5,6 +5,7 @@
 #include "server/jobs/database.h"
 
 typedef struct {
+    int readers; /* The most connections that one process reads on. */
     /* Disconnect even after a failure. */
     stele_status (*connect)(void **connection, const char *location, stele_error *err);
     void (*disconnect)(void *connection);

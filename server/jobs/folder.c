@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -115,6 +114,16 @@ void stele_folder_close(stele_folder *folder)
                      folder->staging, folder->workers, folder->name};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
+}
+
+bool stele_folder_is_served(const char *path)
+{
+    g_autofree char *file = g_build_filename(path, "stele.lock", NULL);
+    int lock = open(file, O_RDONLY | O_CLOEXEC);
+    if (lock < 0) return false;
+    bool is_served = flock(lock, LOCK_SH | LOCK_NB);
+    close(lock);
+    return is_served;
 }
 
 stele_status stele_folder_find_database(char **file, const char *path, stele_error *err)

@@ -11,6 +11,7 @@
 #define STELE_SERVER_JOBS_FOLDER_H
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "engine/error.h"
@@ -26,6 +27,9 @@ typedef struct {
  * Close it even after a failure. */
 stele_status stele_folder_open(stele_folder *folder, const char *path, stele_error *err);
 void stele_folder_close(stele_folder *folder);
+
+/* Whether a daemon has its lock. */
+bool stele_folder_is_served(const char *path);
 
 /* The path of stele.db, for g_free even after a failure. Needs no lock. Creates the folder if need
  * be, and refuses one that has blobs but has lost that file. */

@@ -7,6 +7,7 @@
 
 #include "server/jobs/driver.h"
 
+enum { READERS = 4 }; /* A server allows 100 connections by default, for all daemons. */
 enum { INT8_OID = 20, INT2_OID = 21, INT4_OID = 23, TEXT_OID = 25, NUMERIC_OID = 1700 };
 
 #define CLOCK "SELECT CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000000 AS BIGINT)"
@@ -135,4 +136,4 @@ static stele_status end(void *connection, bool commits, stele_error *err)
     return status;
 }
 
-const stele_driver stele_postgres_driver = {connect_url, disconnect, begin, run, end};
+const stele_driver stele_postgres_driver = {READERS, connect_url, disconnect, begin, run, end};

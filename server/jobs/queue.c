@@ -35,7 +35,7 @@ stele_status stele_queue_open(stele_queue **out, const stele_folder *folder,
     stele_status status =
         settings.store ? stele_s3_open(&queue->store.s3, settings.store, err) : STELE_OK;
     stele_store_trim(&queue->store, 0); /* Copies are not synced, so a power cut may spoil them. */
-    if (status || stele_schema_open(&queue->database, folder->root, settings.database, err) ||
+    if (status || stele_schema_open_own(&queue->database, folder->root, settings.database, err) ||
         stele_pairing_check(queue, err) || recover(queue, err)) {
         g_clear_pointer(out, stele_queue_close);
         return err->status;

@@ -108,7 +108,7 @@ static const char *const version_2[] = {
 /* A released step never changes: add another. */
 static const char *const *const steps[] = {version_1, version_2};
 
-static stele_status migrate(stele_database *database, stele_error *err)
+static stele_status migrate(stele_database *database, bool may_upgrade, stele_error *err)
 {
     const int latest = G_N_ELEMENTS(steps);
     stele_transaction *transaction = stele_transaction_begin(database, STELE_WRITE);
@@ -121,6 +121,10 @@ static stele_status migrate(stele_database *database, stele_error *err)
             transaction, STELE_ERR_IO, NULL,
             "a later release of Stele has used this database (schema %d; this is %d)", found,
             latest);
+    if (found && found < latest && !may_upgrade)
+        stele_transaction_fail(
+            transaction, STELE_ERR_STATE, NULL,
+            "an earlier release may be serving this queue; upgrade its daemons first");
 
     for (int done = MAX(found, 0); done < latest; done++) {
         for (const char *const *statement = steps[done]; *statement; statement++)
@@ -130,8 +134,8 @@ static stele_status migrate(stele_database *database, stele_error *err)
     return stele_transaction_end(transaction, err);
 }
 
-stele_status stele_schema_open(stele_database **out, const char *data, const char *url,
-                               stele_error *err)
+static stele_status open_schema(stele_database **out, const char *data, const char *url,
+                                bool may_upgrade, stele_error *err)
 {
     *out = NULL;
     g_autofree char *file = NULL;
@@ -139,7 +143,20 @@ stele_status stele_schema_open(stele_database **out, const char *data, const cha
         return stele_fail(err, STELE_ERR_OPTION, "database",
                           "database takes a postgresql:// URL; --data places SQLite's file");
     if (!url && stele_folder_find_database(&file, data, err)) return err->status;
-    if (!stele_database_open(out, url ? url : file, err) && !migrate(*out, err)) return STELE_OK;
+    if (!stele_database_open(out, url ? url : file, err) && !migrate(*out, may_upgrade, err))
+        return STELE_OK;
     g_clear_pointer(out, stele_database_close);
     return err->status;
+}
+
+stele_status stele_schema_open_own(stele_database **out, const char *data, const char *url,
+                                   stele_error *err)
+{
+    return open_schema(out, data, url, true, err);
+}
+
+stele_status stele_schema_open(stele_database **out, const char *data, const char *url,
+                               stele_error *err)
+{
+    return open_schema(out, data, url, !url && !stele_folder_is_served(data), err);
 }

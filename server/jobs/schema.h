@@ -5,8 +5,12 @@
 #include "server/jobs/database.h"
 
 /* Opens the database at `url`, or for NULL the one in the data folder, which is made if need be.
- * Brings it up to date, all or nothing, and refuses one from a later release untouched. It may be
- * called while a daemon runs. On success the caller owns *out; on failure it is NULL. */
+ * Brings it up to date, all or nothing, and refuses one from a later release untouched.
+ * On success the caller owns *out; on failure it is NULL. */
+stele_status stele_schema_open_own(stele_database **out, const char *data, const char *url,
+                                   stele_error *err);
+
+/* The same for a caller without the folder's lock. It will not upgrade under a running daemon. */
 stele_status stele_schema_open(stele_database **out, const char *data, const char *url,
                                stele_error *err);
 

@@ -8,7 +8,7 @@
 
 #include "server/jobs/driver.h"
 
-enum { BUSY_MILLISECONDS = 5000 };
+enum { BUSY_MILLISECONDS = 5000, READERS = 16 };
 
 /* Twice what the log holds between checkpoints. */
 #define LOG_BYTES 8388608
@@ -150,4 +150,4 @@ static stele_status end(void *opaque, bool commits, stele_error *err)
     return status;
 }
 
-const stele_driver stele_sqlite_driver = {connect_file, disconnect, begin, run, end};
+const stele_driver stele_sqlite_driver = {READERS, connect_file, disconnect, begin, run, end};

@@ -7,25 +7,23 @@ enum { AT_ONCE = 100, COPY_SECONDS = 600, COPY_SECONDS_WHEN_SHORT = 10 };
 
 typedef void job_action(stele_transaction *transaction, const json_t *job);
 
-/* Acts on each job that meets a condition on $1, a time that 0 leaves to the database. It looks
- * before it takes a turn to write, and takes many short turns rather than one long one. */
-static stele_status act_on(stele_queue *queue, const char *condition, json_int_t time,
-                           job_action *act, stele_error *err)
+/* Acts on some of the jobs that meet a condition on $1, a time that 0 leaves to the database. It
+ * looks before it takes a turn to write, and keeps that turn short. Returns whether it did any. */
+static bool act_on(stele_queue *queue, const char *condition, json_int_t time, job_action *act,
+                   stele_error *err)
 {
     g_autofree char *sql = g_strdup_printf("SELECT " STELE_JOB_SORT " FROM jobs WHERE %s LIMIT %d",
                                            condition, AT_ONCE);
-    stele_access access = STELE_READ;
-    for (size_t found = 1; found && !queue->is_closing;) {
+    for (stele_access access = STELE_READ; access <= STELE_WRITE; access++) {
         stele_transaction *transaction = stele_transaction_begin(queue->database, access);
         const json_t *jobs =
             stele_sql(transaction, sql, "[I]", time ? time : stele_transaction_time(transaction));
-        found = json_array_size(jobs);
+        size_t found = json_array_size(jobs);
         for (size_t i = 0; access == STELE_WRITE && i < found; i++)
             act(transaction, json_array_get(jobs, i));
-        if (stele_transaction_end(transaction, err)) return err->status;
-        access = access == STELE_READ ? STELE_WRITE : STELE_READ;
+        if (stele_transaction_end(transaction, err) || !found) return false;
     }
-    return STELE_OK;
+    return true;
 }
 
 static void put_back(stele_transaction *transaction, const json_t *job)
@@ -42,22 +40,28 @@ static void fail_overdue(stele_transaction *transaction, const json_t *job)
     stele_ledger_move(transaction, job, STELE_JOB_FAILED, &cause);
 }
 
-void stele_upkeep_keep_time(void *queue)
+void stele_upkeep_keep_time(void *context)
 {
+    stele_queue *queue = context;
     stele_error ignored; /* The next tick tries again. */
-    stele_claims_renew(queue);
-    act_on(queue, "status = 'running' AND lease < $1", 0, put_back, &ignored);
-    act_on(queue, "deadline < $1 AND finished IS NULL", 0, fail_overdue, &ignored);
+    do {
+        stele_claims_renew(queue);
+        act_on(queue, "status = 'running' AND lease < $1", 0, put_back, &ignored);
+    } while (act_on(queue, "deadline < $1 AND finished IS NULL", 0, fail_overdue, &ignored) &&
+             !queue->is_closing);
 }
 
 stele_status stele_queue_expire(stele_queue *queue, int64_t now, stele_error *err)
 {
     int64_t retention = queue->settings.retention;
-    if (act_on(queue, "finished + lifetime <= $1", now, stele_ledger_erase, err) ||
-        (retention && act_on(queue, "finished <= $1", now - retention, stele_ledger_erase, err)))
-        return err->status;
-    stele_blobs_collect(queue);
-    return STELE_OK;
+    err->status = STELE_OK;
+    while (
+        !queue->is_closing &&
+        (stele_blobs_collect(queue) ||
+         act_on(queue, "finished + lifetime <= $1", now, stele_ledger_erase, err) ||
+         (retention && act_on(queue, "finished <= $1", now - retention, stele_ledger_erase, err))))
+        continue;
+    return err->status;
 }
 
 void stele_upkeep_sweep(void *context)

@@ -2,6 +2,7 @@
 #include <sqlite3.h>
 #include <unistd.h>
 
+#include "server/jobs/schema.h"
 #include "tests/queue/faults.h"
 #include "tests/queue/fixture.h"
 
@@ -44,6 +45,9 @@ static void write_first_schema(void)
 START_TEST(a_folder_of_the_first_schema_opens_whole)
 {
     write_first_schema();
+    stele_database *beside = NULL; /* As `stele keys` would be, with the old daemon running. */
+    ASSERT_OK(stele_folder_open(&folder, scratch_path("data"), &err));
+    ck_assert_int_eq(stele_schema_open(&beside, folder.root, NULL, &err), STELE_ERR_STATE);
     ASSERT_OK(reopen_queue());
     ck_assert_int_eq(result_of("done"), 'x');
     ck_assert(find("done").needs_review);
