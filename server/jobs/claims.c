@@ -10,13 +10,13 @@
     "SELECT head.id, head.status, head.owner, head.kind, head.needs FROM tallies AS line"          \
     " JOIN jobs AS head ON head.id = (SELECT id FROM jobs WHERE status = 'accepted'"               \
     "  AND owner = line.owner AND kind = line.kind AND needs = line.needs"                         \
-    "  AND COALESCE(deadline, $1) >= $1 ORDER BY priority DESC, created, id LIMIT 1)"              \
+    "  AND COALESCE(deadline, $1) >= $1 ORDER BY priority DESC, queued, id LIMIT 1)"               \
     " LEFT JOIN (SELECT owner, kind, SUM(jobs) AS jobs, MAX(latest) AS latest FROM tallies"        \
     "  WHERE status = 'running' GROUP BY owner, kind) AS share"                                    \
     "  ON share.owner = line.owner AND share.kind = line.kind"                                     \
     " WHERE line.status = 'accepted' AND line.jobs > 0"                                            \
     " ORDER BY COALESCE(share.jobs, 0), COALESCE(share.latest, 0), head.priority DESC,"            \
-    "  head.created"
+    "  head.queued"
 
 static bool can_run(stele_claimant claimant, const json_t *job)
 {
@@ -166,7 +166,12 @@ stele_status stele_claim_fail(stele_queue *queue, const stele_claim *claim, stel
                                       "UPDATE jobs SET strikes = strikes + $3" WHERE_CLAIMED
                                       " RETURNING strikes, " STELE_JOB_SORT,
                                       "[s, I, i]", claim->id, claim->fence, (int)strikes);
-    if (stele_row_integer(job, "strikes") >= STELE_MAX_STRIKES)
+    json_int_t total = stele_row_integer(job, "strikes");
+    /* So it holds up no others, and is not always the one in the way of an outside killer. */
+    if (strikes && total >= STELE_CRASHED)
+        stele_sql(transaction, "UPDATE jobs SET queued = $2 WHERE id = $1", "[s, I]", claim->id,
+                  stele_transaction_time(transaction));
+    if (total >= STELE_MAX_STRIKES)
         stele_ledger_move(transaction, job, STELE_JOB_FAILED, cause);
     else if (job)
         stele_ledger_move(transaction, job, STELE_JOB_ACCEPTED, NULL);

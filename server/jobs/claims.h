@@ -46,7 +46,7 @@ typedef enum {
     STELE_MAX_STRIKES = 9, /* Another attempt would end the same way. */
 } stele_strikes;
 
-/* Puts the job back in its place, or fails it with this cause. */
+/* Puts the job back in its place; from three strikes, at the end of its line; or fails it. */
 stele_status stele_claim_fail(stele_queue *queue, const stele_claim *claim, stele_strikes strikes,
                               const stele_error *cause, stele_error *err);
 

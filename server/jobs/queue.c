@@ -127,8 +127,9 @@ static const json_t *insert_job(stele_transaction *transaction, const addition *
     const json_t *row = stele_sql_row(
         transaction,
         "INSERT INTO jobs (id, kind, owner, status, options, needs, backbone, priority, created,"
-        " deadline, lifetime, idempotency_key, fingerprint) VALUES ($1, $2, $3, 'accepted', $4, $5,"
-        " $6, $7, $8, NULLIF($9, 0), NULLIF($10, 0), $11, $12) RETURNING *",
+        " queued, deadline, lifetime, idempotency_key, fingerprint) VALUES ($1, $2, $3, "
+        "'accepted', $4, $5,"
+        " $6, $7, $8, $8, NULLIF($9, 0), NULLIF($10, 0), $11, $12) RETURNING *",
         "[s, s, s, s, s, s?, i, I, I, I, s?, s?]", id, stele_kind_names[order->kind], added->owner,
         options, needs, order->backbone, order->priority, stele_transaction_time(transaction),
         (json_int_t)order->deadline, (json_int_t)order->lifetime, order->idempotency_key,

@@ -39,6 +39,7 @@ static const char *const version_1[] = {
 
 static const char *const version_2[] = {
     "ALTER TABLE jobs ADD COLUMN priority INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE jobs ADD COLUMN queued BIGINT", /* When it last joined the end of its line. */
     "ALTER TABLE jobs ADD COLUMN deadline BIGINT",
     "ALTER TABLE jobs ADD COLUMN idempotency_key TEXT",
     "ALTER TABLE jobs ADD COLUMN fingerprint TEXT",
@@ -49,7 +50,7 @@ static const char *const version_2[] = {
     "ALTER TABLE jobs ADD COLUMN done INTEGER",
     "ALTER TABLE jobs ADD COLUMN total INTEGER",
     "ALTER TABLE jobs RENAME COLUMN crashes TO strikes", /* See claims.h. */
-    "UPDATE jobs SET strikes = strikes * 3,"
+    "UPDATE jobs SET strikes = strikes * 3, queued = created,"
     " needs = CASE WHEN device = 'cuda' AND kind = 'restore' THEN 'device:cuda ' ELSE '' END"
     " || COALESCE('backbone:' || backbone || ' ', '')",
     "ALTER TABLE jobs DROP COLUMN device",
@@ -59,7 +60,7 @@ static const char *const version_2[] = {
     "CREATE INDEX jobs_by_owner ON jobs (owner, created, id)",
     "CREATE INDEX jobs_by_owners_status ON jobs (owner, status, created, id)",
     "CREATE INDEX jobs_to_review ON jobs (owner, created, id) WHERE needs_review = 1",
-    "CREATE INDEX jobs_in_line ON jobs (owner, kind, needs, priority DESC, created, id)"
+    "CREATE INDEX jobs_in_line ON jobs (owner, kind, needs, priority DESC, queued, id)"
     " WHERE status = 'accepted'",
     "CREATE INDEX jobs_by_deadline ON jobs (deadline)"
     " WHERE deadline IS NOT NULL AND finished IS NULL",

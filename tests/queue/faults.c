@@ -13,7 +13,7 @@
 #include "tests/support/scratch.h"
 #include "tests/support/weights.h"
 
-enum { MOST_DAEMONS = 3, STONES = 4, MOST_PAUSE_MILLISECONDS = 120, MOST_UNFINISHED = 4 };
+enum { MOST_DAEMONS = 3, STONES = 4, MOST_UNFINISHED = 4 };
 
 static fault_plan plan;
 static fault_tally tally;
@@ -109,14 +109,14 @@ static void run_undisturbed(void)
     ck_assert(!g_bytes_equal(expected[0], expected[1]));
 }
 
-static void kill_one(stele_random *random)
+static void kill_one(stele_random *random, int most_microseconds)
 {
     machine *victim = &machines[stele_random_below(random, plan.daemons)];
     bool takes_worker = stele_random_below(random, 2), is_replaced = !stele_random_below(random, 4);
     int worker = 0;
     while (!(worker = machine_worker(victim)))
         g_usleep(10000);
-    g_usleep(stele_random_below(random, MOST_PAUSE_MILLISECONDS * 1000));
+    g_usleep(stele_random_below(random, most_microseconds));
     if (takes_worker) {
         ck_assert_int_eq(kill(worker, SIGKILL), 0);
         while (machine_worker(victim) == worker)
@@ -172,12 +172,15 @@ fault_tally run_faults(fault_plan wanted)
         each->store = store;
         machine_start(each, true);
     }
+    /* Kills come a few jobs apart, however fast this machine is. */
+    int64_t began = g_get_monotonic_time();
     run_undisturbed();
+    int most_pause = (int)(g_get_monotonic_time() - began) / 2;
 
     GThread *client = g_thread_new("client", keep_submitting, NULL);
     for (int i = 0; i < plan.kills; i++) {
         if (is_shared && i == plan.kills / 2) restart_servers();
-        kill_one(&random);
+        kill_one(&random, most_pause);
     }
     kills_are_over = true;
     g_thread_join(client);

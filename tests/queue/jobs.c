@@ -63,6 +63,19 @@ START_TEST(strikes_add_up_to_quarantine)
 }
 END_TEST
 
+START_TEST(a_job_loses_its_place_at_three_strikes)
+{
+    stele_job first = add(plain, 'a'), second = add(plain, 'b');
+    for (int i = 0; i < STELE_CRASHED; i++) {
+        stele_claim claimed = claim();
+        ck_assert_str_eq(claimed.id, first.id);
+        give_up(claimed, STELE_SUSPECT);
+    }
+    ck_assert_str_eq(claim().id, second.id);
+    ck_assert_str_eq(claim().id, first.id);
+}
+END_TEST
+
 START_TEST(keys_take_turns_and_priority_orders_each_ones_jobs)
 {
     static const struct {
@@ -303,6 +316,7 @@ void add_job_tests(TCase *tests)
     tcase_add_test(tests, only_the_latest_claim_may_finish);
     tcase_add_test(tests, a_lease_is_renewed_until_its_claim_is_dropped);
     tcase_add_test(tests, strikes_add_up_to_quarantine);
+    tcase_add_test(tests, a_job_loses_its_place_at_three_strikes);
     tcase_add_loop_test(tests, keys_take_turns_and_priority_orders_each_ones_jobs, 0, 2);
     tcase_add_test(tests, a_worker_claims_only_what_it_has_the_means_for);
     tcase_add_test(tests, daemons_learn_which_backbone_the_workers_have);
