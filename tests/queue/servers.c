@@ -69,19 +69,20 @@ static void spawn_postgres(void)
 
 static void spawn_weed(void)
 {
-    weed = spawn(
-        LIST("weed", "server", "-s3", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1",
-             "-s3.ip.bind=127.0.0.1", "-master.telemetry=false", "-master.electionTimeout=100ms",
-             "-master.heartbeatInterval=20ms", "-master.volumeSizeLimitMB=64", "-volume.max=64",
-             "-volume.minFreeSpace=0", "-s3.port.iceberg=0", "-s3.localSocket=s3.sock",
-             "-filer.localSocket=filer.sock", format("-s3.port=%d", ports[S3]),
-             format("-s3.port.grpc=%d", ports[S3_RPC]), format("-master.port=%d", ports[MASTER]),
-             format("-master.port.grpc=%d", ports[MASTER_RPC]),
-             format("-volume.port=%d", ports[VOLUME]),
-             format("-volume.port.grpc=%d", ports[VOLUME_RPC]),
-             format("-filer.port=%d", ports[FILER]),
-             format("-filer.port.grpc=%d", ports[FILER_RPC])),
-        false);
+    weed =
+        spawn(LIST("weed", "server", "-s3", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1",
+                   "-s3.ip.bind=127.0.0.1", "-master.telemetry=false", "-master.peers=none",
+                   "-master.electionTimeout=100ms", "-master.heartbeatInterval=20ms",
+                   "-master.volumeSizeLimitMB=64", "-volume.max=64", "-volume.minFreeSpace=0",
+                   "-s3.port.iceberg=0", "-s3.localSocket=s3.sock", "-filer.localSocket=filer.sock",
+                   format("-s3.port=%d", ports[S3]), format("-s3.port.grpc=%d", ports[S3_RPC]),
+                   format("-master.port=%d", ports[MASTER]),
+                   format("-master.port.grpc=%d", ports[MASTER_RPC]),
+                   format("-volume.port=%d", ports[VOLUME]),
+                   format("-volume.port.grpc=%d", ports[VOLUME_RPC]),
+                   format("-filer.port=%d", ports[FILER]),
+                   format("-filer.port.grpc=%d", ports[FILER_RPC])),
+              false);
 }
 
 /* The answer, or NULL unless it is a success. */
@@ -175,6 +176,10 @@ void stop_servers(void)
 {
     end_server(postgres, SIGQUIT);
     end_server(weed, SIGKILL);
+    static const char *const parts[PORTS] = {
+        [S3_RPC] = "s3", [MASTER_RPC] = "master", [VOLUME_RPC] = "volume", [FILER_RPC] = "filer"};
+    for (int i = 0; i < PORTS; i++) /* No flag moves these. */
+        if (parts[i]) unlink(format("/tmp/seaweedfs-%s-grpc-%d.sock", parts[i], ports[i]));
     g_clear_pointer(&folder, stele_staging_remove);
 }
 

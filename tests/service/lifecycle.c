@@ -192,6 +192,7 @@ START_TEST(a_full_disk_refuses_jobs_and_strands_none)
     const char *job = submit(LIST(STONE, QUICK));
     await_status(job, "running");
 
+    scratch_write("log", "", 0); /* The limit holds for it too. */
     limit_daemons_files(4096);
     assert_problem(POST("/v1/jobs", .form = LIST(STONE)), 500, "image", "cannot store");
     kill(worker, SIGCONT);
