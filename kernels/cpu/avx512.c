@@ -78,43 +78,59 @@ WIDE STELE_ELEMENT __mmask16 first_lanes(int count)
     return count >= LANES ? 0xFFFF : count > 0 ? (1 << count) - 1 : 0;
 }
 
-/* Rounds up to 16 values of each, and has zeros for the rest. */
-WIDE STELE_ELEMENT __m512i round_two(const float *low, int lows, const float *high, int highs)
+/* Up to 16 values from `first` on, and zeros for the rest. */
+WIDE STELE_ELEMENT __m512 evaluate(const stele_terms *terms, size_t first, int count)
 {
-    return (__m512i)_mm512_cvtne2ps_pbh(_mm512_maskz_loadu_ps(first_lanes(highs), high),
-                                        _mm512_maskz_loadu_ps(first_lanes(lows), low));
+    __m512 sum = _mm512_setzero_ps();
+    UNROLLED
+    for (int t = 0; t < STELE_MOST_TERMS; t++)
+        if (t < terms->count)
+            sum = _mm512_fmadd_ps(
+                _mm512_set1_ps(terms->gains[t]),
+                _mm512_maskz_loadu_ps(first_lanes(count), terms->arrays[t] + first), sum);
+    return sum;
 }
 
-WIDE void stele_avx512_round(stele_word *words, const float *values, int rows, int depth)
+WIDE STELE_ELEMENT void round_some(stele_word *words, const stele_terms *values, size_t first,
+                                   int count)
 {
+    __m512bh both = _mm512_cvtne2ps_pbh(evaluate(values, first + LANES, count - LANES),
+                                        evaluate(values, first, count));
+    _mm512_mask_storeu_epi32(words, first_lanes((count + 1) / 2), (__m512i)both);
+}
+
+WIDE void stele_avx512_round(stele_word *words, const stele_terms *values, size_t first, int rows,
+                             int depth)
+{
+    const stele_terms terms = *values; /* A copy, which stores cannot alias. */
     if (depth % 2 == 0) depth *= rows, rows = 1;
-    for (int row = 0; row < rows; row++, values += depth, words += (depth + 1) / 2) {
+    for (int row = 0; row < rows; row++, first += depth, words += (depth + 1) / 2) {
         int i = 0;
         for (; i + 2 * LANES <= depth; i += 2 * LANES)
-            _mm512_storeu_si512(words + i / 2,
-                                round_two(values + i, LANES, values + i + LANES, LANES));
-        int left = depth - i;
-        if (left)
-            _mm512_mask_storeu_epi32(words + i / 2, first_lanes((left + 1) / 2),
-                                     round_two(values + i, left, values + i + LANES, left - LANES));
+            round_some(words + i / 2, &terms, first + i, 2 * LANES);
+        if (i < depth) round_some(words + i / 2, &terms, first + i, depth - i);
     }
 }
 
-WIDE void stele_avx512_pair(stele_word *words, const float *low, const float *high, int count)
+WIDE STELE_ELEMENT void pair_some(stele_word *words, const stele_terms halves[2], size_t first,
+                                  int count)
 {
     const __m512i lanes = _mm512_set_epi32(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
     const __m512i order = _mm512_add_epi32(_mm512_mullo_epi32(lanes, _mm512_set1_epi32(0x10001)),
                                            _mm512_set1_epi32(LANES << 16));
+    __m512bh both =
+        _mm512_cvtne2ps_pbh(evaluate(&halves[1], first, count), evaluate(&halves[0], first, count));
+    _mm512_mask_storeu_epi32(words, first_lanes(count),
+                             _mm512_permutexvar_epi16(order, (__m512i)both));
+}
+
+WIDE void stele_avx512_pair(stele_word *words, const stele_terms *low, const stele_terms *high,
+                            size_t first, int count)
+{
+    const stele_terms halves[2] = {*low, *high};
     int i = 0;
-    for (; i + LANES <= count; i += LANES) {
-        __m512i both = round_two(low ? low + i : stele_cpu_zeros, LANES,
-                                 high ? high + i : stele_cpu_zeros, LANES);
-        _mm512_storeu_si512(words + i, _mm512_permutexvar_epi16(order, both));
-    }
-    if (i == count) return;
-    __m512i both = round_two(low ? low + i : stele_cpu_zeros, count - i,
-                             high ? high + i : stele_cpu_zeros, count - i);
-    _mm512_mask_storeu_epi32(words + i, first_lanes(count - i),
-                             _mm512_permutexvar_epi16(order, both));
+    for (; i + LANES <= count; i += LANES)
+        pair_some(words + i, halves, first + i, LANES);
+    if (i < count) pair_some(words + i, halves, first + i, count - i);
 }
 #endif

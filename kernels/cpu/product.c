@@ -45,21 +45,31 @@ void stele_cpu_product(stele_cpu *cpu, const stele_product *p)
                        1, p->panel, (const float *)p->right, 1, p->sums);
 }
 
-void stele_cpu_round(stele_word *words, const float *values, int rows, int depth, stele_type type)
+STELE_VECTORISED static void evaluate(float *restrict out, const stele_terms *terms, size_t first,
+                                      int count)
 {
-    if (type == STELE_BF16)
-        ON_X86(stele_avx512_round(words, values, rows, depth));
-    else
-        memcpy(words, values, sizeof *words * rows * depth);
+    if (!terms->count) memset(out, 0, count * sizeof *out);
+    for (int t = 0; t < terms->count; t++) {
+        const float *in = terms->arrays[t] + first, gain = terms->gains[t];
+        for (int i = 0; i < count; i++)
+            out[i] = t ? out[i] + gain * in[i] : gain * in[i];
+    }
 }
 
-void stele_cpu_pair(stele_word *words, const float *low, const float *high, int count,
-                    stele_type type)
+void stele_cpu_round(stele_word *words, const stele_terms *values, size_t first, int rows,
+                     int depth, stele_type type)
 {
     if (type == STELE_BF16)
-        ON_X86(stele_avx512_pair(words, low, high, count));
-    else if (low)
-        memcpy(words, low, count * sizeof *words);
+        ON_X86(stele_avx512_round(words, values, first, rows, depth));
     else
-        memset(words, 0, count * sizeof *words);
+        evaluate((float *)words, values, first, rows * depth);
+}
+
+void stele_cpu_pair(stele_word *words, const stele_terms *low, const stele_terms *high,
+                    size_t first, int count, stele_type type)
+{
+    if (type == STELE_BF16)
+        ON_X86(stele_avx512_pair(words, low, high, first, count));
+    else
+        evaluate((float *)words, low, first, count);
 }

@@ -31,6 +31,11 @@ static stele_dense seeded_shape(int seed, stele_type type)
     int least = reach > 2 * d.margin ? reach - 2 * d.margin + 1 : 1;
     d.height = least + stele_random_below(&random, room);
     d.width = least + stele_random_below(&random, room);
+    if (seed % 5 < 4) return d;
+    /* The commonest kind of layer, at a size for which the CPU has a way of its own. */
+    d.kernel = 3, d.stride = d.dilation = 1, d.margin = seed % 3;
+    d.inputs = seed % 4 ? 32 : 70, d.outputs = seed % 4 == 1 ? 66 : 32 + seed % 3 * 2;
+    d.height = 23 + stele_random_below(&random, 4), d.width = 24 / d.images;
     return d;
 }
 
@@ -106,8 +111,8 @@ verdict check_dense(stele_backend *backend, int seed)
         errors[d.goal] = error_of(backend, &d, &t, seed % 3 == 0);
     for (int goal = 0; goal < GOALS; goal++)
         free(t.values[goal]), free(t.wanted[goal]);
-    /* cuDNN rounds its results to bf16 as well. */
-    double tolerance = d.type == STELE_BF16 ? 4e-3 : 1e-5;
+    /* cuDNN rounds its results to bf16 as well, and the CPU its mixes of lines. */
+    double tolerance = d.type == STELE_BF16 ? 6e-3 : 1e-5;
     return judge(errors[0] < tolerance && errors[1] < tolerance && errors[2] < tolerance,
                  "%d x %d x %d to %d, kernel %d, stride %d, dilation %d, margin %d: errors of %.1e "
                  "in y, %.1e in x and %.1e in the filter",

@@ -89,7 +89,7 @@ static stele_array *trained_with(int threads, stele_type type)
     omp_set_num_threads(threads);
     stele_backend *backend = must_open(false);
     lesson l = lesson_open(backend, type, 1, NULL);
-    stele_node *y = build(DIP, l, (stele_shape){1, 37, 50, 3}, (stele_network_size){20, 1});
+    stele_node *y = build(DIP, l, (stele_shape){1, 37, 50, 3}, (stele_network_size){32, 1});
     stele_node *loss = stele_nn_add(stele_nn_mean(y), 1, stele_trial_loss(l.graph, l.parameters));
     MUST(stele_graph_finish(l.graph, loss, &err));
     lesson_step(l, 0.01f);
