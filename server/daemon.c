@@ -97,9 +97,9 @@ static int64_t most_of_memory(void)
 static stele_status announce(const daemon_state *state, const stele_service *service,
                              stele_error *err)
 {
-    char key[STELE_KEY_TEXT_SIZE];
+    char key[STELE_KEY_TEXT_SIZE] = "";
     bool needs_key = service->is_exposed && !service->answers_only_probes;
-    if (stele_keys_prepare(key, stele_queue_database(state->queue), needs_key, err))
+    if (needs_key && stele_key_create_first(key, stele_queue_database(state->queue), err))
         return err->status;
     if (needs_key && !service->settings.tls_key)
         stele_log("without TLS, here or in a proxy, keys cross the network in the clear");
@@ -115,6 +115,7 @@ static stele_status start(daemon_state *state, stele_daemon_settings *settings, 
     int listener = -1;
     if (stele_folder_open(&state->folder, settings->data, err) ||
         stele_queue_open(&state->queue, &state->folder, settings->queue, err) ||
+        stele_keys_prepare(stele_queue_database(state->queue), err) ||
         stele_address_listen(&listener, &state->address, err))
         return err->status;
     stele_log("stele " STELE_VERSION " keeps its jobs in %s, and their files in %s",

@@ -90,10 +90,10 @@ static void authorize(stele_exchange *exchange)
 {
     bool is_public = exchange->route->audience == STELE_PUBLIC && !exchange->link.path;
     stele_error err;
-    /* A probe does not depend on the database, and off loopback needs nothing from it. */
-    if (is_public && exchange->service->is_exposed) return;
+    /* So a probe does not depend on the database. */
+    if (is_public && (exchange->service->is_exposed || !stele_origins_objection(exchange))) return;
     if (identify(exchange, &exchange->key, &err)) {
-        if (!is_public) stele_reply_error(exchange, &err);
+        stele_reply_error(exchange, &err);
         return;
     }
     const char *objection = exchange->link.path ? objection_to_link(exchange) : NULL;

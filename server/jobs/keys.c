@@ -38,17 +38,27 @@ static void issue(char text[STELE_KEY_TEXT_SIZE], stele_transaction *transaction
     if (*name) stele_sql(transaction, "DELETE FROM keys WHERE name = ''", "[]");
 }
 
-stele_status stele_keys_prepare(char text[STELE_KEY_TEXT_SIZE], stele_database *database,
-                                bool needs_key, stele_error *err)
+/* Issues `name` unless the statement finds a row. */
+static stele_status issue_unless(char text[STELE_KEY_TEXT_SIZE], stele_database *database,
+                                 const char *name, const char *sql, stele_error *err)
 {
     *text = '\0';
     stele_transaction *transaction = stele_transaction_begin(database, STELE_WRITE);
-    const json_t *any = stele_sql_row(transaction, "SELECT name FROM keys LIMIT 1", "[]");
-    if (needs_key && !*stele_row_text(any, "name"))
-        issue(text, transaction, STELE_OPERATOR);
-    else if (!any)
-        issue((char[STELE_KEY_TEXT_SIZE]){0}, transaction, "");
+    if (!stele_sql_row(transaction, sql, "[]")) issue(text, transaction, name);
     return stele_transaction_end(transaction, err);
+}
+
+stele_status stele_keys_prepare(stele_database *database, stele_error *err)
+{
+    char unused[STELE_KEY_TEXT_SIZE];
+    return issue_unless(unused, database, "", "SELECT name FROM keys LIMIT 1", err);
+}
+
+stele_status stele_key_create_first(char text[STELE_KEY_TEXT_SIZE], stele_database *database,
+                                    stele_error *err)
+{
+    return issue_unless(text, database, STELE_OPERATOR,
+                        "SELECT name FROM keys WHERE name <> '' LIMIT 1", err);
 }
 
 static stele_transaction *begin_change(stele_database *database, const char *name, bool is_new)

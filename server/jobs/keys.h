@@ -18,10 +18,12 @@ typedef struct {
     char link_secret[STELE_KEY_TEXT_SIZE];
 } stele_key;
 
-/* Call at each start. With `needs_key`, and if none was ever made, makes the operator's; else
- * leaves `text` empty. */
-stele_status stele_keys_prepare(char text[STELE_KEY_TEXT_SIZE], stele_database *database,
-                                bool needs_key, stele_error *err);
+/* Call at each start, before any key is looked for. */
+stele_status stele_keys_prepare(stele_database *database, stele_error *err);
+
+/* Makes the operator's, if no key was ever made; else leaves `text` empty. */
+stele_status stele_key_create_first(char text[STELE_KEY_TEXT_SIZE], stele_database *database,
+                                    stele_error *err);
 
 /* A name is never given twice, since its data stays with it. */
 stele_status stele_key_create(char text[STELE_KEY_TEXT_SIZE], stele_database *database,

@@ -53,6 +53,29 @@ START_TEST(uploads_and_collections_stand_for_files)
 }
 END_TEST
 
+#define BOXES                                                                                      \
+    "exemplar_letters={\"images\": [{\"id\": 1, \"file_name\": \"other.png\"}], "                  \
+    "\"categories\": [], \"annotations\": []}"
+
+START_TEST(a_collections_letters_come_along_and_cannot_be_confused)
+{
+    reply made = PUT("/v1/collections/c", .form = LIST("exemplar=@other.png", BOXES));
+    const char *letters = text_of(json_object_get(made.json, "exemplar_letters"), "hash");
+    reply job = GET(submit(LIST(STONE, QUICK, "collection=c", "exemplar=@other.png")),
+                    LIST("Prefer: wait=600"));
+    ck_assert_str_eq(text_of(job.json, "status"), "successful");
+    ck_assert_int_eq(count_of(job, "inputs"), 4);
+    ck_assert(*letters && g_str_equal(text_of(item(job, "inputs", 3), "hash"), letters));
+
+    scratch_write("mine/other.png", "other bytes", 11);
+    assert_problem(
+        POST("/v1/jobs", .form = LIST(STONE, "collection=c", "exemplar=@mine/other.png")), 422,
+        "exemplar", "rename");
+    assert_problem(POST("/v1/jobs", .form = LIST(STONE, "collection=c", "exemplar_letters={}")),
+                   422, "exemplar_letters", "its own");
+}
+END_TEST
+
 START_TEST(a_mask_may_be_a_selector_in_any_body)
 {
     const char *selector = "{\"type\": \"FragmentSelector\", \"value\": \"xywh=22,18,22,18\"}";
@@ -222,6 +245,7 @@ TESTS(protocol)
 {
     tcase_add_checked_fixture(tests, set_up_service, tear_down_service);
     tcase_add_test(tests, uploads_and_collections_stand_for_files);
+    tcase_add_test(tests, a_collections_letters_come_along_and_cannot_be_confused);
     tcase_add_test(tests, a_mask_may_be_a_selector_in_any_body);
     tcase_add_test(tests, a_repeat_gets_the_same_job_after_a_restart_too);
     tcase_add_test(tests, a_stream_follows_a_job_to_its_end);
