@@ -29,6 +29,7 @@ paths:
               description: The job, as `</v1/jobs/ID>; rel="monitor"`. A failed job has it too.
               schema: {type: string}
           content:
+            application/octet-stream: {schema: {$ref: '#/components/schemas/Bytes'}}
             image/png: {}
             image/tiff: {}
             image/jp2: {}
@@ -72,6 +73,7 @@ paths:
               description: The job, as `</v1/jobs/ID>; rel="monitor"`.
               schema: {type: string}
           content:
+            application/octet-stream: {schema: {$ref: '#/components/schemas/Bytes'}}
             image/png: {}
         default: {$ref: '#/components/responses/Problem'}
 
@@ -206,6 +208,7 @@ paths:
         '200':
           description: The job's result.
           content:
+            application/octet-stream: {schema: {$ref: '#/components/schemas/Bytes'}}
             image/png: {}
             image/tiff: {}
             image/jp2: {}
@@ -276,8 +279,9 @@ paths:
             schema:
               type: object
               required: [file]
+              additionalProperties: false
               properties:
-                file: {type: string, format: binary}
+                file: {type: string, format: binary, minLength: 1}
       responses:
         '201': {$ref: '#/components/responses/Upload'}
         default: {$ref: '#/components/responses/Problem'}
@@ -334,9 +338,9 @@ paths:
     post:
       operationId: createCollection
       summary: Keep a set of exemplars and their letters under a new name
-      description: The name may also be a field of the body. One that is taken gives 409.
+      description: A name that is taken gives 409.
       parameters:
-        - {name: name, in: query, schema: {$ref: '#/components/schemas/Name'}}
+        - {name: name, in: query, required: true, schema: {$ref: '#/components/schemas/Name'}}
       requestBody: {$ref: '#/components/requestBodies/Exemplars'}
       responses:
         '201': {$ref: '#/components/responses/Collection'}
@@ -403,6 +407,7 @@ paths:
               properties:
                 path:
                   type: string
+                  pattern: '^/(v1/jobs|v1/uploads|iiif)(/[-A-Za-z0-9._,:!^]+)+$'
                   description: '`/v1/jobs/ID`, `/v1/uploads/HASH`, `/iiif/HASH`, or a path beneath one.'
                 seconds: {type: integer, minimum: 1, maximum: 31622400, default: 3600}
       responses:
@@ -484,6 +489,7 @@ paths:
         '200':
           description: The view, of at most 25 megapixels.
           content:
+            application/octet-stream: {schema: {$ref: '#/components/schemas/Bytes'}}
             image/jpeg: {}
             image/png: {}
         default: {$ref: '#/components/responses/Problem'}
@@ -707,6 +713,7 @@ components:
           schema:
             type: object
             required: [exemplar]
+            additionalProperties: false
             properties:
               exemplar: {type: array, minItems: 1, items: {type: string, format: binary}}
               exemplar_letters: {type: string, format: binary}
@@ -714,6 +721,7 @@ components:
           schema:
             type: object
             required: [exemplar]
+            additionalProperties: false
             properties:
               exemplar:
                 oneOf:
@@ -753,6 +761,7 @@ components:
     Png:
       description: The picture.
       content:
+        application/octet-stream: {schema: {$ref: '#/components/schemas/Bytes'}}
         image/png: {}
     Ok:
       description: It is.
@@ -816,7 +825,7 @@ components:
 
     EncodedFile:
       oneOf:
-        - {type: string, description: 'A file in base64, or a base64 `data:` URI.'}
+        - {type: string, minLength: 1, description: 'A file in base64, or a base64 `data:` URI.'}
         - $ref: '#/components/schemas/UploadedFile'
 
     UploadedFile:
@@ -827,6 +836,13 @@ components:
       properties:
         upload: {$ref: '#/components/schemas/Sha256'}
         name: {type: string, description: In place of the name that it was sent with.}
+
+    Bytes:
+      type: string
+      format: binary
+      description: >-
+        A file, for client generators that know no other type of one. The answer's `Content-Type`
+        is one of the others listed.
 
     Sha256: {type: string, pattern: '^[0-9a-f]{64}$'}
 

@@ -185,6 +185,18 @@ static size_t read_spool(void *buffer, size_t size, void *spool)
     return fread(buffer, 1, size, spool);
 }
 
+static stele_status fail_parsing(const json_error_t *fault, stele_error *err)
+{
+    enum json_error_code code = json_error_code(fault);
+    if (code == json_error_null_character || code == json_error_null_byte_in_key ||
+        code == json_error_numeric_overflow)
+        return stele_fail(err, STELE_ERR_INPUT, NULL,
+                          "the JSON has a NUL or too large a number at line %d, column %d",
+                          fault->line, fault->column);
+    return stele_fail(err, STELE_ERR_SYNTAX, NULL, "broken JSON at line %d, column %d: %s",
+                      fault->line, fault->column, fault->text);
+}
+
 static stele_status finish_document(void *reader, stele_error *err)
 {
     document *document = reader;
@@ -194,9 +206,7 @@ static stele_status finish_document(void *reader, stele_error *err)
     json_error_t fault;
     json_auto_t *root =
         json_load_callback(read_spool, document->spool, JSON_REJECT_DUPLICATES, &fault);
-    if (!root)
-        return stele_fail(err, STELE_ERR_SYNTAX, NULL, "broken JSON at line %d, column %d: %s",
-                          fault.line, fault.column, fault.text);
+    if (!root) return fail_parsing(&fault, err);
     if (!json_is_object(root))
         return stele_fail(err, STELE_ERR_SYNTAX, NULL, "the JSON body must be an object");
     return read_members(document->submission, root, err);

@@ -47,6 +47,7 @@ static const refusal before_a_job[] = {
 
     {JSON("{\"image\": "), 400, "", "line 1"},
     {JSON(""), 400, "", "broken JSON"},
+    {JSON("{\"note\": \"\\u0000\"}"), 422, "", "NUL"},
     {JSON("[]"), 400, "", "object"},
     {JSON("{\"seed\": 1, \"seed\": 2}"), 400, "", "duplicate"},
     {JSON("{\"image\": \"stone.png\"}"), 422, "image", "base64"},
