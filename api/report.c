@@ -157,6 +157,19 @@ static json_t *source_json(const stele_source *source)
                      number(source->scale));
 }
 
+static json_t *metric_weights_json(const stele_metrics *metrics)
+{
+    json_t *array = json_array();
+    for (int network = 0; network < STELE_LPIPS_NETWORKS; network++)
+        for (size_t i = 0; i < G_N_ELEMENTS(*metrics->weights); i++) {
+            const stele_weights_used *used = &metrics->weights[network][i];
+            if (used->name)
+                array = append(array,
+                               json_pack("{s:s, s:s}", "name", used->name, "sha256", used->sha256));
+        }
+    return array;
+}
+
 static json_t *provenance_json(const stele_findings *findings)
 {
     const stele_synthesis *synthesis = &findings->synthesis;
@@ -176,6 +189,7 @@ static json_t *provenance_json(const stele_findings *findings)
     object = put(object, "reference", source_json(&findings->reference));
     object = put(object, "reference_text", source_json(&findings->reference_text));
     if (findings->before.name) object = put(object, "before", source_json(&findings->before));
+    object = put(object, "metric_weights", metric_weights_json(&findings->metrics));
     object = put(object, "versions",
                  json_pack("{s:s, s:s, s:s}", "stele", STELE_VERSION, "libvips",
                            vips_version_string(), "libpng", png_get_libpng_ver(NULL)));

@@ -3,6 +3,7 @@
 #include "engine/metrics/fidelity.h"
 #include "engine/metrics/legibility.h"
 #include "engine/metrics/likeness.h"
+#include "engine/metrics/lpips.h"
 
 static stele_status measure_picture(stele_scores *scores, const stele_picture *picture,
                                     const stele_comparison *comparison, const stele_watch *watch,
@@ -19,12 +20,13 @@ static stele_status measure_all(stele_metrics *out, stele_engine *engine,
                                 const stele_comparison *comparison, const stele_watch *watch,
                                 stele_error *err)
 {
-    (void)engine;
     stele_status status = STELE_OK;
     for (int i = 0; !status && i < out->count; i++) {
         stele_scores_start(&out->of[i]);
         status = measure_picture(&out->of[i], comparison->judged[i], comparison, watch, err);
     }
+    if (!status && comparison->reference)
+        status = stele_lpips_measure(out, engine, comparison, watch, err);
     if (!status && (comparison->reference || comparison->reference_text))
         status = stele_legibility_measure(out, comparison, watch, err);
     return status;

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 
+#include "engine/hash.h"
 #include "engine/text/ocr.h"
 
 /* A picture metric's masked twin comes right after it. */
@@ -51,6 +52,13 @@ void stele_scores_excuse(stele_scores *scores, stele_metric first, stele_metric 
 
 enum { STELE_AFTER, STELE_BEFORE, STELE_MOST_JUDGED };
 
+typedef enum { STELE_ON_VGG, STELE_ON_ALEXNET, STELE_LPIPS_NETWORKS } stele_lpips_network;
+
+typedef struct {
+    const char *name; /* Static; NULL where none were used. */
+    char sha256[STELE_HASH_SIZE];
+} stele_weights_used;
+
 typedef struct {
     int count; /* Of the pictures judged. */
     stele_scores of[STELE_MOST_JUDGED];
@@ -58,6 +66,7 @@ typedef struct {
     bool text_given; /* It is reference_text, not Tesseract's reading of the reference. */
     bool guided;     /* Much the same text guided the restoration. */
     char language[STELE_LANGUAGE_SIZE];
+    stele_weights_used weights[STELE_LPIPS_NETWORKS][2]; /* The network's, and its heads'. */
 } stele_metrics;
 
 /* Accepts all zero, and leaves it so. */

@@ -29,9 +29,8 @@ static bool has_layer(const stele_safetensors_header *header, int layer)
     return json_object_get(header->entries, name_of(layer, "weight").text) != NULL;
 }
 
-static stele_status add_convolution(stele_features *features,
-                                    const stele_safetensors_header *header, int layer,
-                                    stele_error *err)
+stele_status stele_features_add(stele_features *features, const stele_safetensors_header *header,
+                                int layer, int kernel, stele_error *err)
 {
     stele_stored_tensor *weight = &features->tensors[features->count], *bias = weight + 1;
     int inputs = features->count ? features->tensors[features->count - 1].shape[0] : 3;
@@ -42,9 +41,9 @@ static stele_status add_convolution(stele_features *features,
     if (status) return status;
 
     int outputs = weight->shape[0];
-    if (memcmp(weight->shape, (int[]){outputs, inputs, 3, 3}, sizeof weight->shape) != 0)
-        return stele_fail(err, STELE_ERR_MODEL, NULL, "%s is not a 3 x 3 filter of %d channels",
-                          weight->name, inputs);
+    if (memcmp(weight->shape, (int[]){outputs, inputs, kernel, kernel}, sizeof weight->shape) != 0)
+        return stele_fail(err, STELE_ERR_MODEL, NULL, "%s is not a %d x %d filter of %d channels",
+                          weight->name, kernel, kernel, inputs);
     if (outputs % STELE_VGG_WIDTH_STEP != 0 || outputs > MOST_WIDTH)
         return stele_fail(err, STELE_ERR_MODEL, NULL,
                           "%s has %d outputs, not a multiple of %d up to %d", weight->name, outputs,
@@ -73,7 +72,7 @@ stele_status stele_features_find(stele_features *features, const stele_safetenso
     for (int block = 0, layer = 0; block < STELE_FEATURE_BLOCKS; block++, layer++) {
         if (block >= STELE_VGG_BLOCKS && !has_layer(header, layer)) break;
         do {
-            stele_status status = add_convolution(features, header, layer, err);
+            stele_status status = stele_features_add(features, header, layer, 3, err);
             if (status) return status;
             layer += 2;
         } while (++features->depth[block] < STELE_VGG_MOST_DEPTH && has_layer(header, layer));

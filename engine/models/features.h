@@ -1,4 +1,4 @@
-/* VGG's convolutions as timm and torchvision store them: features.N.weight and features.N.bias. */
+/* Convolutions as timm and torchvision store them: features.N.weight and features.N.bias. */
 #ifndef STELE_ENGINE_MODELS_FEATURES_H
 #define STELE_ENGINE_MODELS_FEATURES_H
 
@@ -15,7 +15,11 @@ typedef struct {
     stele_stored_tensor tensors[2 * STELE_FEATURE_BLOCKS * STELE_VGG_MOST_DEPTH];
 } stele_features;
 
-/* Checks names and shapes. The caller then points each tensor at its bytes. */
+/* Appends a layer's weight and bias, if the filter is `kernel` square and fits the one before. */
+stele_status stele_features_add(stele_features *features, const stele_safetensors_header *header,
+                                int layer, int kernel, stele_error *err);
+
+/* Finds a VGG's, and checks names and shapes. The caller then points each tensor at its bytes. */
 stele_status stele_features_find(stele_features *features, const stele_safetensors_header *header,
                                  stele_error *err);
 

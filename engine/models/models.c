@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "engine/models/features.h"
+#include "engine/models/catalogue.h"
 
 const char *const stele_backbone_names[STELE_BACKBONES] = {"vgg19", "vgg16"};
 
@@ -18,7 +18,7 @@ char *stele_models_folder(void)
     return g_build_filename(g_get_user_cache_dir(), "stele", "models", NULL);
 }
 
-char *stele_backbone_path(const char *name)
+char *stele_model_path(const char *name)
 {
     char *folder = stele_models_folder();
     char *path = g_strdup_printf("%s/%s.safetensors", folder, name);
@@ -26,9 +26,9 @@ char *stele_backbone_path(const char *name)
     return path;
 }
 
-bool stele_backbone_installed(const char *name)
+bool stele_model_installed(const char *name)
 {
-    char *path = stele_backbone_path(name);
+    char *path = stele_model_path(name);
     struct stat entry;
     bool installed = lstat(path, &entry) == 0;
     g_free(path);
@@ -39,7 +39,7 @@ stele_status stele_backbone_choose(const char **name, const char *wanted, stele_
 {
     for (int i = 0; i < STELE_BACKBONES; i++) {
         *name = stele_backbone_names[i];
-        if ((!wanted || strcmp(wanted, *name) == 0) && stele_backbone_installed(*name))
+        if ((!wanted || strcmp(wanted, *name) == 0) && stele_model_installed(*name))
             return STELE_OK;
     }
     *name = NULL;
@@ -80,7 +80,7 @@ stele_status stele_trained_check(const char *name, stele_error *err)
 
 static stele_status map_file(GMappedFile **out, const char *name, stele_error *err)
 {
-    char *path = stele_backbone_path(name);
+    char *path = stele_model_path(name);
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* A pipe must not hang us. */
     stele_status status = STELE_OK;
     if (file < 0) {
@@ -128,55 +128,63 @@ static stele_backbone *copy_weights(const stele_features *features)
     return backbone;
 }
 
-static stele_status read_backbone(stele_backbone **out, const char *name, const char *file,
-                                  const stele_safetensors_header *header, stele_error *err)
+static stele_status read_model(stele_model *model, const char *name, const char *file,
+                               const stele_safetensors_header *header, stele_error *err)
 {
-    stele_features features;
-    stele_status status = stele_features_find(&features, header, err);
-    if (status) return status;
-    const char *network = stele_features_network(&features, STELE_VGG_BLOCKS);
-    if (network && strcmp(network, name) != 0) /* Reports would name the wrong one. */
+    stele_features *features = &model->features;
+    const char *held = NULL;
+    if (stele_catalogue_find(&held, features, header, err)) return err->status;
+    if (held && strcmp(held, name) != 0) /* Reports would name the wrong one. */
         return stele_fail(err, STELE_ERR_MODEL, NULL, "it holds %s, so name it %s.safetensors",
-                          network, network);
+                          held, held);
+    if (!held && !g_str_has_prefix(name, "vgg"))
+        return stele_fail(err, STELE_ERR_MODEL, NULL, "it holds a VGG");
 
-    for (int i = 0; i < features.count; i++)
-        features.tensors[i].bytes = file + features.tensors[i].offset;
-    char sha256[STELE_HASH_SIZE];
-    status = stele_features_check(sha256, &features, err);
-    if (status) return status;
+    for (int i = 0; i < features->count; i++)
+        features->tensors[i].bytes = file + features->tensors[i].offset;
+    if (stele_features_check(model->sha256, features, err)) return err->status;
     const char *recorded = stele_features_recorded_sha256(header);
-    if (recorded && strcmp(recorded, sha256) != 0)
+    if (recorded && strcmp(recorded, model->sha256) != 0)
         return stele_fail(err, STELE_ERR_MODEL, NULL, "it has changed since it was fetched");
-
-    stele_backbone *backbone = *out = copy_weights(&features);
-    if (!backbone) return stele_fail_memory(err);
-    backbone->name = name;
-    memcpy(backbone->sha256, sha256, sizeof sha256);
     const char *revision = stele_features_recorded_revision(header);
     if (revision && g_str_is_ascii(revision))
-        g_strlcpy(backbone->revision, revision, sizeof backbone->revision);
+        g_strlcpy(model->revision, revision, sizeof model->revision);
     return STELE_OK;
+}
+
+stele_status stele_model_open(stele_model *out, const char *name, stele_error *err)
+{
+    *out = (stele_model){0};
+    stele_safetensors_header header = {0};
+    stele_status status = map_file(&out->mapping, name, err);
+    if (status) goto done;
+    const char *file = g_mapped_file_get_contents(out->mapping);
+    status = stele_safetensors_parse(&header, file, g_mapped_file_get_length(out->mapping), err);
+    if (status) goto done;
+    status = read_model(out, name, file, &header, err);
+done:
+    stele_safetensors_clear(&header);
+    if (status != STELE_ERR_MODEL) return status;
+    return stele_fail(err, status, NULL, "cannot use %s.safetensors: %s", name, err->detail);
+}
+
+void stele_model_close(stele_model *model)
+{
+    g_clear_pointer(&model->mapping, g_mapped_file_unref);
 }
 
 stele_status stele_backbone_open(stele_backbone **out, const char *name, stele_error *err)
 {
-    *out = NULL;
+    stele_model model = {0};
     stele_status status = stele_backbone_choose(&name, name, err);
-    if (status) return status;
-
-    GMappedFile *mapping = NULL;
-    stele_safetensors_header header = {0};
-    status = map_file(&mapping, name, err);
-    if (status) goto done;
-    const char *file = g_mapped_file_get_contents(mapping);
-    status = stele_safetensors_parse(&header, file, g_mapped_file_get_length(mapping), err);
-    if (status) goto done;
-    status = read_backbone(out, name, file, &header, err);
-done:
-    stele_safetensors_clear(&header);
-    if (mapping) g_mapped_file_unref(mapping);
-    if (status != STELE_ERR_MODEL) return status;
-    return stele_fail(err, status, NULL, "cannot use %s.safetensors: %s", name, err->detail);
+    if (!status) status = stele_model_open(&model, name, err);
+    stele_backbone *backbone = *out = status ? NULL : copy_weights(&model.features);
+    stele_model_close(&model);
+    if (!backbone) return status ? status : stele_fail_memory(err);
+    backbone->name = name;
+    memcpy(backbone->sha256, model.sha256, sizeof model.sha256);
+    memcpy(backbone->revision, model.revision, sizeof model.revision);
+    return STELE_OK;
 }
 
 void stele_backbone_close(stele_backbone *backbone)

@@ -118,14 +118,16 @@ done:
 }
 
 /* Ctrl-C waits the moment that this takes, or it would strand the temporary file. */
-static stele_status install(const char *name, GBytes *contents, stele_error *err)
+stele_status stele_model_install(const char *name, GBytes *contents, stele_error *err)
 {
-    if (stele_backbone_installed(name)) return STELE_OK; /* The user's own, put there meanwhile. */
+    if (stele_model_installed(name)) return STELE_OK; /* The user's own, put there meanwhile. */
     sigset_t all, before;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
 
-    char *path = stele_backbone_path(name);
+    char *path = stele_model_path(name);
+    g_autofree char *folder = stele_models_folder();
+    g_mkdir_with_parents(folder, 0777); /* If that fails, so does the saving. */
     GError *failure = NULL;
     stele_status status = STELE_OK;
     if (!g_file_set_contents_full(
@@ -163,12 +165,12 @@ stele_status stele_backbone_fetch(const char *name, bool *withheld, stele_error 
     GBytes *contents = NULL;
 
     stele_status status = lock_folder(&lock, err);
-    if (status || stele_backbone_installed(name)) goto done;
+    if (status || stele_model_installed(name)) goto done;
     status = stele_hub_open(&file, repository, "model.safetensors", err);
     if (status) goto done;
     status = download(&contents, name, &file, err);
     if (status) goto done;
-    status = install(name, contents, err);
+    status = stele_model_install(name, contents, err);
 done:
     *withheld = file.withheld;
     g_bytes_unref(contents);

@@ -120,16 +120,11 @@ static stele_status fail_request(const stele_hub_file *file, const char *cause, 
                       file->repository, cause);
 }
 
-stele_status stele_hub_open(stele_hub_file *file, const char *repository, const char *name,
-                            stele_error *err)
+CURL *stele_hub_client(const char *url)
 {
-    *file = (stele_hub_file){.repository = repository, .name = name, .revision = "main"};
-    bool plain = g_str_has_prefix(endpoint(), "http://");
-    if (!plain && !g_str_has_prefix(endpoint(), "https://"))
-        return stele_fail(err, STELE_ERR_OPTION, "HF_ENDPOINT",
-                          "HF_ENDPOINT must begin with https:// or http://");
-    CURL *curl = file->curl = curl_easy_init();
-    if (!curl) return stele_fail_memory(err);
+    bool plain = g_str_has_prefix(url, "http://");
+    CURL *curl = curl_easy_init();
+    if (!curl) return NULL;
     curl_easy_setopt(curl, CURLOPT_USERAGENT, "stele/" STELE_VERSION);
     curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, plain ? "http,https" : "https");
     curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 1L);
@@ -137,6 +132,18 @@ stele_status stele_hub_open(stele_hub_file *file, const char *repository, const 
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
     curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1024L);
     curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, stall_seconds());
+    return curl;
+}
+
+stele_status stele_hub_open(stele_hub_file *file, const char *repository, const char *name,
+                            stele_error *err)
+{
+    *file = (stele_hub_file){.repository = repository, .name = name, .revision = "main"};
+    if (!g_str_has_prefix(endpoint(), "http://") && !g_str_has_prefix(endpoint(), "https://"))
+        return stele_fail(err, STELE_ERR_OPTION, "HF_ENDPOINT",
+                          "HF_ENDPOINT must begin with https:// or http://");
+    CURL *curl = file->curl = stele_hub_client(endpoint());
+    if (!curl) return stele_fail_memory(err);
 
     /* Some caches name the commit only in reply to HEAD. Whatever its status, GET will decide. */
     curl_easy_setopt(curl, CURLOPT_NOBODY, 1L);

@@ -22,6 +22,10 @@ typedef struct {
     char etag[128];
 } stele_hub_file;
 
+/* A handle that follows redirects, never from HTTPS down to HTTP, and gives up on a stall. The
+ * caller owns it; NULL when memory ran out. */
+CURL *stele_hub_client(const char *url);
+
 /* Borrows both strings. Close the file afterwards, even on failure. */
 stele_status stele_hub_open(stele_hub_file *file, const char *repository, const char *name,
                             stele_error *err);

@@ -1,48 +1,56 @@
-/* `stele models`: fetches and lists the weights. */
+/* `stele models`: fetches, imports and lists the weights. */
 #include "server/cli/models.h"
 
 #include <glib.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "engine/models/checkpoint.h"
 #include "engine/models/models.h"
 #include "server/cli/commands.h"
 #include "server/cli/fetch.h"
 #include "server/cli/flags.h"
+#include "server/cli/imports.h"
 
 void stele_models_help(void)
 {
-    puts("Usage: stele models fetch [vgg19 | vgg16]\n"
+    puts("Usage: stele models fetch [vgg19 | vgg16 | lpips | alexnet]\n"
+         "       stele models import FILE...\n"
          "       stele models list\n"
          "\n"
-         "fetch  Downloads VGG19's convolutions (80 MB) from Hugging Face. If the hub withholds\n"
-         "       them, takes VGG16's (59 MB) and says so. Never replaces a file.\n"
-         "list   Checks the installed weights, and prints their revisions and hashes.\n"
+         "fetch   Downloads VGG19's convolutions (80 MB) from Hugging Face. If the hub withholds\n"
+         "        them, takes VGG16's (59 MB) and says so. `lpips` takes all that metric needs:\n"
+         "        VGG16, its makers' heads, and AlexNet if that can be had.\n"
+         "import  Installs one of those from a .safetensors or .pth file, or from the lpips\n"
+         "        package's wheel. No pickle is executed.\n"
+         "list    Checks the installed weights, and prints their revisions and hashes.\n"
+         "\n"
+         "No command replaces a file.\n"
          "\n"
          "STELE_MODELS             The folder of weights (default: ~/.cache/stele/models)\n"
          "HF_ENDPOINT              A mirror of https://huggingface.co\n"
+         "STELE_LPIPS_URL          A copy of the lpips package's wheel\n"
+         "STELE_ALEXNET_URL        A copy of torchvision's AlexNet\n"
          "HF_HUB_DOWNLOAD_TIMEOUT  Seconds before a stalled download fails (default: 30)");
 }
 
-static stele_status list_backbone(const char *name, bool is_default, stele_error *err)
+static stele_status list_model(const char *name, bool is_default, stele_error *err)
 {
-    if (!stele_backbone_installed(name)) {
+    if (!stele_model_installed(name)) {
         printf("%s  not installed\n", name);
         return STELE_OK;
     }
-    char *path = stele_backbone_path(name);
-    stele_backbone *backbone = NULL;
-    stele_status status = stele_backbone_open(&backbone, name, err);
+    char *path = stele_model_path(name);
+    stele_model model;
+    stele_status status = stele_model_open(&model, name, err);
     if (status) {
         printf("%s  broken: %s\n", name, path);
         stele_fail(err, status, NULL, "%s; remove it, and run `stele models fetch`", err->detail);
     } else {
         printf("%s  %s%s\n", name, path, is_default ? " (the default)" : "");
-        printf("       revision %s\n", *backbone->revision ? backbone->revision : "not recorded");
-        printf("       sha256   %s\n", backbone->sha256);
+        printf("       revision %s\n", *model.revision ? model.revision : "not recorded");
+        printf("       sha256   %s\n", model.sha256);
     }
-    stele_backbone_close(backbone);
+    stele_model_close(&model);
     g_free(path);
     return status;
 }
@@ -65,12 +73,14 @@ static void list_trained(const char *name)
 
 stele_status stele_models_list(stele_error *err)
 {
+    static const char *const for_lpips[] = {"alexnet", "lpips-vgg", "lpips-alex"};
     const char *best = NULL;
     stele_status status = stele_backbone_choose(&best, NULL, err);
-    for (int i = 0; i < STELE_BACKBONES; i++) {
-        const char *name = stele_backbone_names[i];
+    for (size_t i = 0; i < STELE_BACKBONES + G_N_ELEMENTS(for_lpips); i++) {
+        const char *name =
+            i < STELE_BACKBONES ? stele_backbone_names[i] : for_lpips[i - STELE_BACKBONES];
         stele_error failure = {0};
-        if (list_backbone(name, name == best, &failure) && !status) {
+        if (list_model(name, name == best, &failure) && !status) {
             *err = failure;
             status = failure.status;
         }
@@ -92,33 +102,58 @@ static stele_status fetch_best(stele_error *err)
     return stele_backbone_fetch("vgg16", &withheld, err);
 }
 
-static stele_status fetch_named(const char *name, stele_error *err)
+static stele_status fetch_lpips(stele_error *err)
 {
     bool withheld = false;
+    if (stele_backbone_fetch("vgg16", &withheld, err) || stele_fetch_heads(err)) return err->status;
+    if (stele_fetch_alexnet(err))
+        fprintf(stderr, "AlexNet is not available, so lpips_alex will be null: %s.\n", err->detail);
+    return STELE_OK;
+}
+
+static stele_status fetch(const char *name, stele_error *err)
+{
+    bool withheld = false;
+    if (!name) return fetch_best(err);
+    if (g_str_equal(name, "lpips")) return fetch_lpips(err);
+    if (g_str_equal(name, "alexnet")) return stele_fetch_alexnet(err);
     for (int i = 0; i < STELE_BACKBONES; i++)
-        if (strcmp(name, stele_backbone_names[i]) == 0)
+        if (g_str_equal(name, stele_backbone_names[i]))
             return stele_backbone_fetch(name, &withheld, err);
-    return stele_fail(err, STELE_ERR_OPTION, NULL, "unknown model '%s'; choose vgg19 or vgg16",
-                      name);
+    return stele_fail(err, STELE_ERR_OPTION, NULL,
+                      "unknown model '%s'; choose vgg19, vgg16, lpips or alexnet", name);
+}
+
+/* It has done its work even if a backbone is still to come. */
+static stele_status import(char *const *paths, stele_error *err)
+{
+    if (!*paths) return stele_fail(err, STELE_ERR_OPTION, NULL, "import needs a file");
+    for (; *paths; paths++)
+        if (stele_import_file(*paths, err)) return err->status;
+    stele_models_list(err);
+    return STELE_OK;
 }
 
 stele_status stele_models_command(char **words, stele_error *err)
 {
-    bool fetch = false;
-    const char *name = NULL;
+    enum { LIST, FETCH, IMPORT, ACTIONS };
+    static const char *const actions[ACTIONS] = {"list", "fetch", "import"};
+    static const unsigned most_arguments[ACTIONS] = {0, 1, UINT_MAX};
+    int action = LIST;
+    g_autoptr(GPtrArray) arguments = g_ptr_array_new();
     stele_flags flags = {.words = words};
-    for (int position = 0; stele_flags_remain(&flags); position++) {
+    for (bool first = true; stele_flags_remain(&flags); first = false) {
         stele_flag flag;
         if (stele_flags_next(&flags, &flag, err)) return err->status;
-        bool plain = !flag.name[0];
-        if (plain && position == 0 && strcmp(flag.value, "fetch") == 0)
-            fetch = true;
-        else if (plain && position == 1 && fetch)
-            name = flag.value;
-        else if (!plain || position > 0 || strcmp(flag.value, "list") != 0)
+        while (first && action < ACTIONS && !g_str_equal(flag.value, actions[action]))
+            action++;
+        if (*flag.name || action == ACTIONS || (!first && arguments->len == most_arguments[action]))
             return stele_flag_refuse(&flag, "models", err);
+        if (!first) g_ptr_array_add(arguments, (char *)flag.value);
     }
+    g_ptr_array_add(arguments, NULL);
 
-    if (fetch && (name ? fetch_named(name, err) : fetch_best(err))) return err->status;
+    if (action == IMPORT) return import((char **)arguments->pdata, err);
+    if (action == FETCH && fetch(arguments->pdata[0], err)) return err->status;
     return stele_models_list(err);
 }
