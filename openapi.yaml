@@ -259,6 +259,45 @@ paths:
         '409': {$ref: '#/components/responses/NoResult'}
         default: {$ref: '#/components/responses/Problem'}
 
+  /v1/jobs/{id}/report.html:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    get:
+      operationId: getReportPage
+      summary: Fetch the report as a page, with pictures and charts
+      responses:
+        '200':
+          description: One page, which loads nothing else.
+          content:
+            text/html: {}
+        '409': {$ref: '#/components/responses/NoResult'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/jobs/{id}/bag:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    get:
+      operationId: getBag
+      summary: Fetch the inputs, outputs and reports as a bag
+      responses:
+        '200':
+          description: A zipped BagIt bag with PREMIS. It is made as it is sent, so it has no stated length.
+          content:
+            application/zip: {}
+        '409': {$ref: '#/components/responses/NoResult'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/jobs/{id}/iiif/manifest.json:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    get:
+      operationId: getManifest
+      summary: Fetch a IIIF manifest of the original and the restoration
+      responses:
+        '200':
+          description: A manifest of the Presentation API 3. With a key, the URLs in it are signed links.
+          content:
+            application/ld+json: {}
+        '409': {$ref: '#/components/responses/NoResult'}
+        default: {$ref: '#/components/responses/Problem'}
+
   /v1/uploads:
     post:
       operationId: createUpload
@@ -1170,7 +1209,7 @@ components:
           type: object
           description: >-
             Paths by name: `self`, `events`; `cancel` until the job ends; and once it has succeeded `result`
-            and `report`, with `mask` and `marked` for a restoration.
+            and `report`, with `mask`, `marked`, `html`, `bag` and `manifest` for a restoration.
           additionalProperties: {type: string}
 
     Report:

@@ -35,6 +35,9 @@ static json_t *links_json(const stele_job *job)
     if (!g_str_equal(job->kind, stele_kind_names[STELE_KIND_RESTORE])) return links;
     add_link(links, job, "mask");
     add_link(links, job, "marked");
+    add_link(links, job, "bag");
+    json_object_set_new(links, "html", json_sprintf("/v1/jobs/%s/report.html", job->id));
+    json_object_set_new(links, "manifest", json_sprintf("/v1/jobs/%s/iiif/manifest.json", job->id));
     return links;
 }
 

@@ -4,6 +4,7 @@
 
 #include "api/archive/members.h"
 #include "api/build.h"
+#include "engine/tiles/view.h"
 
 static const char *const treatments[][2] = {
     {"strokes", "strokes mended from what survives"},
@@ -51,8 +52,7 @@ static json_t *metadata_json(const json_t *report)
     array = append(array, entry("Method", verbatim(stele_member_text(report, "method"))));
     array = append(
         array, entry("Stele", verbatim(stele_member_text(report, "provenance/versions/stele"))));
-    STELE_EACH(warning, stele_member(report, "warnings"))
-    {
+    STELE_EACH (warning, stele_member(report, "warnings")) {
         if (json_is_true(stele_member(warning, "needs_review")))
             array = append(array,
                            entry("Needs review", verbatim(stele_member_text(warning, "detail"))));
@@ -60,18 +60,25 @@ static json_t *metadata_json(const json_t *report)
     return array;
 }
 
-static json_t *image_json(const char *service, const char *label)
-{
-    return json_pack("{s:o, s:s, s:s, s:o, s:[{s:s, s:s, s:s}]}", "id",
-                     json_sprintf("%s/full/max/0/default.jpg", service), "type", "Image", "format",
-                     "image/jpeg", "label", english(label), "service", "id", service, "type",
-                     "ImageService3", "profile", "level2");
-}
-
 static json_t *sized(json_t *resource, const json_t *report)
 {
     resource = put(resource, "width", json_incref(stele_member(report, "provenance/image/width")));
     return put(resource, "height", json_incref(stele_member(report, "provenance/image/height")));
+}
+
+static json_t *image_json(const json_t *report, const char *service, const char *label)
+{
+    json_t *image = json_pack("{s:o, s:s, s:s, s:o, s:[{s:s, s:s, s:s}]}", "id",
+                              json_sprintf("%s/full/max/0/default.jpg", service), "type", "Image",
+                              "format", "image/jpeg", "label", english(label), "service", "id",
+                              service, "type", "ImageService3", "profile", "level2");
+    /* Past its limits the service's `max` is smaller than the canvas, and a viewer asks its size.
+     */
+    double width = stele_member_number(report, "provenance/image/width");
+    double height = stele_member_number(report, "provenance/image/height");
+    bool whole =
+        width * height <= STELE_IIIF_MOST_PIXELS && fmax(width, height) <= STELE_IIIF_LONGEST_SIDE;
+    return whole ? sized(image, report) : image;
 }
 
 /* An array of one page. Takes the items. */
@@ -83,10 +90,9 @@ static json_t *pages_json(const char *canvas, const char *name, json_t *items)
 
 static json_t *painting_json(const json_t *report, const char *canvas, stele_manifest_links links)
 {
-    json_t *choice =
-        json_pack("{s:s, s:[oo]}", "type", "Choice", "items",
-                  sized(image_json(links.original, "Original photograph"), report),
-                  sized(image_json(links.restored, "Restoration, partly made up"), report));
+    json_t *choice = json_pack("{s:s, s:[oo]}", "type", "Choice", "items",
+                               image_json(report, links.original, "Original photograph"),
+                               image_json(report, links.restored, "Restoration, partly made up"));
     return json_pack("[{s:s+, s:s, s:s, s:o, s:s}]", "id", canvas, "/painting/1", "type",
                      "Annotation", "motivation", "painting", "body", choice, "target", canvas);
 }
@@ -96,8 +102,7 @@ static char *letters_in(const json_t *report, stele_box box)
 {
     GString *text = g_string_new(NULL);
     const json_t *letter = NULL;
-    STELE_EACH(letter, stele_member(report, "letters"))
-    {
+    STELE_EACH (letter, stele_member(report, "letters")) {
         if (!stele_member_is(letter, "status", "supplied")) continue;
         stele_box at = stele_member_box(letter, "box");
         int x = at.x + at.width / 2 - box.x, y = at.y + at.height / 2 - box.y;
@@ -127,8 +132,7 @@ static json_t *regions_json(const json_t *report, const char *canvas)
 {
     json_t *array = json_array();
     const json_t *region = NULL;
-    STELE_EACH(region, stele_member(report, "regions"))
-    {
+    STELE_EACH (region, stele_member(report, "regions")) {
         stele_box box = stele_member_box(region, "box");
         array = append(array, json_pack("{s:o, s:s, s:s, s:o, s:o}", "id",
                                         json_sprintf("%s/regions/%zu", canvas, region_at + 1),

@@ -17,6 +17,9 @@ void stele_abandon_job(stele_exchange *exchange);
 /* iiif.c */
 stele_handler stele_get_image_base, stele_get_image;
 
+/* archive.c */
+stele_handler stele_get_report_html, stele_get_bag, stele_get_manifest;
+
 /* jobs.c */
 stele_handler stele_list_jobs, stele_cancel_job, stele_delete_job;
 stele_handler stele_get_output; /* The one that the route's last segment names. */

@@ -19,6 +19,11 @@ const stele_route stele_routes[] = {
     {"GET", "/v1/jobs/{id}/report", STELE_OWN_JOB, .answer = stele_get_output, STELE_ASIDE},
     {"GET", "/v1/jobs/{id}/mask", STELE_OWN_JOB, .answer = stele_get_output, STELE_ASIDE},
     {"GET", "/v1/jobs/{id}/marked", STELE_OWN_JOB, .answer = stele_get_output, STELE_ASIDE},
+    {"GET", "/v1/jobs/{id}/report.html", STELE_OWN_JOB, .answer = stele_get_report_html,
+     STELE_ASIDE},
+    {"GET", "/v1/jobs/{id}/bag", STELE_OWN_JOB, .answer = stele_get_bag, STELE_ASIDE},
+    {"GET", "/v1/jobs/{id}/iiif/manifest.json", STELE_OWN_JOB, .answer = stele_get_manifest,
+     STELE_ASIDE},
 
     {"POST", "/v1/uploads", STELE_KEYED, stele_create_upload, .body = STELE_FILE},
     {"GET", "/v1/uploads", STELE_KEYED, .answer = stele_list_holdings, STELE_ASIDE},

@@ -24,7 +24,7 @@ bool stele_needs_are_met(const char *needs, bool has_gpu)
         const char *colon = strchr(*word, ':');
         if (!colon) continue;
         /* Backbones and trained weights alike are NAME.safetensors among the models. */
-        if (g_str_has_prefix(*word, "device:") ? !has_gpu : !stele_backbone_installed(colon + 1))
+        if (g_str_has_prefix(*word, "device:") ? !has_gpu : !stele_model_installed(colon + 1))
             return false;
     }
     return true;
@@ -39,7 +39,7 @@ void stele_means_announce(stele_queue *queue)
 {
     stele_transaction *transaction = stele_transaction_begin(queue->database, STELE_WRITE_UNSYNCED);
     for (int i = 0; i < STELE_BACKBONES; i++)
-        if (stele_backbone_installed(stele_backbone_names[i]))
+        if (stele_model_installed(stele_backbone_names[i]))
             stele_sql(
                 transaction,
                 "INSERT INTO means VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET seen = $2",

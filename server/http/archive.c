@@ -1,0 +1,137 @@
+/* A restoration's documents, each made from its stored report when it is asked for. */
+#include <unistd.h>
+
+#include "api/archive/bag.h"
+#include "api/archive/html.h"
+#include "api/archive/manifest.h"
+#include "api/archive/markup.h"
+#include "api/archive/members.h"
+#include "server/http/handlers.h"
+#include "server/jobs/blobs.h"
+#include "server/log.h"
+
+enum { BAG_BLOCK = 1 << 18 };
+
+/* On success the caller owns *out. */
+static stele_status load_output(json_t **out, const stele_exchange *exchange, const char *role,
+                                stele_error *err)
+{
+    stele_queue *queue = exchange->service->queue;
+    stele_stored_file file;
+    int fd = -1;
+    if (!g_str_equal(exchange->job.kind, stele_kind_names[STELE_KIND_RESTORE]))
+        return stele_fail(err, STELE_ERR_STATE, NULL,
+                          "only a restoration has this document, and this job's kind is %s",
+                          exchange->job.kind);
+    if (stele_queue_file(queue, exchange->owner, exchange->job.id, STELE_OUTPUT, role, &file,
+                         err) ||
+        stele_blob_open(&fd, queue, file.hash, err))
+        return err->status;
+    g_autoptr(GMappedFile) mapping = g_mapped_file_new_from_fd(fd, FALSE, NULL);
+    close(fd);
+    if (mapping)
+        *out = json_loadb(g_mapped_file_get_contents(mapping), g_mapped_file_get_length(mapping), 0,
+                          NULL);
+    return *out ? STELE_OK
+                : stele_fail(err, STELE_ERR_IO, NULL, "the job's %s cannot be read", role);
+}
+
+/* A job of an earlier release has no previews. */
+static stele_status load_both(json_t **report, json_t **previews, const stele_exchange *exchange,
+                              stele_error *err)
+{
+    if (load_output(report, exchange, "report", err)) return err->status;
+    stele_status status = load_output(previews, exchange, "previews", err);
+    return status == STELE_ERR_STATE ? STELE_OK : status;
+}
+
+void stele_get_report_html(stele_exchange *exchange)
+{
+    stele_error err;
+    json_auto_t *report = NULL, *previews = NULL;
+    if (load_both(&report, &previews, exchange, &err)) {
+        stele_reply_error(exchange, &err);
+        return;
+    }
+    g_autoptr(GBytes) page = stele_report_html(report, previews);
+    stele_reply(exchange, MHD_HTTP_OK, "text/html; charset=utf-8",
+                MHD_create_response_from_buffer(g_bytes_get_size(page),
+                                                (void *)g_bytes_get_data(page, NULL),
+                                                MHD_RESPMEM_MUST_COPY));
+    stele_reply_header(exchange, "Content-Security-Policy", STELE_PAGE_POLICY);
+}
+
+/* All are opened now, so that the reply neither waits for a store nor suffers from a deletion. */
+static stele_status fill_bag(stele_bag *bag, const stele_exchange *exchange, stele_error *err)
+{
+    stele_queue *queue = exchange->service->queue;
+    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(stele_stored_file));
+    if (stele_queue_files(queue, exchange->owner, exchange->job.id, files, err)) return err->status;
+    for (unsigned i = 0; i < files->len; i++) {
+        const stele_stored_file *file = &g_array_index(files, stele_stored_file, i);
+        int fd = -1;
+        if (stele_blob_open(&fd, queue, file->hash, err)) return err->status;
+        (file->direction == STELE_INPUT ? stele_bag_add_input
+                                        : stele_bag_add_output)(bag, file->role, fd);
+    }
+    return STELE_OK;
+}
+
+/* A failure breaks the reply off, so that no client takes a part for the whole. */
+static ssize_t read_bag(void *bag, uint64_t position, char *buffer, size_t size)
+{
+    (void)position;
+    stele_error err;
+    if (!stele_bag_read(bag, buffer, &size, &err))
+        return size ? (ssize_t)size : MHD_CONTENT_READER_END_OF_STREAM;
+    stele_log("%s", err.detail);
+    return MHD_CONTENT_READER_END_WITH_ERROR;
+}
+
+static void free_bag(void *bag)
+{
+    stele_bag_free(bag);
+}
+
+void stele_get_bag(stele_exchange *exchange)
+{
+    stele_error err;
+    json_auto_t *report = NULL, *previews = NULL;
+    stele_status status = load_both(&report, &previews, exchange, &err);
+    stele_bag *bag = status ? NULL : stele_bag_new(report, previews, exchange->job.finished);
+    if (status || fill_bag(bag, exchange, &err)) {
+        stele_bag_free(bag);
+        stele_reply_error(exchange, &err);
+        return;
+    }
+    struct MHD_Response *response =
+        MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, BAG_BLOCK, read_bag, bag, free_bag);
+    stele_reply(exchange, MHD_HTTP_OK, "application/zip", response);
+    stele_reply_header(exchange, "Content-Disposition", "attachment; filename=\"%s.zip\"",
+                       stele_bag_name(bag));
+    if (!response) stele_bag_free(bag);
+}
+
+static char *url_of(const stele_exchange *exchange, const char *folder, const char *name)
+{
+    g_autofree char *path = g_strconcat(folder, name, NULL);
+    return stele_exchange_url(exchange, path);
+}
+
+void stele_get_manifest(stele_exchange *exchange)
+{
+    stele_error err;
+    json_auto_t *report = NULL;
+    if (load_output(&report, exchange, "report", &err)) {
+        stele_reply_error(exchange, &err);
+        return;
+    }
+    g_autofree char *job = url_of(exchange, "/v1/jobs/", exchange->job.id);
+    g_autofree char *original =
+        url_of(exchange, "/iiif/", stele_member_text(report, "provenance/image/sha256"));
+    g_autofree char *restored =
+        url_of(exchange, "/iiif/", stele_member_text(report, "provenance/result/sha256"));
+    stele_reply_json(exchange, MHD_HTTP_OK,
+                     stele_manifest_json(report, (stele_manifest_links){job, original, restored}));
+    stele_reply_header(exchange, "Content-Type", STELE_MANIFEST_TYPE);
+}
