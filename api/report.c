@@ -1,8 +1,12 @@
 #include "api/report.h"
 
+#include <lcms2.h>
 #include <math.h>
+#include <openjpeg.h>
 #include <png.h>
+#include <tiffio.h>
 #include <vips/vips.h>
+#include <zlib.h>
 
 #include "api/build.h"
 #include "api/evidence.h"
@@ -170,6 +174,19 @@ static json_t *metric_weights_json(const stele_metrics *metrics)
     return array;
 }
 
+/* Of all that can change a result's bytes or a score. */
+static json_t *versions_json(const stele_findings *findings)
+{
+    const char *tiff = TIFFGetVersion() + strcspn(TIFFGetVersion(), G_CSET_DIGITS);
+    int lcms = cmsGetEncodedCMMversion();
+    bool read = *findings->widths.language || *findings->metrics.language;
+    return json_pack("{s:s, s:s, s:s, s:s, s:s%, s:s, s:o, s:s*}", "stele", STELE_VERSION,
+                     "libvips", vips_version_string(), "libpng", png_get_libpng_ver(NULL), "zlib",
+                     zlibVersion(), "libtiff", tiff, strcspn(tiff, "\n"), "openjpeg", opj_version(),
+                     "lcms2", json_sprintf("%d.%d", lcms / 1000, lcms % 1000 / 10), "tesseract",
+                     read ? stele_ocr_version() : NULL);
+}
+
 static json_t *provenance_json(const stele_findings *findings)
 {
     const stele_synthesis *synthesis = &findings->synthesis;
@@ -190,9 +207,7 @@ static json_t *provenance_json(const stele_findings *findings)
     object = put(object, "reference_text", source_json(&findings->reference_text));
     if (findings->before.name) object = put(object, "before", source_json(&findings->before));
     object = put(object, "metric_weights", metric_weights_json(&findings->metrics));
-    object = put(object, "versions",
-                 json_pack("{s:s, s:s, s:s}", "stele", STELE_VERSION, "libvips",
-                           vips_version_string(), "libpng", png_get_libpng_ver(NULL)));
+    object = put(object, "versions", versions_json(findings));
     if (*findings->model_sha256)
         object = put(object, "model",
                      json_pack("{s:s, s:s}", "name", findings->options.model, "sha256",

@@ -80,6 +80,13 @@ stele_status stele_ocr_open(stele_ocr **out, const char *language, stele_error *
     return status;
 }
 
+const char *stele_ocr_version(void)
+{
+    void *library = dlopen(LIBRARY, RTLD_LAZY | RTLD_NOLOAD);
+    __typeof__(TessVersion) *version = library ? dlsym(library, "TessVersion") : NULL;
+    return version ? version() : NULL;
+}
+
 void stele_ocr_close(stele_ocr *ocr)
 {
     if (ocr && ocr->api) ocr->BaseAPIDelete(ocr->api);

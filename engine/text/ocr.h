@@ -27,6 +27,9 @@ typedef struct {
  * On success the caller owns *out; on failure *out is NULL. Use it from one thread at a time. */
 stele_status stele_ocr_open(stele_ocr **out, const char *language, stele_error *err);
 
+/* Static; NULL unless this process has loaded Tesseract. */
+const char *stele_ocr_version(void);
+
 /* Accepts NULL. */
 void stele_ocr_close(stele_ocr *ocr);
 

@@ -31,13 +31,14 @@ stele_status stele_download_file(GBytes **out, const stele_download *file, stele
     curl_easy_setopt(curl, CURLOPT_FAILONERROR, 1L);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, receive);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, &got);
+    char cause[CURL_ERROR_SIZE] = "";
+    curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, cause);
     CURLcode code = curl_easy_perform(curl);
     curl_easy_cleanup(curl);
 
     g_autoptr(GBytes) bytes = g_string_free_to_bytes(got.bytes);
     if (code && code != CURLE_WRITE_ERROR)
-        return stele_fail(err, STELE_ERR_IO, NULL, "cannot download %s: %s", name,
-                          curl_easy_strerror(code));
+        return stele_fail(err, STELE_ERR_IO, NULL, "cannot download %s: %s", name, cause);
     g_autofree char *sha256 = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
     if (!g_str_has_prefix(sha256, file->sha256))
         return stele_fail(err, STELE_ERR_MODEL, NULL, "what came as %s has not its makers' hash",

@@ -6,6 +6,7 @@
 #include "api/archive/manifest.h"
 #include "api/archive/markup.h"
 #include "api/archive/members.h"
+#include "api/save.h"
 #include "server/http/handlers.h"
 #include "server/jobs/blobs.h"
 #include "server/log.h"
@@ -45,6 +46,22 @@ static stele_status load_both(json_t **report, json_t **previews, const stele_ex
     return status == STELE_ERR_STATE ? STELE_OK : status;
 }
 
+/* Takes them. NULL counts as running out of memory. */
+static void reply_bytes(stele_exchange *exchange, const char *media_type, GBytes *bytes)
+{
+    stele_error err;
+    g_autoptr(GBytes) held = bytes;
+    if (!held) {
+        stele_fail_memory(&err);
+        stele_reply_error(exchange, &err);
+        return;
+    }
+    stele_reply(exchange, MHD_HTTP_OK, media_type,
+                MHD_create_response_from_buffer(g_bytes_get_size(held),
+                                                (void *)g_bytes_get_data(held, NULL),
+                                                MHD_RESPMEM_MUST_COPY));
+}
+
 void stele_get_report_html(stele_exchange *exchange)
 {
     stele_error err;
@@ -53,11 +70,7 @@ void stele_get_report_html(stele_exchange *exchange)
         stele_reply_error(exchange, &err);
         return;
     }
-    g_autoptr(GBytes) page = stele_report_html(report, previews);
-    stele_reply(exchange, MHD_HTTP_OK, "text/html; charset=utf-8",
-                MHD_create_response_from_buffer(g_bytes_get_size(page),
-                                                (void *)g_bytes_get_data(page, NULL),
-                                                MHD_RESPMEM_MUST_COPY));
+    reply_bytes(exchange, "text/html; charset=utf-8", stele_report_html(report, previews));
     stele_reply_header(exchange, "Content-Security-Policy", STELE_PAGE_POLICY);
 }
 
@@ -131,7 +144,7 @@ void stele_get_manifest(stele_exchange *exchange)
         url_of(exchange, "/iiif/", stele_member_text(report, "provenance/image/sha256"));
     g_autofree char *restored =
         url_of(exchange, "/iiif/", stele_member_text(report, "provenance/result/sha256"));
-    stele_reply_json(exchange, MHD_HTTP_OK,
-                     stele_manifest_json(report, (stele_manifest_links){job, original, restored}));
-    stele_reply_header(exchange, "Content-Type", STELE_MANIFEST_TYPE);
+    json_auto_t *manifest =
+        stele_manifest_json(report, (stele_manifest_links){job, original, restored});
+    reply_bytes(exchange, STELE_MANIFEST_TYPE, stele_json_bytes(manifest));
 }

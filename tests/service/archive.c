@@ -22,7 +22,8 @@ START_TEST(a_restoration_has_a_page_a_bag_and_a_manifest)
     ck_assert(same_body(zip, GET(text_of(links, "bag"))));
 
     reply manifest = GET(text_of(links, "manifest"));
-    const char *hash = keep(g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)restored.body, restored.size));
+    const char *hash = keep(g_compute_checksum_for_data(
+        G_CHECKSUM_SHA256, (const guchar *)restored.body, restored.size));
     ck_assert(g_str_has_prefix(header_of(manifest, "Content-Type"), "application/ld+json"));
     ck_assert_ptr_nonnull(strstr(manifest.body, format("/iiif/%s/full/max/0/default.jpg", hash)));
 }
@@ -32,13 +33,15 @@ START_TEST(an_evaluation_does_not_wait_behind_a_restoration)
 {
     const char *endless = submit(LIST(ENDLESS));
     await_status(endless, "running");
-    reply scored = POST("/v1/evaluate", .form = LIST(STONE, "reference=@image.png", "before=@image.png"));
+    reply scored =
+        POST("/v1/evaluate", .form = LIST(STONE, "reference=@image.png", "before=@image.png"));
     ck_assert_int_eq(scored.status, 200);
     ck_assert_double_eq(json_number_value(json_object_get(scored.json, "ssim_masked")), 1);
     ck_assert(json_is_object(json_object_get(scored.json, "metrics_before")));
     assert_problem(GET(format("%s/bag", job_of(scored))), 409, "", "only a restoration");
     assert_problem(GET(format("%s/report.html", endless)), 409, "", "running");
-    assert_problem(POST("/v1/evaluate", .form = LIST("image=@image.png")), 422, "reference", "missing");
+    assert_problem(POST("/v1/evaluate", .form = LIST("image=@image.png")), 422, "reference",
+                   "missing");
 }
 END_TEST
 

@@ -23,7 +23,8 @@ static int check_manifest(GHashTable *bag, const char *name, GChecksumType type)
         const char *path = strstr(lines[count], "  ") + 2;
         const GString *file = g_hash_table_lookup(bag, path);
         ck_assert_msg(file, "the bag lacks %s", path);
-        ck_assert(g_str_has_prefix(lines[count], keep(g_compute_checksum_for_data(type, (guchar *)file->str, file->len))));
+        ck_assert(g_str_has_prefix(
+            lines[count], keep(g_compute_checksum_for_data(type, (guchar *)file->str, file->len))));
     }
     return count;
 }
@@ -47,7 +48,8 @@ GHashTable *unpack_valid_bag(const void *zip, size_t size)
     archive_read_free(archive);
 
     ck_assert(g_str_has_prefix(bagged(bag, "bagit.txt"), "BagIt-Version: 1.0\n"));
-    ck_assert(strstr(bagged(bag, "bag-info.txt"), keep(g_strdup_printf("\nPayload-Oxum: %zu.%d\n", octets, payload))));
+    ck_assert(strstr(bagged(bag, "bag-info.txt"),
+                     keep(g_strdup_printf("\nPayload-Oxum: %zu.%d\n", octets, payload))));
     ck_assert_int_eq(check_manifest(bag, "manifest-sha256.txt", G_CHECKSUM_SHA256), payload);
     ck_assert_int_eq(check_manifest(bag, "manifest-sha512.txt", G_CHECKSUM_SHA512), payload);
     ck_assert_int_eq(check_manifest(bag, "tagmanifest-sha512.txt", G_CHECKSUM_SHA512), 4);

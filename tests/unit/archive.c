@@ -25,10 +25,15 @@ static bool is_xml(const char *text)
 
 START_TEST(the_command_writes_a_page_and_a_whole_bag)
 {
-    raster stone = raster_stone(64, 48, 12, (int[]){150, 140, 130}, 1), mask = raster_mask(64, 48, (stele_box){20, 20, 14, 9});
-    const char *image = raster_save(&stone, "λίθος <i>\001.png"), *result = scratch_path("result.tif");
+    raster stone = raster_stone(64, 48, 12, (int[]){150, 140, 130}, 1),
+           mask = raster_mask(64, 48, (stele_box){20, 20, 14, 9});
+    const char *image = raster_save(&stone, "λίθος <i>\001.png"),
+               *result = scratch_path("result.tif");
     use_seeded_models("vgg16");
-    program_result run = RUN_STELE("restore", image, "--mask", raster_save(&mask, "mask.png"), "--exemplar", image, "--iterations", "2", "--identifier", WORDS, "--note", WORDS, "-o", result, "--html", scratch_path("page.html"), "--bag", scratch_path("bag.zip"));
+    program_result run =
+        RUN_STELE("restore", image, "--mask", raster_save(&mask, "mask.png"), "--exemplar", image,
+                  "--iterations", "2", "--identifier", WORDS, "--note", WORDS, "-o", result,
+                  "--html", scratch_path("page.html"), "--bag", scratch_path("bag.zip"));
     ck_assert_msg(run.status == 0, "%s", run.err);
 
     const char *page = read_file(scratch_path("page.html"), NULL);
@@ -45,17 +50,25 @@ START_TEST(the_command_writes_a_page_and_a_whole_bag)
     ck_assert(g_hash_table_contains(bag, "data/outputs/marked.png"));
     const char *premis = bagged(bag, "data/metadata/premis.xml");
     ck_assert(is_xml(premis));
-    ck_assert(strstr(premis, "<originalName>data/outputs/restored.tiff<") && strstr(premis, "has source"));
+    ck_assert(strstr(premis, "<originalName>data/outputs/restored.tiff<") &&
+              strstr(premis, "has source"));
     ck_assert_ptr_null(strstr(bagged(bag, "bag-info.txt"), "\nPayload-Oxum: 1.1"));
 }
 END_TEST
 
 START_TEST(a_large_picture_is_previewed_whole_and_from_closer)
 {
-    raster stone = raster_random(2500, 24, 1, 65535, 1), mask = raster_mask(2500, 24, (stele_box){1900, 8, 9, 9});
+    raster stone = raster_random(2500, 24, 1, 65535, 1),
+           mask = raster_mask(2500, 24, (stele_box){1900, 8, 9, 9});
     use_seeded_models("vgg16");
-    ck_assert_int_eq(RUN_STELE("restore", raster_save(&stone, "a.png"), "--mask", raster_save(&mask, "m.png"), "--method=mesa", "--layer-weights=equal", "--letter-height=8", "--iterations=0", "-o", scratch_path("b.png"), "--html", scratch_path("page.html")).status, 0);
-    g_auto(GStrv) parts = g_strsplit(read_file(scratch_path("page.html"), NULL), "<img src=\"data:image/jpeg;base64,", -1);
+    ck_assert_int_eq(RUN_STELE("restore", raster_save(&stone, "a.png"), "--mask",
+                               raster_save(&mask, "m.png"), "--method=mesa",
+                               "--layer-weights=equal", "--letter-height=8", "--iterations=0", "-o",
+                               scratch_path("b.png"), "--html", scratch_path("page.html"))
+                         .status,
+                     0);
+    g_auto(GStrv) parts = g_strsplit(read_file(scratch_path("page.html"), NULL),
+                                     "<img src=\"data:image/jpeg;base64,", -1);
     ck_assert_uint_eq(g_strv_length(parts), 1 + 6);
     for (int i = 1; i <= 6; i++) {
         gsize size = 0;
@@ -63,19 +76,26 @@ START_TEST(a_large_picture_is_previewed_whole_and_from_closer)
         const guchar *jpeg = g_base64_decode_inplace(parts[i], &size);
         raster shown = raster_load(scratch_write(keep(g_strdup_printf("%d.jpg", i)), jpeg, size));
         ck_assert_int_eq(shown.width, i <= 3 ? 1200 : 9 + 2 * 64);
-        if (i == 6) ck_assert_double_gt(raster_mean(&shown, (stele_box){66, 10, 5, 5}, 0), raster_mean(&shown, (stele_box){66, 10, 5, 5}, 1) + 40);
+        if (i == 6)
+            ck_assert_double_gt(raster_mean(&shown, (stele_box){66, 10, 5, 5}, 0),
+                                raster_mean(&shown, (stele_box){66, 10, 5, 5}, 1) + 40);
     }
 }
 END_TEST
 
 static const char *const names[][2] = {
-    {"../../etc/passwd", "_._.._etc_passwd"}, {"..", "__"}, {"", "image"}, {"a%0A\r\nb ", "a_0A__b_"},
-    {"C:\\stone.tif", "C__stone.tif"}, {"e\u0301 1.png", "é 1.png"},
+    {"../../etc/passwd", "_._.._etc_passwd"},
+    {"..", "__"},
+    {"", "image"},
+    {"a%0A\r\nb ", "a_0A__b_"},
+    {"C:\\stone.tif", "C__stone.tif"},
+    {"e\u0301 1.png", "é 1.png"},
 };
 
 START_TEST(a_name_stays_one_name)
 {
-    ck_assert_str_eq(keep(stele_layout_input("image", 0, names[_i][0])), keep(g_strconcat("data/inputs/image/", names[_i][1], NULL)));
+    ck_assert_str_eq(keep(stele_layout_input("image", 0, names[_i][0])),
+                     keep(g_strconcat("data/inputs/image/", names[_i][1], NULL)));
 }
 END_TEST
 
@@ -86,7 +106,8 @@ START_TEST(a_file_that_has_changed_is_not_bagged)
     stele_bag_add_input(bag, "image", open(scratch_write("a", "other", 5), O_RDONLY));
     stele_error err = {0};
     char block[64];
-    for (size_t size = sizeof block; size && !stele_bag_read(bag, block, &size, &err);) {}
+    for (size_t size = sizeof block; size && !stele_bag_read(bag, block, &size, &err);) {
+    }
     ck_assert_ptr_nonnull(strstr(err.detail, "has changed"));
     stele_bag_free(bag);
 }
@@ -94,11 +115,13 @@ END_TEST
 
 static json_t *lettered_report(void)
 {
-    return json_pack(
-        "{s:{s:s, s:s}, s:{s:{s:i, s:i}}, s:[{s:[iiii], s:s}], s:[{s:s, s:s, s:s, s:[iiii], s:{s:s, s:[iiii]}}]}",
-        "options", "identifier", WORDS, "rights", "https://creativecommons.org/licenses/by/4.0/", "provenance", "image",
-        "width", 90, "height", 60, "regions", "box", 1, 2, 30, 40, "treatment", "letters", "letters", "character", "Ω",
-        "line", "<2>", "status", "supplied", "box", 5, 5, 20, 30, "source", "name", "<b>.png", "box", 7, 8, 9, 10);
+    return json_pack("{s:{s:s, s:s}, s:{s:{s:i, s:i}}, s:[{s:[iiii], s:s}], s:[{s:s, s:s, s:s, "
+                     "s:[iiii], s:{s:s, s:[iiii]}}]}",
+                     "options", "identifier", WORDS, "rights",
+                     "https://creativecommons.org/licenses/by/4.0/", "provenance", "image", "width",
+                     90, "height", 60, "regions", "box", 1, 2, 30, 40, "treatment", "letters",
+                     "letters", "character", "Ω", "line", "<2>", "status", "supplied", "box", 5, 5,
+                     20, 30, "source", "name", "<b>.png", "box", 7, 8, 9, 10);
 }
 
 START_TEST(the_page_gives_each_letters_source)
@@ -120,7 +143,8 @@ START_TEST(the_manifest_offers_a_choice_and_marks_the_regions)
         {"items.0.items.0.items.0.body.items.0.service.0.id", "o"},
         {"items.0.items.0.items.0.body.items.1.id", "r/full/max/0/default.jpg"},
         {"items.0.annotations.0.items.0.target", "j/iiif/canvas#xywh=1,2,30,40"},
-        {"items.0.annotations.0.items.0.body.value", "Made up: letters drawn because the reading gives them (Ω)."},
+        {"items.0.annotations.0.items.0.body.value",
+         "Made up: letters drawn because the reading gives them (Ω)."},
         {"rights", "http://creativecommons.org/licenses/by/4.0/"},
     };
     for (int i = 0; i < COUNT(members); i++)
@@ -129,7 +153,8 @@ START_TEST(the_manifest_offers_a_choice_and_marks_the_regions)
 }
 END_TEST
 
-static const char *const series[] = {"[]", "[0]", "[3, 3, 3]", "[null, 1e-30, 2e12]", "[-1, 0.5]", "[1e-9, 1.1e-9]"};
+static const char *const series[] = {
+    "[]", "[0]", "[3, 3, 3]", "[null, 1e-30, 2e12]", "[-1, 0.5]", "[1e-9, 1.1e-9]"};
 
 START_TEST(any_numbers_make_a_chart)
 {
@@ -138,7 +163,8 @@ START_TEST(any_numbers_make_a_chart)
     stele_chart_curve(page, (stele_chart_labels){"<", "&", ""}, values);
     stele_chart_histogram(page, (stele_chart_labels){"", "", ""}, values, values);
     ck_assert(is_xml(g_string_append(page, "</p>")->str));
-    ck_assert_msg(!strstr(page->str, "nan") && !strstr(page->str, "inf") && page->len < 8000, "%s", page->str);
+    ck_assert_msg(!strstr(page->str, "nan") && !strstr(page->str, "inf") && page->len < 8000, "%s",
+                  page->str);
 }
 END_TEST
 

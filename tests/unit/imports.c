@@ -17,11 +17,15 @@ enum { WIDTH = 4, STORED = 1 + WIDTH * STELE_LPIPS_TAPS };
 /* All the heads are views of one storage, in which value i is i. */
 static void add_heads(GString *pickle, char stride)
 {
-    ADD(pickle, "\x80\x02" "ccollections\nOrderedDict\nq\x00)Rq\x01(");
+    ADD(pickle, "\x80\x02"
+                "ccollections\nOrderedDict\nq\x00)Rq\x01(");
     for (int i = 0; i < STELE_LPIPS_TAPS; i++) {
         g_string_append_printf(pickle, "U\x13lin%d.model.1.weight", i);
-        ADD(pickle, "ctorch._utils\n_rebuild_tensor_v2\n((U\x07storagectorch\nFloatStorage\nU\x01" "7U\x03" "cpu");
-        g_string_append_printf(pickle, "K%ctQK%c(K\x01K%cK\x01K\x01t(K%cK%cK\x01K\x01t", STORED, 1 + i * WIDTH, WIDTH, WIDTH, stride);
+        ADD(pickle, "ctorch._utils\n_rebuild_tensor_v2\n((U\x07storagectorch\nFloatStorage\nU\x01"
+                    "7U\x03"
+                    "cpu");
+        g_string_append_printf(pickle, "K%ctQK%c(K\x01K%cK\x01K\x01t(K%cK%cK\x01K\x01t", STORED,
+                               1 + i * WIDTH, WIDTH, WIDTH, stride);
         ADD(pickle, "\x89h\x00)RtR");
     }
     ADD(pickle, "u.");
@@ -36,9 +40,11 @@ static void add_values(GString *file)
 static GString *old_form(char stride)
 {
     GString *file = g_string_new(NULL);
-    ADD(file, "\x80\x02\x8a\x0a\x6c\xfc\x9c\x46\xf9\x20\x6a\xa8\x50\x19.\x80\x02M\xe9\x03.\x80\x02}.");
+    ADD(file,
+        "\x80\x02\x8a\x0a\x6c\xfc\x9c\x46\xf9\x20\x6a\xa8\x50\x19.\x80\x02M\xe9\x03.\x80\x02}.");
     add_heads(file, stride);
-    ADD(file, "\x80\x02]U\x01" "7a.");
+    ADD(file, "\x80\x02]U\x01"
+              "7a.");
     g_string_append_len(file, (const char *)&(uint64_t){STORED}, sizeof(uint64_t));
     add_values(file);
     return file;
@@ -48,7 +54,8 @@ static GString *zipped(const char *const paths[2], GString *const members[2])
 {
     stele_zip *zip = stele_zip_new(0);
     for (int i = 0; i < 2; i++)
-        ck_assert(stele_zip_begin(zip, paths[i], (int64_t)members[i]->len) && stele_zip_write(zip, members[i]->str, members[i]->len));
+        ck_assert(stele_zip_begin(zip, paths[i], (int64_t)members[i]->len) &&
+                  stele_zip_write(zip, members[i]->str, members[i]->len));
     ck_assert(stele_zip_finish(zip));
     char bytes[1 << 13];
     size_t size = stele_zip_take(zip, bytes, sizeof bytes);
@@ -62,8 +69,10 @@ static GString *in_form(int form)
     add_heads(pickle, 1);
     add_values(values);
     if (form == 0) return g_steal_pointer(&old);
-    if (form == 1) return zipped((const char *[]){"a/data.pkl", "a/data/7"}, (GString *[]){pickle, values});
-    return zipped((const char *[]){"lpips/weights/v0.1/vgg.pth", "lpips/weights/v0.1/alex.pth"}, (GString *[]){old, old});
+    if (form == 1)
+        return zipped((const char *[]){"a/data.pkl", "a/data/7"}, (GString *[]){pickle, values});
+    return zipped((const char *[]){"lpips/weights/v0.1/vgg.pth", "lpips/weights/v0.1/alex.pth"},
+                  (GString *[]){old, old});
 }
 
 static program_result import(GString *file)
@@ -97,11 +106,14 @@ END_TEST
 
 START_TEST(a_call_in_a_pickle_is_not_made)
 {
-    g_autoptr(GString) pickle = g_string_new("\x80\x02" "cos\nmkdir\nX");
+    g_autoptr(GString) pickle = g_string_new("\x80\x02"
+                                             "cos\nmkdir\nX");
     const char *folder = scratch_path("made");
     g_string_append_len(pickle, (const char *)&(uint32_t){(uint32_t)strlen(folder)}, 4);
     g_string_append_printf(pickle, "%s\x85R.", folder);
-    ck_assert_int_eq(import(zipped((const char *[]){"a/data.pkl", "a/b"}, (GString *[]){pickle, pickle})).status, 2);
+    ck_assert_int_eq(
+        import(zipped((const char *[]){"a/data.pkl", "a/b"}, (GString *[]){pickle, pickle})).status,
+        2);
     ck_assert(!g_file_test(folder, G_FILE_TEST_EXISTS));
 }
 END_TEST
@@ -133,7 +145,7 @@ START_TEST(a_download_with_another_hash_is_not_installed)
 {
     mock_hub *hub = mock_hub_start();
     hub->vgg16.file = g_string_free_to_bytes(in_form(2));
-    const char *url = keep(g_strconcat(getenv("HF_ENDPOINT"), "/timm/vgg16.tv_in1k/resolve/main/model.safetensors", NULL));
+    const char *url = keep(g_build_path("/", getenv("HF_ENDPOINT"), "files/vgg16", NULL));
     setenv("STELE_LPIPS_URL", url, 1);
     setenv("STELE_ALEXNET_URL", url, 1);
     const char *folder = use_seeded_models("vgg16");

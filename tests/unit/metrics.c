@@ -25,13 +25,16 @@ static double ssim_at(const raster *a, const raster *b, int x, int y, int band)
     for (int down = -5; down <= 5; down++)
         for (int across = -5; across <= 5; across++) {
             double weight = exp(-(across * across + down * down) / 4.5);
-            double p = sample(a, x + across, y + down, band), q = sample(b, x + across, y + down, band);
+            double p = sample(a, x + across, y + down, band),
+                   q = sample(b, x + across, y + down, band);
             total += weight, mean_a += weight * p, mean_b += weight * q;
             squares += weight * (p * p + q * q), products += weight * p * q;
         }
     mean_a /= total, mean_b /= total;
-    double means = mean_a * mean_a + mean_b * mean_b, covariance = products / total - mean_a * mean_b;
-    return (2 * mean_a * mean_b + 1e-4) * (2 * covariance + 9e-4) / ((means + 1e-4) * (squares / total - means + 9e-4));
+    double means = mean_a * mean_a + mean_b * mean_b,
+           covariance = products / total - mean_a * mean_b;
+    return (2 * mean_a * mean_b + 1e-4) * (2 * covariance + 9e-4) /
+           ((means + 1e-4) * (squares / total - means + 9e-4));
 }
 
 static double error_at(const raster *a, const raster *b, int x, int y, int band)
@@ -39,7 +42,8 @@ static double error_at(const raster *a, const raster *b, int x, int y, int band)
     return pow(sample(a, x, y, band) - sample(b, x, y, band), 2);
 }
 
-static double mean_of(double (*term)(const raster *, const raster *, int, int, int), const raster *a, const raster *b, stele_box box)
+static double mean_of(double (*term)(const raster *, const raster *, int, int, int),
+                      const raster *a, const raster *b, stele_box box)
 {
     double sum = 0;
     for (int y = box.y; y < box.y + box.height; y++)
@@ -64,13 +68,18 @@ START_TEST(psnr_and_ssim_follow_their_formulas)
     int width = pairs[_i].width, height = pairs[_i].height;
     raster truth = raster_random(width, height, pairs[_i].bands, pairs[_i].full, 1);
     raster picture = disturbed(&truth, pairs[_i].changed, 2);
-    stele_box mask = pairs[_i].mask, whole = {0, 0, width, height}, inner = {5, 5, width - 10, height - 10};
+    stele_box mask = pairs[_i].mask, whole = {0, 0, width, height},
+              inner = {5, 5, width - 10, height - 10};
     use_empty_models();
     json_t *metrics = evaluate(&picture, &truth, mask, "auto");
-    ck_assert_double_eq_tol(report_number(metrics, "psnr"), -10 * log10(mean_of(error_at, &picture, &truth, whole)), 1e-4);
-    ck_assert_double_eq_tol(report_number(metrics, "psnr_masked"), -10 * log10(mean_of(error_at, &picture, &truth, mask)), 1e-4);
-    ck_assert_double_eq_tol(report_number(metrics, "ssim"), mean_of(ssim_at, &picture, &truth, inner), 1e-5);
-    ck_assert_double_eq_tol(report_number(metrics, "ssim_masked"), mean_of(ssim_at, &picture, &truth, mask), 1e-5);
+    ck_assert_double_eq_tol(report_number(metrics, "psnr"),
+                            -10 * log10(mean_of(error_at, &picture, &truth, whole)), 1e-4);
+    ck_assert_double_eq_tol(report_number(metrics, "psnr_masked"),
+                            -10 * log10(mean_of(error_at, &picture, &truth, mask)), 1e-4);
+    ck_assert_double_eq_tol(report_number(metrics, "ssim"),
+                            mean_of(ssim_at, &picture, &truth, inner), 1e-5);
+    ck_assert_double_eq_tol(report_number(metrics, "ssim_masked"),
+                            mean_of(ssim_at, &picture, &truth, mask), 1e-5);
 }
 END_TEST
 
@@ -79,7 +88,10 @@ START_TEST(what_cannot_be_taken_is_null_with_a_reason)
     raster tiny = raster_random(5, 5, 3, 255, 1);
     use_empty_models();
     json_t *metrics = evaluate(&tiny, &tiny, (stele_box){1, 1, 2, 2}, "auto");
-    const char *reasons[][2] = {{"psnr", "infinite"}, {"ssim", "11 x 11"}, {"lpips_alex_masked", "stele models fetch lpips"}, {"trs", "no letter"}};
+    const char *reasons[][2] = {{"psnr", "infinite"},
+                                {"ssim", "11 x 11"},
+                                {"lpips_alex_masked", "stele models fetch lpips"},
+                                {"trs", "no letter"}};
     for (int i = 0; i < COUNT(reasons); i++) {
         ck_assert(json_is_null(json_object_get(metrics, reasons[i][0])));
         const json_t *reason = json_object_get(report_at(metrics, "unavailable"), reasons[i][0]);
@@ -92,9 +104,11 @@ END_TEST
 START_TEST(seam_and_grain_tell_a_patch_from_its_surroundings)
 {
     stele_box box = {20, 25, 50, 30};
-    raster sound = raster_stone(96, 80, 200, grey_stone, 1), patched = raster_stone(96, 80, 200, grey_stone, 1);
+    raster sound = raster_stone(96, 80, 200, grey_stone, 1),
+           patched = raster_stone(96, 80, 200, grey_stone, 1);
     raster_fill(&patched, box, (int[]){250, 250, 250});
-    json_t *same = evaluate(&sound, NULL, box, "auto"), *flat = evaluate(&patched, NULL, box, "auto");
+    json_t *same = evaluate(&sound, NULL, box, "auto"),
+           *flat = evaluate(&patched, NULL, box, "auto");
     ck_assert_double_eq_tol(report_number(same, "seam"), 1, 0.2);
     ck_assert_double_eq_tol(report_number(same, "grain"), 1, 0.1);
     ck_assert_double_gt(report_number(flat, "seam"), 5);
@@ -106,8 +120,11 @@ static const struct {
     const char *first, *second;
     int distance;
 } texts[] = {
-    {"kitten", "sitting", 3},  {"HELLO", "HELLO ABCDEF", 6}, {"", "ΑΒ", 2},
-    {"ϲοφόϲ", "σοφός", 0},     {"ἄνθρωπος", "α\u0313\u0301νθρωπος", 0},
+    {"kitten", "sitting", 3},
+    {"HELLO", "HELLO ABCDEF", 6},
+    {"", "ΑΒ", 2},
+    {"ϲοφόϲ", "σοφός", 0},
+    {"ἄνθρωπος", "α\u0313\u0301νθρωπος", 0},
     {"Iulius, f.", "IVLIVS\nF", 0},
 };
 
@@ -127,7 +144,8 @@ START_TEST(edits_obey_the_triangle_inequality)
             for (int i = g_rand_int_range(random, 0, 8); i-- > 0;)
                 words[w][i] = (char)g_rand_int_range(random, 'A', 'D');
         int direct = stele_edit_distance(words[0], words[2]);
-        ck_assert_int_le(direct, stele_edit_distance(words[0], words[1]) + stele_edit_distance(words[1], words[2]));
+        ck_assert_int_le(direct, stele_edit_distance(words[0], words[1]) +
+                                     stele_edit_distance(words[1], words[2]));
         ck_assert_int_eq(direct == 0, g_str_equal(words[0], words[2]));
     }
 }
@@ -146,7 +164,8 @@ END_TEST
 static const char *save_writing(const char *text, const char *name)
 {
     stele_box boxes[32];
-    stele_plane plane = lettering_write((lettering){.height = 30, .lines = 2, .letters = 9, .seed = 1}, text, boxes);
+    stele_plane plane = lettering_write(
+        (lettering){.height = 30, .lines = 2, .letters = 9, .seed = 1}, text, boxes);
     raster picture = raster_black(plane.width, plane.height, 1, 255);
     for (size_t i = 0; i < stele_plane_area(&plane); i++)
         picture.samples[i] = (int)(255 * CLAMP(plane.values[i], 0, 1));
@@ -159,7 +178,9 @@ START_TEST(lost_letters_cost_edits)
     static const char reading[] = "Mart[ialis]\r\nfilio (suo) eh\r\n";
     const char *text = scratch_write("text.txt", reading, strlen(reading));
     use_empty_models();
-    json_t *metrics = printed(RUN_STELE("evaluate", save_writing("MARTIALIS\nFILIOEH", "after.png"), "--before", save_writing("MARTI\nFILIO", "before.png"), "--reference-text", text, "--transcription", text));
+    json_t *metrics = printed(RUN_STELE("evaluate", save_writing("MARTIALIS\nFILIOEH", "after.png"),
+                                        "--before", save_writing("MARTI\nFILIO", "before.png"),
+                                        "--reference-text", text, "--transcription", text));
     ck_assert_str_eq(json_string_value(report_at(metrics, "text.truth")), "MARTIALIS\nFILIOEH");
     ck_assert_double_le(report_number(metrics, "levenshtein"), 3);
     ck_assert_double_ge(report_number(metrics, "metrics_before.levenshtein"), 6);
@@ -178,7 +199,8 @@ START_TEST(a_bad_reference_is_refused_by_name)
     raster picture = raster_black(20, 20, 3, 255), small = raster_black(8, 8, 3, 255);
     raster_save(&small, "small.png");
     const char *value = _i ? scratch_path(mistakes[_i][1]) : mistakes[_i][1];
-    program_result run = RUN_STELE("evaluate", raster_save(&picture, "a.png"), mistakes[_i][0], value);
+    program_result run =
+        RUN_STELE("evaluate", raster_save(&picture, "a.png"), mistakes[_i][0], value);
     ck_assert_int_eq(run.status, 2);
     ck_assert_msg(strstr(run.err, mistakes[_i][2]), "%s", run.err);
     ck_assert_str_eq(run.out, "");
@@ -189,12 +211,14 @@ END_TEST
 static void repeat(json_t *report, const char *image, const char *mask, const char *output)
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_strv_builder_add_many(words, built_path("stele"), "restore", image, "--mask", mask, "-o", output, NULL);
+    g_strv_builder_add_many(words, built_path("stele"), "restore", image, "--mask", mask, "-o",
+                            output, NULL);
     const char *name = NULL;
     json_t *value = NULL;
     json_object_foreach(report_at(report, "options"), name, value)
     {
-        const char *text = json_is_string(value) ? json_string_value(value) : keep(json_dumps(value, JSON_ENCODE_ANY));
+        const char *text = json_is_string(value) ? json_string_value(value)
+                                                 : keep(json_dumps(value, JSON_ENCODE_ANY));
         g_strv_builder_add(words, keep(g_strdup_printf("--%s=%s", name, text)));
     }
     g_auto(GStrv) argv = g_strv_builder_end(words);
@@ -204,15 +228,22 @@ static void repeat(json_t *report, const char *image, const char *mask, const ch
 START_TEST(a_report_scores_its_result_and_repeats_it_without_the_reference)
 {
     stele_box box = {20, 20, 14, 9};
-    raster truth = raster_stone(64, 48, 12, grey_stone, 1), damaged = disturbed(&truth, box, 2), shape = raster_mask(64, 48, box);
-    const char *image = raster_save(&damaged, "image.png"), *mask = raster_save(&shape, "shape.png"), *result = scratch_path("result.png");
+    raster truth = raster_stone(64, 48, 12, grey_stone, 1), damaged = disturbed(&truth, box, 2),
+           shape = raster_mask(64, 48, box);
+    const char *image = raster_save(&damaged, "image.png"),
+               *mask = raster_save(&shape, "shape.png"), *result = scratch_path("result.png");
     use_seeded_models("vgg16");
-    ck_assert_int_eq(RUN_STELE("restore", image, "--mask", mask, "--reference", raster_save(&truth, "t.png"), "--iterations", "2", "--seed", "7", "-o", result, "--report", scratch_path("report.json")).status, 0);
+    ck_assert_int_eq(RUN_STELE("restore", image, "--mask", mask, "--reference",
+                               raster_save(&truth, "t.png"), "--iterations", "2", "--seed", "7",
+                               "-o", result, "--report", scratch_path("report.json"))
+                         .status,
+                     0);
     json_auto_t *report = json_load_file(scratch_path("report.json"), 0, NULL);
     raster restored = raster_load(result);
     ck_assert(report_warns(report, "metric_unavailable"));
     ck_assert(json_equal(report_at(report, "metrics"), evaluate(&restored, &truth, box, "auto")));
-    ck_assert_double_eq_tol(report_number(report, "metrics_before.psnr_masked"), -10 * log10(mean_of(error_at, &damaged, &truth, box)), 1e-4);
+    ck_assert_double_eq_tol(report_number(report, "metrics_before.psnr_masked"),
+                            -10 * log10(mean_of(error_at, &damaged, &truth, box)), 1e-4);
     repeat(report, image, mask, scratch_path("again.png"));
     ck_assert(same_bytes(result, scratch_path("again.png")));
 }
