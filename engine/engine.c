@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "engine/mesa/selfcheck.h"
+#include "engine/metrics/trunk.h"
 #include "engine/nn/selfcheck.h"
 
 enum { TYPES = STELE_BF16 + 1 };
@@ -11,6 +12,7 @@ enum { TYPES = STELE_BF16 + 1 };
 typedef struct {
     stele_backend *backend;
     stele_vgg *networks[STELE_BACKBONES][TYPES];
+    stele_trunk *trunks[STELE_LPIPS_NETWORKS][TYPES]; /* The CPU's alone. */
 } processor;
 
 struct stele_engine {
@@ -39,6 +41,9 @@ static void close_processor(processor *closing)
     for (int backbone = 0; backbone < STELE_BACKBONES; backbone++)
         for (int type = 0; type < TYPES; type++)
             stele_vgg_close(closing->networks[backbone][type]);
+    for (int network = 0; network < STELE_LPIPS_NETWORKS; network++)
+        for (int type = 0; type < TYPES; type++)
+            stele_trunk_close(closing->trunks[network][type]);
     stele_backend_close(closing->backend);
     *closing = (processor){0};
 }
@@ -169,5 +174,18 @@ stele_status stele_engine_network(stele_network *out, stele_engine *engine,
     stele_vgg **vgg = &chosen->networks[index][type];
     if (!*vgg) status = stele_vgg_open(vgg, chosen->backend, &backbone->weights, type, err);
     *out = (stele_network){backbone, device, type, *vgg, &engine->cache};
+    return status;
+}
+
+stele_status stele_engine_trunk(const stele_trunk **out, stele_engine *engine, int network,
+                                const stele_options *options, stele_error *err)
+{
+    if (open_cpu(engine, err)) return err->status;
+    stele_backend *backend = engine->cpu.backend;
+    stele_type type =
+        options->precision == STELE_PRECISION_FP32 ? STELE_F32 : backend->device.fastest;
+    stele_trunk **trunk = &engine->cpu.trunks[network][type];
+    stele_status status = *trunk ? STELE_OK : stele_trunk_open(trunk, network, backend, type, err);
+    *out = *trunk;
     return status;
 }

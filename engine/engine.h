@@ -43,6 +43,11 @@ typedef struct {
 stele_status stele_engine_network(stele_network *out, stele_engine *engine,
                                   const stele_options *options, stele_error *err);
 
+/* One of LPIPS's networks, in the options' precision. The engine keeps it. */
+struct stele_trunk;
+stele_status stele_engine_trunk(const struct stele_trunk **out, stele_engine *engine, int network,
+                                const stele_options *options, stele_error *err);
+
 /* Closes the back ends, which STELE_ERR_DEVICE leaves unfit, so that the next job opens fresh ones.
  */
 void stele_engine_recover(stele_engine *engine);

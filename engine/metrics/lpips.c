@@ -187,17 +187,13 @@ static stele_status measure_on(stele_metrics *metrics, stele_lpips_network netwo
 {
     stele_metric whole = network == STELE_ON_VGG ? STELE_LPIPS_VGG : STELE_LPIPS_ALEX,
                  masked = whole + 1;
-    stele_backend *backend = NULL;
-    if (stele_engine_backend(&backend, engine, STELE_DEVICE_CPU, err)) return err->status;
-    bool exact = comparison->options->precision == STELE_PRECISION_FP32;
-    stele_trunk *trunk = NULL;
+    const stele_trunk *trunk = NULL;
     tally total = {.comparison = comparison};
-    stele_status status = stele_trunk_open(&trunk, network, backend,
-                                           exact ? STELE_F32 : backend->device.fastest, err);
+    stele_status status =
+        stele_engine_trunk(&trunk, engine, (int)network, comparison->options, err);
     if (!status && !*unequal) status = find_unequal(unequal, comparison, watch, err);
     if (!status) status = sweep(&total, trunk, *unequal, watch, err);
     if (!status) memcpy(metrics->weights[network], trunk->weights, sizeof trunk->weights);
-    stele_trunk_close(trunk);
     if (status == STELE_ERR_DEVICE) stele_engine_recover(engine);
     if (status && status != STELE_ERR_MODEL) return status;
     for (int i = 0; i < metrics->count; i++) {

@@ -17,7 +17,7 @@ typedef struct {
     float *head; /* A tap's weight for each channel; else NULL. */
 } stele_stage;
 
-typedef struct {
+typedef struct stele_trunk {
     stele_backend *backend;
     stele_stage stages[STELE_MOST_STAGES]; /* The first is the input. */
     int count;
