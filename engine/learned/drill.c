@@ -45,7 +45,7 @@ static stele_node *loss_of(const stele_drill *drill, const stele_backbone *backb
 
 static stele_status open_vgg(stele_drill *drill, const stele_backbone *backbone, stele_error *err)
 {
-    g_autofree char *path = stele_backbone_path(backbone->name);
+    g_autofree char *path = stele_model_path(backbone->name);
     if (stele_checkpoint_load(&drill->vgg_file, NULL, path, err)) return err->status;
     stele_array_source source = stele_checkpoint_source(drill->vgg_file);
     return stele_parameters_open(&drill->vgg, drill->pupil->backend, 0, &source, err);
