@@ -102,7 +102,8 @@ void stele_part_name(stele_part *part, const char *filename)
 
 stele_status stele_submission_fail_storing(const char *input, stele_error *err)
 {
-    return stele_fail(err, STELE_ERR_IO, input, "cannot store the request: %s", g_strerror(errno));
+    stele_status status = errno == ENOSPC || errno == EDQUOT ? STELE_ERR_FULL : STELE_ERR_IO;
+    return stele_fail(err, status, input, "cannot store the request: %s", g_strerror(errno));
 }
 
 /* NULL on failure. */

@@ -51,5 +51,6 @@ json_int_t run_sql(const char *sql);
 /* The tests that every database and store must pass. */
 void add_job_tests(TCase *tests);
 void add_blob_tests(TCase *tests);
+void add_holding_tests(TCase *tests);
 
 #endif

@@ -103,6 +103,7 @@ TESTS(shared)
     tcase_add_checked_fixture(tests, set_up_queue, close_queue);
     add_job_tests(tests);
     add_blob_tests(tests);
+    add_holding_tests(tests);
     tcase_add_test(tests, a_second_daemon_leaves_running_jobs_alone_and_hears_of_them);
     tcase_add_test(tests, a_database_takes_only_its_own_store);
     tcase_add_test(tests, wrong_settings_are_named_and_no_secret_is_shown);
