@@ -112,6 +112,31 @@ describe('the workbench', { timeout: 300_000 }, () => {
     assert.equal(letters.find(({ character }) => character === 'F').box[0], moved);
   });
 
+  it('restores two readings, with a polygon less an erased part and a cut exemplar', async () => {
+    await tab.click('#correct');
+    await tab.click('#clear-mask');
+    await tab.click('[value=polygon]');
+    for (const corner of await onScreen([20, 20], [80, 20], [80, 60], [20, 60], [20, 20])) {
+      await tab.drag(corner);
+    }
+    await tab.click('[value=eraser]');
+    const erased = await paint(60, 100, 40);
+    await tab.click('#cut-exemplar');
+    await tab.drag(...(await onScreen([300, 10], [600, 160])));
+    await tab.find('#exemplars', 'box-');
+    await tab.click('#add-reading');
+    await tab.run(() => document.querySelector('#reading').select());
+    await tab.press('Delete');
+    const { name, bytes } = await restore();
+    assert.equal(name, 'stone-b-restored.png');
+    await tab.find('#comparisons h2', 'Reading A');
+
+    const { inputs } = await newestJob();
+    assert.deepEqual(inputs.map(({ role }) => role).sort(), ['exemplar', 'image', 'mask']);
+    const outside = ([x, y]) => Math.max(20 - x, x - 80, 20 - y, y - 60, -erased.outside([x, y]));
+    await assertChangedOnlyUnder({ outside, area: 1800 }, await stone(tab), bytes);
+  });
+
   it('paints in the right place when zoomed in, and undoes', async () => {
     const original = await stone(tab, { shift: 1 });
     await open("it's near.png", original);

@@ -4,7 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { setTimeout as pause } from 'node:timers/promises';
 
 const PATIENCE_MS = 60_000;
-const KEY_CODES = { Enter: 13, ArrowRight: 39, ArrowDown: 40 };
+const KEY_CODES = { Enter: 13, Delete: 46 };
 
 export class Tab {
   /** Exceptions that nothing caught, and breaches of the content security policy. */

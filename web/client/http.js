@@ -33,7 +33,7 @@ function authorization() {
 async function succeed(send, signal) {
   const keyUsed = key.value;
   const response = await send().catch((error) => {
-    throw signal?.aborted ? error : new Problem({ detail: UNREACHABLE });
+    throw signal?.aborted ? error : new Problem({ detail: UNREACHABLE, status: 503 });
   });
   if (response.ok) return response;
   if (response.status === 401 && (key.value !== keyUsed || (await key.ask()))) {
@@ -41,7 +41,8 @@ async function succeed(send, signal) {
   }
   // A proxy's error page is not JSON.
   const problem = await response.json().catch(() => ({}));
-  throw new Problem({ detail: `The service answered ${response.status}.`, ...problem });
+  const { status } = response;
+  throw new Problem({ detail: `The service answered ${status}.`, status, ...problem });
 }
 
 /**

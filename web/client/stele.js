@@ -97,22 +97,30 @@ function listen(path, signal, tell) {
   });
 }
 
+/** @param {unknown} error Passed on, unless it says that the service is away for now. */
+function unlessAway(error) {
+  if (error instanceof Problem && [502, 503, 504].includes(error.status ?? 0)) return null;
+  throw error;
+}
+
 /**
- * Waits for a job to succeed. If it does not, this throws its problem.
+ * Waits for a job to succeed, also across a restart of the service. If it does not, this throws
+ * its problem.
  * @param {string} id
  * @param {AbortSignal} signal
- * @param {(job: Job) => void} tell
+ * @param {(job: Job | null) => void} tell Told null while the service cannot be reached.
  * @returns {Promise<Job>}
  */
 export async function finished(id, signal, tell) {
   for (;;) {
-    /** @type {Job} */
-    const job = await getJson(`/v1/jobs/${id}`, signal);
-    if (job.status === 'successful') return job;
-    if (!job.links.cancel) throw new Problem(job.error ?? { detail: 'The job was cancelled.' });
-    // Keeps a proxy that refuses streams from being asked without rest.
-    const rest = new Promise((resolve) => setTimeout(resolve, 250));
-    await listen(await signed(`/v1/jobs/${id}/events`), signal, tell);
+    const rest = new Promise((resolve) => setTimeout(resolve, 500));
+    /** @type {Job | null} */
+    const job = await getJson(`/v1/jobs/${id}`, signal).catch(unlessAway);
+    tell(job);
+    if (job?.status === 'successful') return job;
+    if (job && !job.links.cancel) throw new Problem(job.error ?? { detail: 'It was cancelled.' });
+    const events = job && (await signed(`/v1/jobs/${id}/events`).catch(unlessAway));
+    if (events) await listen(events, signal, tell);
     await rest;
   }
 }

@@ -41,16 +41,25 @@ async function submit(signal) {
  */
 async function follow(run, index, { signal, tell }) {
   const prefix = work.pending.length > 1 ? `${readingName(index)}: ` : '';
-  const done = finished(run.job, signal, ({ status: state, progress: { stage, done, total } }) => {
-    const words = state === 'accepted' ? 'waiting for a worker' : stage;
-    tell(`${prefix}${words}`, total ? done / total : undefined);
-  });
-  const job = await done.catch((error) => {
+  const show = (/** @type {import('../client/stele.js').Job | null} */ job) => {
+    if (!job) return tell('Waiting for the service to come back');
+    const { stage, done, total } = job.progress;
+    const words = job.status === 'accepted' ? 'waiting for a worker' : stage;
+    return tell(`${prefix}${words}`, total ? done / total : undefined);
+  };
+  const job = await finished(run.job, signal, show).catch((error) => {
     if (!signal.aborted && index < work.readings.length) change({ reading: index });
     throw error;
   });
   const report = await reportOf(job.links.self, signal);
   noteReport(index, run.request?.transcription?.text, report);
+}
+
+/** Resolves to whether the service was told of all. */
+async function cancelPending() {
+  const requests = work.pending.map(({ job }) => cancel(job));
+  change({ pending: [] });
+  return (await Promise.allSettled(requests)).every((request) => request.status === 'fulfilled');
 }
 
 /** @param {boolean} resuming */
@@ -67,14 +76,10 @@ async function restore(resuming) {
     } catch (error) {
       // With another picture open, the jobs go on, and are followed when this one is back.
       if (work.picture !== picture) return;
-      const abandoned = work.pending;
-      change({ pending: [] });
-      const cancelled = Promise.all(abandoned.map(({ job }) => cancel(job)));
-      if (signal.reason !== CANCELLED) throw await cancelled.then(() => error, () => error);
-      await cancelled.then(
-        () => say(status, 'Cancelled.'),
-        () => say(status, 'The service was not reached, so the job may still run.', 'problem'),
-      );
+      const stopped = await cancelPending();
+      if (signal.reason !== CANCELLED) throw error;
+      if (stopped) say(status, 'Cancelled.');
+      else say(status, 'The service was not reached, so the job may still run.', 'problem');
     }
   });
 }

@@ -93,6 +93,7 @@ export function createMap(frame, picture, label) {
     minZoom: zoomFor(Math.min(1, 200 / Math.max(picture.width, picture.height))),
     maxZoom: zoomFor(16),
     zoomSnap: 0,
+    wheelPxPerZoomLevel: 140,
     zoomControl: false,
     attributionControl: false,
     boxZoom: false,
