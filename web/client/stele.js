@@ -37,7 +37,6 @@ import { get, getJson, key, post, postFile, Problem } from './http.js';
 
 /**
  * @typedef {object} Report
- * @property {number} seconds
  * @property {number} restored_pixels
  * @property {Warning[]} warnings
  * @property {{box: Box}[]} regions

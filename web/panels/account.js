@@ -31,7 +31,7 @@ function fileNames({ job, pictures }, variant) {
 function showVerdict({ job, report }) {
   byId('verdict').textContent = job.needs_review ? 'Restored, but look closely' : 'Restored';
   const pixels = counted(report.restored_pixels, 'pixel');
-  byId('summary').textContent = `${pixels} were made up, in ${report.seconds.toFixed(1)} s.`;
+  byId('summary').textContent = `${pixels} were made up.`;
   const note = (/** @type {import('../client/stele.js').Warning} */ { detail, needs_review }) =>
     html('div', { class: `note ${needs_review ? 'warning' : 'plain'}` }, html('p', {}, detail));
   const lesser = report.warnings.filter(({ needs_review }) => !needs_review);

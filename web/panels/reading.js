@@ -80,7 +80,10 @@ export function startReading() {
   for (const tab of tabs) tab.onclick = () => change({ reading: Number(tab.value) });
   byId('remove-reading').onclick = removeReading;
   field.oninput = () => setText(field.value);
-  byId('find-letters').onclick = findLetters;
+  byId('find-letters').onclick = () => {
+    change({ tool: 'move' });
+    findLetters();
+  };
   byId('add-reading').onclick = addReading;
   onChoose('edition', openEdition);
   onDrop(byId('reading-section'), ([file]) => openEdition(file));
