@@ -27,13 +27,13 @@ typedef struct {
 } stele_job_progress;
 
 typedef struct {
+    /* Microseconds since 1970; 0 for none. */
+    int64_t created, started, finished, expires, deadline;
     char id[STELE_JOB_ID_SIZE], kind[16], backbone[16];
+    bool needs_review;
     stele_job_status status;
     stele_job_progress progress;
     int priority, attempts;
-    int64_t created, started, finished, expires,
-        deadline; /* Microseconds since 1970; 0 for none. */
-    bool needs_review;
     stele_error error; /* Of a failed job. */
 } stele_job;
 

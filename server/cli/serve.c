@@ -12,8 +12,8 @@
 typedef struct {
     const char *flag, *value, *initial, *help;
     enum { TEXT, AMOUNT, EXPORTED } kind; /* Workers read an exported one from their environment. */
-    size_t offset;                        /* Of a const char *, or of an amount's int64_t. */
     stele_measure measure;
+    size_t offset; /* Of a const char *, or of an amount's int64_t. */
     int64_t least, most;
 } setting;
 

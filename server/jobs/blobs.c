@@ -47,7 +47,7 @@ typedef struct {
     const stele_job_file *files;
     size_t count;
     const char *holder;
-    bool *is_stored; /* For each file: whether something refers to it already. */
+    GHashTable *stored; /* The hashes that something refers to already. */
 } delivery;
 
 static stele_status hold_all(const delivery *sent, stele_error *err)
@@ -55,10 +55,12 @@ static stele_status hold_all(const delivery *sent, stele_error *err)
     stele_transaction *transaction =
         stele_transaction_begin(sent->queue->database, STELE_WRITE_UNSYNCED);
     json_int_t now = stele_transaction_time(transaction);
+    g_hash_table_remove_all(sent->stored);
     for (size_t i = 0; i < sent->count; i++) {
         const stele_job_file *file = &sent->files[i];
-        sent->is_stored[i] = is_referred_to(transaction, file->hash);
-        if (!stele_is_hash(file->hash) || (!file->path && !sent->is_stored[i]))
+        if (is_referred_to(transaction, file->hash))
+            g_hash_table_add(sent->stored, (void *)file->hash);
+        else if (!file->path || !stele_is_hash(file->hash))
             stele_transaction_fail(transaction, STELE_ERR_INPUT, file->role,
                                    "the file %s is no longer stored", file->hash);
         if (stele_sql_row(transaction,
@@ -87,7 +89,7 @@ static stele_status put_all(const delivery *sent, stele_error *err)
     bool has_put = false;
     for (size_t i = 0; i < sent->count; i++) {
         const stele_job_file *file = &sent->files[i];
-        if (sent->is_stored[i]) continue;
+        if (g_hash_table_contains(sent->stored, file->hash)) continue;
         if (stele_store_put(store, file->hash, file->path, file->hash, err)) return err->status;
         has_put = true;
     }
@@ -123,8 +125,8 @@ stele_status stele_blobs_store(stele_queue *queue, const stele_job_file *files, 
                                stele_blob_recorder *record, void *context, stele_error *err)
 {
     g_autofree char *holder = g_uuid_string_random();
-    g_autofree bool *is_stored = g_new0(bool, count);
-    const delivery sent = {queue, files, count, holder, is_stored};
+    g_autoptr(GHashTable) stored = g_hash_table_new(g_str_hash, g_str_equal);
+    const delivery sent = {queue, files, count, holder, stored};
     if (hold_after_collector(&sent, err)) return err->status;
 
     bool has_litter = false;
@@ -205,7 +207,8 @@ static stele_status fetch(char **path, stele_queue *queue, const char *hash, ste
     stele_status status =
         stele_is_hash(hash) ? stele_store_fetch(path, &queue->store, hash, err) : STELE_ERR_ABSENT;
     if (status != STELE_ERR_ABSENT) return status;
-    return stele_fail(err, STELE_ERR_IO, NULL, "the file %s is missing from the store", hash);
+    stele_fail(err, STELE_ERR_IO, NULL, "the file %s is missing from the store", hash);
+    return STELE_ERR_IO;
 }
 
 stele_status stele_blob_open(int *fd, stele_queue *queue, const char *hash, stele_error *err)

@@ -62,9 +62,9 @@ void stele_news_stop(stele_queue *queue);
 /* claims.c */
 void stele_claims_renew(stele_queue *queue);
 
-/* upkeep.c: the timekeeper's chore, and the sweeper's. */
-void stele_upkeep_keep_time(void *queue);
-void stele_upkeep_sweep(void *queue);
+/* upkeep.c: the timekeeper's chore, and the sweeper's. Their context is the queue. */
+void stele_upkeep_keep_time(void *context);
+void stele_upkeep_sweep(void *context);
 
 /* pairing.c */
 stele_status stele_pairing_check(stele_queue *queue, stele_error *err);

@@ -110,7 +110,7 @@ static stele_status run(void *connection, const char *sql, const json_t *values,
                         stele_error *err)
 {
     size_t count = json_array_size(values);
-    g_autofree Oid *types = g_new0(Oid, count); /* The server infers a null's. */
+    Oid *types = g_new0(Oid, count); /* The server infers a null's. */
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < count; i++) {
         const json_t *value = json_array_get(values, i);
@@ -121,6 +121,7 @@ static stele_status run(void *connection, const char *sql, const json_t *values,
     }
     PGresult *result = PQexecParams(connection, sql, (int)count, types,
                                     (const char *const *)texts->pdata, NULL, NULL, 0);
+    g_free(types);
     stele_status status = check(connection, result, err);
     for (int i = 0; !status && i < PQntuples(result); i++)
         json_array_append_new(rows, read_row(result, i));

@@ -39,7 +39,7 @@ stele_database *stele_queue_database(const stele_queue *queue);
 /* Hears that a job was added, progressed, changed state or went, on this daemon or another; an id
  * of NULL means that any may have. It is called on the queue's own thread, and must not block. */
 typedef void stele_queue_listener(void *context, const char *id);
-void stele_queue_listen(stele_queue *queue, stele_queue_listener *listener, void *context);
+void stele_queue_listen(stele_queue *queue, stele_queue_listener *hear, void *context);
 
 /* No call with this context is under way, or follows, once this returns. */
 void stele_queue_unlisten(stele_queue *queue, void *context);

@@ -38,8 +38,8 @@ struct stele_pool {
     stele_slot slots[];
 };
 
-/* The thread's function. It returns once the pool is stopping. */
-void *stele_slot_keep(void *slot);
+/* The thread's function, of a slot. It returns once the pool is stopping. */
+void *stele_slot_keep(void *context);
 
 /* Ends the errand that has waited longest with this failure. Returns false if there was none. */
 bool stele_pool_refuse_errand(stele_pool *pool, const char *why);

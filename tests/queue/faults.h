@@ -19,6 +19,6 @@ typedef struct {
     int daemon_kills, worker_kills, jobs, retried_jobs, deleted_jobs, failed_requests;
 } fault_tally;
 
-fault_tally run_faults(fault_plan plan);
+fault_tally run_faults(fault_plan wanted);
 
 #endif
