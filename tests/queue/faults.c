@@ -91,22 +91,26 @@ static void *keep_submitting(void *unused)
     return unused;
 }
 
-static void run_undisturbed(void)
+/* Returns the microseconds that the quickest job took, from submission to result. */
+static int run_undisturbed(void)
 {
+    int64_t quickest = G_MAXINT;
     raster mask = raster_mask(48, 40, (stele_box){14, 12, 18, 16});
     raster_save(&mask, "mask.png");
-    for (unsigned i = 0; i < STONES; i++) {
-        raster stone = raster_random(48, 40, 3, 255, i + 1);
-        raster_save(&stone, format("stone-%u.png", i));
-        submit_next();
-    }
     for (int i = 0; i < STONES; i++) {
+        raster stone = raster_random(48, 40, 3, 255, i + 1);
+        raster_save(&stone, format("stone-%d.png", i));
+        int64_t began = g_get_monotonic_time();
+        submit_next();
         expected[i] = await_result(jobs->pdata[i]);
+        int64_t took = g_get_monotonic_time() - began;
+        quickest = MIN(quickest, took);
         /* So that each result is stored again under fire. */
         g_bytes_unref(insist("DELETE", jobs->pdata[i], NULL, NULL));
         jobs->pdata[i] = NULL;
     }
     ck_assert(!g_bytes_equal(expected[0], expected[1]));
+    return (int)quickest;
 }
 
 static void kill_one(stele_random *random, int most_microseconds)
@@ -172,10 +176,8 @@ fault_tally run_faults(fault_plan wanted)
         each->store = store;
         machine_start(each, true);
     }
-    /* Kills come a few jobs apart, however fast this machine is. */
-    int64_t began = g_get_monotonic_time();
-    run_undisturbed();
-    int most_pause = (int)(g_get_monotonic_time() - began) / 2;
+    /* Kills come a job or two apart, however fast this machine is. */
+    int most_pause = 3 * run_undisturbed();
 
     GThread *client = g_thread_new("client", keep_submitting, NULL);
     for (int i = 0; i < plan.kills; i++) {
