@@ -34,6 +34,24 @@ paths:
             image/tiff: {}
             image/jp2: {}
         default: {$ref: '#/components/responses/Problem'}
+    get:
+      operationId: restoreByUrl
+      summary: The same for Islandora, with each input by URL
+      description: Any option, and any input's URL, may also be a query parameter.
+      parameters:
+        - {name: Apix-Ldp-Resource, in: header, schema: {type: string}, description: The image's URL.}
+        - name: X-Islandora-Args
+          in: header
+          schema: {type: string}
+          description: Flags as `stele restore` takes them, with URLs for files; and `--key KEY`.
+      responses:
+        '200':
+          description: The restored picture, in the format that `Accept` names.
+          content:
+            image/png: {}
+            image/tiff: {}
+            image/jp2: {}
+        default: {$ref: '#/components/responses/Problem'}
 
   /v1/align:
     post:
@@ -428,6 +446,20 @@ paths:
         '204': {description: Deleted.}
         default: {$ref: '#/components/responses/Problem'}
 
+  /v1/webhooks/secret:
+    get:
+      operationId: getWebhookSecret
+      summary: The secret with which this key's webhooks are signed
+      responses:
+        '200': {$ref: '#/components/responses/WebhookSecret'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: renewWebhookSecret
+      summary: Replace that secret
+      responses:
+        '200': {$ref: '#/components/responses/WebhookSecret'}
+        default: {$ref: '#/components/responses/Problem'}
+
   /v1/links:
     post:
       operationId: createLink
@@ -769,6 +801,15 @@ components:
               exemplar_letters: {$ref: '#/components/schemas/CocoFile'}
 
   responses:
+    WebhookSecret:
+      description: The secret, as libraries for Standard Webhooks take it.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [secret]
+            properties:
+              secret: {type: string, pattern: ^whsec_}
     Upload:
       description: The upload.
       content:
@@ -866,6 +907,7 @@ components:
       oneOf:
         - {type: string, minLength: 1, description: 'A file in base64, or a base64 `data:` URI.'}
         - $ref: '#/components/schemas/UploadedFile'
+        - $ref: '#/components/schemas/LinkedFile'
 
     UploadedFile:
       type: object
@@ -882,6 +924,15 @@ components:
       description: >-
         A file, for client generators that know no other type of one. The answer's `Content-Type`
         is one of the others listed.
+
+    LinkedFile:
+      type: object
+      description: A file, or a IIIF image service, on a host that the operator allows.
+      required: [url]
+      additionalProperties: false
+      properties:
+        url: {type: string}
+        name: {type: string, description: In place of the URL's last part.}
 
     Sha256: {type: string, pattern: '^[0-9a-f]{64}$'}
 
@@ -907,6 +958,10 @@ components:
           oneOf:
             - {type: number, exclusiveMinimum: 0, maximum: 31622400}
             - {type: string, format: date-time}
+        webhook:
+          type: string
+          maxLength: 2047
+          description: A URL to which the job is POSTed when it ends; the operator must allow its host
         collection:
           $ref: '#/components/schemas/Name'
           description: Add this collection's exemplars and their letters

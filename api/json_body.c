@@ -79,30 +79,34 @@ static bool is_text_object(const stele_input *input, const json_t *value)
     const json_t *text = json_object_get(value, "text");
     if (text) return json_is_string(text) && json_object_size(value) == 1;
     if (input->is_text) return json_object_get(value, "annotations");
-    return json_object_size(value) && !json_object_get(value, "url");
+    return json_object_size(value);
 }
 
-static stele_status read_upload(stele_submission *submission, const stele_input *input,
-                                const json_t *value, stele_error *err)
+/* `way` is "upload" or "url". */
+static stele_status read_elsewhere(stele_submission *submission, const char *input,
+                                   const json_t *value, const char *way, stele_error *err)
 {
-    const char *hash = NULL, *filename = NULL;
-    if (json_unpack((json_t *)value, "{s:s, s?s !}", "upload", &hash, "name", &filename))
-        return stele_fail(err, STELE_ERR_INPUT, input->name,
-                          "%s takes an upload as {\"upload\": ID}, with a \"name\" if you like, "
-                          "both strings",
-                          input->name);
-    return stele_submission_refer(submission, input->name, hash, filename, err);
+    const char *place = NULL, *filename = NULL;
+    if (json_unpack((json_t *)value, "{s:s, s?s !}", way, &place, "name", &filename))
+        return stele_fail(err, STELE_ERR_INPUT, input,
+                          "%s takes {\"%s\": ...}, with a \"name\" if you like, both strings",
+                          input, way);
+    return (g_str_equal(way, "url") ? stele_submission_link : stele_submission_refer)(
+        submission, input, place, filename, err);
 }
 
 static stele_status read_file(stele_submission *submission, const stele_input *input,
                               const json_t *value, stele_error *err)
 {
     const char *name = input->name, *base64 = json_string_value(value);
-    if (json_object_get(value, "upload")) return read_upload(submission, input, value, err);
+    if (json_object_get(value, "upload"))
+        return read_elsewhere(submission, name, value, "upload", err);
+    if (json_object_get(value, "url")) return read_elsewhere(submission, name, value, "url", err);
     bool may_be_text = input->is_text || stele_input_is_mask(input);
     if (!base64 && !(may_be_text && is_text_object(input, value)))
         return stele_fail(err, STELE_ERR_INPUT, name,
-                          "%s must be a string: base64 or a data: URI; or else {\"upload\": ID}%s",
+                          "%s must be a string: base64 or a data: URI; or else {\"upload\": ID}, "
+                          "{\"url\": ...}%s",
                           name, may_be_text ? " or {\"text\": ...}" : "");
     if (stele_submission_begin(submission, name, NULL, err) ||
         (base64 ? write_base64(submission, input, skip_data_prefix(base64), err)

@@ -9,6 +9,7 @@ static void free_part(void *pointer)
 {
     stele_part *part = pointer;
     g_free(part->name);
+    g_free(part->url);
     g_free(part->path);
     g_free(part);
 }
@@ -140,13 +141,37 @@ stele_status stele_submission_refer(stele_submission *submission, const char *na
     return STELE_OK;
 }
 
+static char *next_path(const stele_submission *submission)
+{
+    return g_strdup_printf("%s/%u", submission->folder, submission->files->len);
+}
+
+stele_status stele_submission_link(stele_submission *submission, const char *name, const char *url,
+                                   const char *filename, stele_error *err)
+{
+    stele_part *part =
+        add_part(submission, stele_submission_input(submission, name), filename, err);
+    if (!part) return err->status;
+    part->url = g_strdup(url);
+    part->path = next_path(submission);
+    return STELE_OK;
+}
+
+stele_status stele_submission_take(stele_submission *submission, const char *name, const char *text,
+                                   stele_error *err)
+{
+    return stele_submission_input(submission, name)
+               ? stele_submission_link(submission, name, text, NULL, err)
+               : stele_submission_set(submission, name, text, err);
+}
+
 stele_status stele_submission_begin(stele_submission *submission, const char *name,
                                     const char *filename, stele_error *err)
 {
     const stele_input *input = stele_submission_input(submission, name);
     stele_part *part = add_part(submission, input, filename, err);
     if (!part) return err->status;
-    part->path = g_strdup_printf("%s/%u", submission->folder, submission->files->len);
+    part->path = next_path(submission);
     submission->may_be_absent = filename ? !*filename : input->is_text;
     submission->stream = fopen(part->path, "wbe");
     return submission->stream ? STELE_OK : stele_submission_fail_storing(name, err);

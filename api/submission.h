@@ -13,10 +13,12 @@
 #include "engine/request.h"
 
 typedef struct {
-    const char *role; /* Static: the input's name, such as "exemplar". */
-    char *name;       /* What the sender calls it, in UTF-8 and without folders. */
-    bool is_named;    /* Else the name is made up from the role. */
-    char *path;       /* NULL for a file that was sent earlier, and is only referred to. */
+    const char *role;          /* Static: the input's name, such as "exemplar". */
+    char *name;                /* What the sender calls it, in UTF-8 and without folders. */
+    bool is_named;             /* Else the name is made up from the role. */
+    char *url;                 /* NULL unless the file is still to be fetched, to its path. */
+    const char *authorization; /* Borrowed: a header's value for that, or NULL. */
+    char *path;                /* NULL for a file that was sent earlier, and is only referred to. */
     char hash[STELE_HASH_SIZE]; /* Empty until it is measured, unless it is such a file. */
     int64_t size;
 } stele_part;
@@ -61,6 +63,14 @@ stele_status stele_submission_end(stele_submission *submission, stele_error *err
 /* Adds a file by its hash. Whether the sender has such a file is the caller's to check. */
 stele_status stele_submission_refer(stele_submission *submission, const char *name,
                                     const char *hash, const char *filename, stele_error *err);
+
+/* Adds a file by its URL, for the caller to check and fetch. filename may be NULL. */
+stele_status stele_submission_link(stele_submission *submission, const char *name, const char *url,
+                                   const char *filename, stele_error *err);
+
+/* Where a request has no body: an option's text, or an input's URL. */
+stele_status stele_submission_take(stele_submission *submission, const char *name, const char *text,
+                                   stele_error *err);
 
 /* Gives a part the last component of `filename` as its name, if there is one. Accepts NULL. */
 void stele_part_name(stele_part *part, const char *filename);

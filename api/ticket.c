@@ -48,6 +48,14 @@ static stele_status set_collection(stele_ticket *ticket, const char *text, stele
     return stele_name_check("collection", text, err);
 }
 
+static stele_status set_webhook(stele_ticket *ticket, const char *text, stele_error *err)
+{
+    if (g_strlcpy(ticket->webhook, text, sizeof ticket->webhook) < sizeof ticket->webhook)
+        return STELE_OK;
+    return stele_fail(err, STELE_ERR_OPTION, "webhook", "webhook takes up to %zu bytes",
+                      sizeof ticket->webhook - 1);
+}
+
 static stele_status set_collection_name(stele_ticket *ticket, const char *text, stele_error *err)
 {
     g_strlcpy(ticket->name, text, sizeof ticket->name);
@@ -62,9 +70,13 @@ static stele_status set_file_name(stele_ticket *ticket, const char *text, stele_
 }
 
 const stele_ticket_field stele_ticket_fields[] = {
-    {"priority", STELE_FOR_JOB, set_priority},           {"deadline", STELE_FOR_JOB, set_deadline},
-    {"collection", STELE_FOR_JOB, set_collection},       {"name", STELE_FOR_UPLOAD, set_file_name},
-    {"name", STELE_FOR_COLLECTION, set_collection_name}, {0},
+    {"priority", STELE_FOR_JOB, set_priority},
+    {"deadline", STELE_FOR_JOB, set_deadline},
+    {"webhook", STELE_FOR_JOB, set_webhook},
+    {"collection", STELE_FOR_JOB, set_collection},
+    {"name", STELE_FOR_UPLOAD, set_file_name},
+    {"name", STELE_FOR_COLLECTION, set_collection_name},
+    {0},
 };
 
 const stele_ticket_field *stele_ticket_field_find(stele_purpose purpose, const char *name)

@@ -16,6 +16,7 @@ typedef struct {
     int priority;
     int64_t deadline; /* Microseconds since 1970. */
     char collection[STELE_NAME_SIZE];
+    char webhook[2048];
     char name[1024]; /* Of the upload or the collection being made. */
 } stele_ticket;
 

@@ -82,9 +82,6 @@ const stele_option stele_option_table[] = {
     {0},
 };
 
-/* Not slips of the finger, so no other name is suggested for them. */
-static const char *const reserved_names[] = {"priority", "deadline", "webhook", "collection", NULL};
-
 const stele_option *stele_option_find(const char *name)
 {
     for (const stele_option *option = stele_option_table; option->name; option++)
@@ -231,9 +228,6 @@ stele_status stele_options_refuse(const stele_spelling *others, stele_error *err
     g_autofree char *name = g_utf8_make_valid(others->typed, -1);
     if (stele_input_find(name))
         return stele_fail(err, STELE_ERR_OPTION, name, "%s is a file, not an option", name);
-    if (g_strv_contains(reserved_names, name))
-        return stele_fail(err, STELE_ERR_OPTION, name, "this version of Stele does not take '%s'",
-                          name);
     stele_spelling spelling = *others;
     for (const stele_input *input = stele_input_table; input->name; input++)
         stele_spelling_consider(&spelling, input->name);

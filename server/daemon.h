@@ -9,6 +9,7 @@
 typedef struct {
     const char *listen, *data, *role;
     stele_queue_settings queue;
+    const char *allow_hosts;
     stele_http_settings http;
     int64_t workers;       /* 0 means one for each GPU, or one for the CPU. */
     int64_t worker_memory; /* Bytes; 0 for most of the machine's. */

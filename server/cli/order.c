@@ -4,6 +4,7 @@
 
 #include "api/metrics.h"
 #include "api/report.h"
+#include "api/ticket.h"
 #include "engine/kinds.h"
 #include "server/cli/console.h"
 #include "server/cli/destinations.h"
@@ -83,12 +84,10 @@ static stele_status take_destination(stele_cli_order *order, const stele_destina
     return STELE_OK;
 }
 
-static const char *const queue_options[] = {"priority", "deadline", "webhook", "collection", NULL};
-
 bool stele_order_is_setting(const char *name)
 {
     return stele_input_find(name) || stele_option_find(name) ||
-           g_strv_contains(queue_options, name);
+           stele_ticket_field_find(STELE_FOR_JOB, name);
 }
 
 stele_status stele_order_take(stele_cli_order *order, const stele_flag *flag, stele_error *err)
@@ -104,7 +103,7 @@ stele_status stele_order_take(stele_cli_order *order, const stele_flag *flag, st
         order->server = flag->value;
         return STELE_OK;
     }
-    if (g_strv_contains(queue_options, name)) {
+    if (stele_ticket_field_find(STELE_FOR_JOB, name)) {
         g_ptr_array_add(order->queue_flags, g_memdup2(flag, sizeof *flag));
         return STELE_OK;
     }

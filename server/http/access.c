@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "server/http/islandora.h"
 #include "server/http/origins.h"
 #include "server/jobs/holdings.h"
 
@@ -31,8 +32,10 @@ static bool is_keyless(const stele_key *key)
 static stele_status identify(const stele_exchange *exchange, stele_key *key, stele_error *err)
 {
     const stele_link *link = &exchange->link;
+    g_autofree char *flagged = stele_islandora_key(exchange);
     if (link->path ? stele_key_find_by_name(key, database_of(exchange), link->key, err)
-                   : stele_key_find(key, database_of(exchange), bearer_of(exchange), err))
+                   : stele_key_find(key, database_of(exchange),
+                                    flagged ? flagged : bearer_of(exchange), err))
         return err->status;
     if (is_keyless(key) && exchange->service->is_exposed) key->is_valid = false;
     if (link->path && !stele_link_is_genuine(link, key->link_secret)) key->is_valid = false;

@@ -3,12 +3,14 @@
 #include "server/http/routes.h"
 
 /* The first also bounds how many JSON bodies are in memory at once. */
-enum { STORING_THREADS = 8, OTHER_THREADS = 8 };
+enum { STORING_THREADS = 8, OTHER_THREADS = 8, MOST_REPLACED = 64 };
 
 struct stele_aside {
     GMutex lock;
     /* Apart, so that a cancel never waits for large uploads to be stored. NULL once closed. */
     GThreadPool *storers, *others;
+    int replaced;
+    atomic_bool is_closing;
 };
 
 static void run(void *item, void *context)
@@ -22,7 +24,7 @@ static void run(void *item, void *context)
 
 stele_aside *stele_aside_open(void)
 {
-    stele_aside *aside = g_new(stele_aside, 1);
+    stele_aside *aside = g_new0(stele_aside, 1);
     g_mutex_init(&aside->lock);
     aside->storers = g_thread_pool_new(run, NULL, STORING_THREADS, TRUE, NULL);
     aside->others = g_thread_pool_new(run, NULL, OTHER_THREADS, TRUE, NULL);
@@ -43,8 +45,35 @@ bool stele_aside_run(stele_exchange *exchange, stele_handler *work)
     return threads;
 }
 
+static bool count_replaced(stele_aside *aside, int change)
+{
+    g_mutex_lock(&aside->lock);
+    bool fits = aside->replaced + change <= MOST_REPLACED;
+    if (fits) aside->replaced += change;
+    if (aside->storers)
+        g_thread_pool_set_max_threads(aside->storers, STORING_THREADS + aside->replaced, NULL);
+    g_mutex_unlock(&aside->lock);
+    return fits;
+}
+
+bool stele_aside_replace(stele_aside *aside)
+{
+    return count_replaced(aside, 1);
+}
+
+void stele_aside_return(stele_aside *aside)
+{
+    count_replaced(aside, -1);
+}
+
+const atomic_bool *stele_aside_closing(const stele_aside *aside)
+{
+    return &aside->is_closing;
+}
+
 void stele_aside_close(stele_aside *aside)
 {
+    aside->is_closing = true;
     g_mutex_lock(&aside->lock);
     GThreadPool *storers = g_steal_pointer(&aside->storers);
     GThreadPool *others = g_steal_pointer(&aside->others);

@@ -36,8 +36,8 @@ json_t *stele_job_files(const stele_exchange *exchange, const stele_job *job, st
 stele_handler stele_list_holdings, stele_get_holding, stele_delete_holding;
 stele_handler stele_create_upload, stele_get_content, stele_put_collection;
 
-/* events.c, links.c, meters.c */
-stele_handler stele_get_events, stele_create_link, stele_get_metrics;
+/* events.c, links.c, meters.c, webhooks.c */
+stele_handler stele_webhook_secret, stele_get_events, stele_create_link, stele_get_metrics;
 
 /* probes.c */
 stele_handler stele_get_index, stele_get_contract, stele_get_health, stele_get_readiness;

@@ -4,6 +4,7 @@
 
 #include "server/http/settings.h"
 #include "server/jobs/queue.h"
+#include "server/outbound/allowance.h"
 #include "server/worker/pool.h"
 
 typedef struct stele_aside stele_aside;
@@ -17,6 +18,7 @@ typedef struct {
     const stele_folder *folder;
     stele_queue *queue;
     stele_pool *pool;
+    const stele_allowance *allowance;
     stele_http_settings settings;
     bool is_exposed; /* It listens off loopback. */
     bool answers_only_probes;

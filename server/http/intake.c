@@ -2,13 +2,17 @@
 
 #include "api/body.h"
 #include "api/header.h"
+#include "server/http/aside.h"
+#include "server/http/islandora.h"
 #include "server/http/routes.h"
 #include "server/jobs/holdings.h"
+#include "server/outbound/download.h"
+#include "server/outbound/url.h"
 
 enum { MAX_DOCUMENT = 16 << 10 };
 
 struct stele_intake {
-    const stele_body_format *format;
+    const stele_body_format *format; /* NULL for a GET, whose inputs are URLs. */
     void *reader;
     char *staging;
     stele_submission submission;
@@ -62,6 +66,12 @@ static stele_status set_option(void *submission, const char *name, const char *v
     return stele_submission_set(submission, name, value, err);
 }
 
+static stele_status take_parameter(void *submission, const char *name, const char *value,
+                                   stele_error *err)
+{
+    return stele_submission_take(submission, name, value, err);
+}
+
 static stele_status prepare(stele_exchange *exchange, const stele_body_format *format,
                             stele_error *err)
 {
@@ -71,6 +81,10 @@ static stele_status prepare(stele_exchange *exchange, const stele_body_format *f
         stele_staging_create(&intake->staging, exchange->service->folder, err))
         return err->status;
     stele_submission_init(&intake->submission, purpose_of(exchange->route), intake->staging);
+    if (!format)
+        return stele_exchange_query(exchange, take_parameter, &intake->submission, err)
+                   ? err->status
+                   : stele_islandora_read(&intake->submission, exchange, err);
     const char *name = stele_exchange_parameter(exchange, "name");
     if ((name && set_option(&intake->submission, "name", name, err)) ||
         stele_exchange_query(exchange, set_option, &intake->submission, err))
@@ -88,7 +102,8 @@ static void refuse(stele_exchange *exchange, const stele_error *err)
 void stele_intake_open(stele_exchange *exchange)
 {
     stele_error err;
-    const stele_body_format *format = format_of(exchange);
+    bool is_get = g_str_equal(exchange->route->method, "GET");
+    const stele_body_format *format = is_get ? NULL : format_of(exchange);
     stele_route_body body = exchange->route->body;
     if (stele_exchange_header(exchange, "Content-Length") &&
         stele_exchange_header(exchange, "Transfer-Encoding"))
@@ -96,7 +111,7 @@ void stele_intake_open(stele_exchange *exchange)
                             "send Content-Length or Transfer-Encoding, not both");
     else if (body == STELE_DOCUMENT)
         exchange->document = g_string_new(NULL);
-    else if (body && !format)
+    else if (body && !format && !is_get)
         stele_reply_refusal(exchange, MHD_HTTP_UNSUPPORTED_MEDIA_TYPE,
                             "send the inputs as multipart/form-data (curl -F image=@FILE ...) or "
                             "as application/json, without a Content-Encoding");
@@ -109,7 +124,7 @@ void stele_intake_feed(stele_exchange *exchange, const char *bytes, size_t size)
     const stele_intake *intake = exchange->intake;
     stele_error err;
     if (check_size(exchange, exchange->received, &err) ||
-        (intake && intake->format->feed(intake->reader, bytes, size, &err)))
+        (intake && intake->format && intake->format->feed(intake->reader, bytes, size, &err)))
         refuse(exchange, &err);
     else if (exchange->document)
         g_string_append_len(exchange->document, bytes, (gssize)size);
@@ -138,14 +153,34 @@ static stele_status check_reference(const stele_exchange *exchange, stele_part *
                       "there is no upload %s; send the file to /v1/uploads first", part->hash);
 }
 
+/* `room` is what the request's files may still add up to. */
+static stele_status fetch(const stele_exchange *exchange, stele_part *part, uint64_t *room,
+                          stele_error *err)
+{
+    stele_aside *aside = exchange->service->aside;
+    stele_download download = {exchange->service->allowance, part->role, part->authorization, *room,
+                               stele_aside_closing(aside)};
+    if (!stele_aside_replace(aside))
+        return stele_fail(err, STELE_ERR_BUSY, part->role,
+                          "too many inputs are being fetched just now");
+    stele_status status = stele_download_file(&download, part->url, part->path, err);
+    stele_aside_return(aside);
+    *room = download.room;
+    g_autofree char *path = stele_url_path(part->url);
+    if (!part->is_named) stele_part_name(part, path);
+    return status;
+}
+
 stele_submission *stele_intake_finish(stele_exchange *exchange, stele_error *err)
 {
     stele_intake *intake = exchange->intake;
-    if (intake->format->finish(intake->reader, err) ||
+    if ((intake->format && intake->format->finish(intake->reader, err)) ||
         stele_submission_check(&intake->submission, exchange->route->kind, err))
         return NULL;
+    uint64_t room = (uint64_t)exchange->service->settings.max_upload;
     for (unsigned i = 0; i < intake->submission.files->len; i++) {
         stele_part *part = intake->submission.files->pdata[i];
+        if (part->url && fetch(exchange, part, &room, err)) return NULL;
         if (part->path ? measure(part, err) : check_reference(exchange, part, err)) return NULL;
     }
     return &intake->submission;
@@ -168,7 +203,7 @@ void stele_intake_close(stele_exchange *exchange)
     if (exchange->document) g_string_free(g_steal_pointer(&exchange->document), TRUE);
     stele_intake *intake = g_steal_pointer(&exchange->intake);
     if (!intake) return;
-    g_clear_pointer(&intake->reader, intake->format->close);
+    if (intake->format) g_clear_pointer(&intake->reader, intake->format->close);
     stele_submission_clear(&intake->submission);
     stele_staging_remove(intake->staging);
     g_free(intake);

@@ -4,6 +4,7 @@
 
 const stele_route stele_routes[] = {
     {"POST", "/v1/restore", STELE_KEYED, .body = STELE_AWAITED_JOB},
+    {"GET", "/v1/restore", STELE_KEYED, .body = STELE_AWAITED_JOB},
     {"POST", "/v1/align", STELE_KEYED, .body = STELE_AWAITED_JOB, .kind = STELE_KIND_ALIGN},
     {"POST", "/v1/detect", STELE_KEYED, .body = STELE_AWAITED_JOB, .kind = STELE_KIND_DETECT},
     {"POST", "/v1/evaluate", STELE_KEYED, .body = STELE_AWAITED_JOB, .kind = STELE_KIND_EVALUATE},
@@ -38,6 +39,8 @@ const stele_route stele_routes[] = {
     {"DELETE", "/v1/collections/{name}", STELE_KEYED, .answer = stele_delete_holding, STELE_ASIDE},
 
     {"POST", "/v1/links", STELE_KEYED, stele_create_link, .body = STELE_DOCUMENT},
+    {"GET", "/v1/webhooks/secret", STELE_KEYED, .answer = stele_webhook_secret, STELE_ASIDE},
+    {"POST", "/v1/webhooks/secret", STELE_KEYED, .answer = stele_webhook_secret, STELE_ASIDE},
 
     {"GET", "/iiif/{hash}", STELE_OWN_FILE, .answer = stele_get_image_base},
     {"GET", "/iiif/{hash}/info.json", STELE_OWN_FILE, .answer = stele_get_image, STELE_LATER},

@@ -8,6 +8,7 @@
 #include "server/http/routes.h"
 #include "server/http/waiting.h"
 #include "server/jobs/holdings.h"
+#include "server/outbound/url.h"
 
 enum { LONGEST_KEY = 255, LONGEST_WAIT_SECONDS = 3600 };
 
@@ -76,6 +77,11 @@ static stele_status add_job(stele_exchange *exchange, stele_error *err)
     if (key) stele_submission_fingerprint(fingerprint, submission, exchange->route->kind);
     if (add_collection(exchange, submission, err)) return err->status;
 
+    const char *webhook = *submission->ticket.webhook ? submission->ticket.webhook : NULL;
+    if (webhook && stele_allowance_check_url(exchange->service->allowance, webhook, "webhook", err))
+        return err->status;
+    g_autofree char *receiver = webhook ? stele_url_origin(webhook) : NULL;
+
     g_autofree stele_job_file *files = stele_intake_files(submission);
     stele_order order = {
         .owner = exchange->owner,
@@ -84,6 +90,8 @@ static stele_status add_job(stele_exchange *exchange, stele_error *err)
         .priority = submission->ticket.priority,
         .deadline = submission->ticket.deadline,
         .lifetime = exchange->route->body == STELE_AWAITED_JOB ? G_TIME_SPAN_DAY : 0,
+        .webhook = webhook,
+        .receiver = receiver,
         .idempotency_key = key,
         .fingerprint = key ? fingerprint : NULL,
         .files = files,

@@ -5,13 +5,12 @@
 #include <openssl/rand.h>
 #include <stdio.h>
 
-/* The prefix lets a scanner of repositories know a key that has leaked. */
 static void make_secret(char text[STELE_KEY_TEXT_SIZE], stele_transaction *transaction)
 {
     unsigned char bytes[32] = {0};
     if (RAND_bytes(bytes, sizeof bytes) != 1)
         stele_transaction_fail(transaction, STELE_ERR_IO, NULL, "the system has no random numbers");
-    size_t length = g_strlcpy(text, "stele_", STELE_KEY_TEXT_SIZE);
+    size_t length = g_strlcpy(text, STELE_KEY_PREFIX, STELE_KEY_TEXT_SIZE);
     for (size_t i = 0; i < sizeof bytes; i++)
         snprintf(text + length + 2 * i, 3, "%02x", bytes[i]);
 }

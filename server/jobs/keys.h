@@ -9,6 +9,9 @@
 /* The key of this name has what was made while the service had no keys. */
 #define STELE_OPERATOR "operator"
 
+/* It lets a scanner of repositories know a key that has leaked. */
+#define STELE_KEY_PREFIX "stele_"
+
 enum { STELE_KEY_TEXT_SIZE = 71 };
 
 /* Until the first key is made, any request finds a valid one with an empty name and owner. */

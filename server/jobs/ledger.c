@@ -2,6 +2,7 @@
 
 #include "api/problem.h"
 #include "server/jobs/blobs.h"
+#include "server/jobs/outbox.h"
 
 static void tally(stele_transaction *transaction, const json_t *job, const char *status, int change)
 {
@@ -35,6 +36,8 @@ void stele_ledger_move(stele_transaction *transaction, const json_t *job, stele_
         "[s, s, s?, I]", id, status, error, stele_transaction_time(transaction));
     tally(transaction, job, stele_row_text(job, "status"), -1);
     tally(transaction, job, status, 1);
+    if (to != STELE_JOB_ACCEPTED && to != STELE_JOB_RUNNING)
+        stele_outbox_release(transaction, id, status);
     stele_news_post(transaction, id);
 }
 
@@ -46,6 +49,7 @@ void stele_ledger_erase(stele_transaction *transaction, const json_t *job)
     for (size_t i = 0; i < json_array_size(files); i++)
         stele_blob_release(transaction, stele_row_text(json_array_get(files, i), "hash"));
     stele_sql(transaction, "DELETE FROM jobs WHERE id = $1", "[s]", id);
+    stele_outbox_release(transaction, id, stele_job_status_names[STELE_JOB_DISMISSED]);
     tally(transaction, job, stele_row_text(job, "status"), -1);
     stele_news_post(transaction, id);
 }

@@ -23,8 +23,9 @@ bool stele_needs_are_met(const char *needs, bool has_gpu)
     for (char **word = words; *word; word++) {
         const char *colon = strchr(*word, ':');
         if (!colon) continue;
-        /* Backbones and trained weights alike are NAME.safetensors among the models. */
-        if (g_str_has_prefix(*word, "device:") ? !has_gpu : !stele_model_installed(colon + 1))
+        if (g_str_has_prefix(*word, "device:") && !has_gpu) return false;
+        if (g_str_has_prefix(*word, "backbone:") && !stele_model_installed(colon + 1)) return false;
+        if (g_str_has_prefix(*word, "model:") && stele_trained_check(colon + 1, &(stele_error){0}))
             return false;
     }
     return true;

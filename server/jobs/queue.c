@@ -3,6 +3,7 @@
 #include "server/jobs/claims.h"
 #include "server/jobs/ledger.h"
 #include "server/jobs/means.h"
+#include "server/jobs/outbox.h"
 #include "server/jobs/schema.h"
 
 enum { TIMEKEEPING_MICROSECONDS = 250000, SWEEPING_SECONDS = 5 };
@@ -135,6 +136,8 @@ static const json_t *insert_job(stele_transaction *transaction, const addition *
         (json_int_t)order->deadline, (json_int_t)order->lifetime, order->idempotency_key,
         order->fingerprint);
     stele_ledger_attach(transaction, id, STELE_INPUT, order->files, order->file_count);
+    if (order->webhook)
+        stele_outbox_add(transaction, id, added->owner, order->webhook, order->receiver);
     stele_ledger_enter(transaction, row);
     return row;
 }

@@ -64,6 +64,7 @@ typedef struct {
     int priority;     /* Among its owner's jobs, the highest goes first. */
     int64_t deadline; /* When it fails unless finished, in microseconds since 1970; 0 for never. */
     int64_t lifetime; /* Microseconds to keep the job once it has finished; 0 for ever. */
+    const char *webhook, *receiver;            /* A URL and its origin; both or neither. */
     const char *idempotency_key, *fingerprint; /* Both or neither. */
     const stele_job_file *files;
     size_t file_count;

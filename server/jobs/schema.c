@@ -103,6 +103,13 @@ static const char *const version_2[] = {
     " role TEXT NOT NULL, name TEXT NOT NULL, hash TEXT NOT NULL, size BIGINT,"
     " PRIMARY KEY (owner, collection, ordinal))",
     "CREATE INDEX collection_files_by_hash ON collection_files (hash)",
+
+    "CREATE TABLE webhooks (" /* See outbox.c for this and the next. */
+    " job TEXT PRIMARY KEY, owner TEXT NOT NULL, url TEXT NOT NULL, receiver TEXT NOT NULL,"
+    " status TEXT, ended BIGINT, due BIGINT," /* NULL until the job ends. */
+    " attempts INTEGER NOT NULL DEFAULT 0)",
+    "CREATE INDEX webhooks_by_due ON webhooks (due) WHERE due IS NOT NULL",
+    "CREATE TABLE webhook_secrets (owner TEXT PRIMARY KEY, secret TEXT NOT NULL)",
     NULL,
 };
 

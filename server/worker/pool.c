@@ -64,6 +64,7 @@ stele_status stele_pool_choose_means(const stele_pool *pool, const stele_options
     if (order->kind != STELE_KIND_RESTORE) return STELE_OK; /* It runs on any CPU. */
     order->device = options->device == STELE_DEVICE_CUDA ? "cuda" : NULL;
     order->backbone = stele_options_backbone(options);
+    order->model = *options->model ? options->model : NULL;
 
     /* The worker for this job may be on another machine, or not be started until the job waits. */
     stele_queue *queue = pool->settings.queue;
@@ -74,6 +75,7 @@ stele_status stele_pool_choose_means(const stele_pool *pool, const stele_options
         return stele_fail(err, STELE_ERR_OPTION, "device",
                           "device is cuda, but this service has no working GPU; `stele doctor` "
                           "says why");
+    if (order->model && stele_trained_check(order->model, err)) return err->status;
     return stele_backbone_choose(&order->backbone, order->backbone, err);
 }
 

@@ -20,6 +20,11 @@ static int daemon_port;
 static const char *client_key, *trusted;
 static json_t *documents; /* Owns every reply's JSON. */
 
+const char *client_url(void)
+{
+    return format("http://127.0.0.1:%d", daemon_port);
+}
+
 void client_use_port(int port)
 {
     daemon_port = port;

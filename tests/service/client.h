@@ -22,6 +22,7 @@ typedef struct {
 } reply;
 
 void client_use_port(int port);
+const char *client_url(void);
 void client_use_key(const char *key);         /* NULL for none. */
 void client_use_tls(const char *certificate); /* The path of the one to trust. */
 

@@ -98,7 +98,6 @@ static const struct {
     {"Method", "unknown option 'Method'; did you mean 'method'?"},
     {"height", "unknown option 'height'; did you mean 'letter_height'?"},
     {"colour", "unknown option 'colour'"},
-    {"webhook", "this version of Stele does not take 'webhook'"},
     {"mask", "mask is a file, not an option"},
 };
 

@@ -1,0 +1,71 @@
+#include "server/http/islandora.h"
+
+#include <string.h>
+
+#include "server/cli/order.h"
+
+#define ARGS "X-Islandora-Args"
+
+/* NULL where they do not parse. */
+static char **words_of(const stele_exchange *exchange)
+{
+    const char *args = stele_exchange_header(exchange, ARGS);
+    char **words = NULL;
+    if (!args || !args[strspn(args, " ")]) return g_new0(char *, 1);
+    return g_shell_parse_argv(args, NULL, &words, NULL) ? words : NULL;
+}
+
+char *stele_islandora_key(const stele_exchange *exchange)
+{
+    g_auto(GStrv) words = words_of(exchange);
+    stele_flag flag;
+    for (stele_flags flags = stele_order_flags(words);
+         words && stele_flags_remain(&flags) &&
+         !stele_flags_next(&flags, &flag, &(stele_error){0});)
+        if (g_str_equal(flag.name, "key")) return g_strdup(flag.value);
+    return NULL;
+}
+
+static stele_status read_flags(stele_submission *submission, const stele_exchange *exchange,
+                               stele_error *err)
+{
+    g_auto(GStrv) words = words_of(exchange);
+    if (!words) return stele_fail(err, STELE_ERR_SYNTAX, ARGS, ARGS " has an unclosed quotation");
+    for (stele_flags flags = stele_order_flags(words); stele_flags_remain(&flags);) {
+        stele_flag flag;
+        if (stele_flags_next(&flags, &flag, err)) return err->status;
+        if (!*flag.name) return stele_flag_refuse(&flag, "restore", err);
+        if (!g_str_equal(flag.name, "key") &&
+            stele_submission_take(submission, flag.name, flag.value, err))
+            return err->status;
+    }
+    return STELE_OK;
+}
+
+/* Alpaca stores the reply under the type that it asked for, whatever came. */
+static stele_status read_format(stele_submission *submission, const char *accept, stele_error *err)
+{
+    if (!accept || !*accept || strchr(accept, '*')) return STELE_OK;
+    for (const char *const *format = stele_option_find("format")->choices; *format; format++) {
+        g_autofree char *type = g_strconcat("image/", *format, NULL);
+        if (strstr(accept, type)) return stele_submission_set(submission, "format", *format, err);
+    }
+    return stele_fail(
+        err, STELE_ERR_OPTION, "Accept",
+        "Accept must be image/png, image/tiff or image/jp2, which keep every pixel as it is");
+}
+
+stele_status stele_islandora_read(stele_submission *submission, const stele_exchange *exchange,
+                                  stele_error *err)
+{
+    const char *resource = stele_exchange_header(exchange, "Apix-Ldp-Resource");
+    if (resource) {
+        if (stele_submission_link(submission, "image", resource, NULL, err)) return err->status;
+        stele_part *image = submission->files->pdata[submission->files->len - 1];
+        const char *token = stele_exchange_header(exchange, "Authorization");
+        image->authorization = token && !strstr(token, STELE_KEY_PREFIX) ? token : NULL;
+    }
+    return read_flags(submission, exchange, err)
+               ? err->status
+               : read_format(submission, stele_exchange_header(exchange, "Accept"), err);
+}

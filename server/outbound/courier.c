@@ -1,0 +1,153 @@
+#include "server/outbound/courier.h"
+
+#include <inttypes.h>
+#include <stdatomic.h>
+
+#include "api/webhook.h"
+#include "server/jobs/outbox.h"
+#include "server/log.h"
+#include "server/outbound/call.h"
+
+enum {
+    MOST_AT_ONCE = 64,
+    PATIENCE_SECONDS = 15,
+    MILLISECONDS_BETWEEN_LOOKS = 200,
+    HTTP_GONE = 410
+};
+
+struct stele_courier {
+    stele_queue *queue;
+    const stele_allowance *allowance;
+    GThread *thread;
+    CURLM *calls;
+    GPtrArray *parcels; /* Those under way. */
+    atomic_bool stop;
+};
+
+typedef struct {
+    stele_call call;
+    CURLM *calls;
+    json_t *row;
+} parcel;
+
+static void free_parcel(void *pointer)
+{
+    parcel *sent = pointer;
+    curl_multi_remove_handle(sent->calls, sent->call.curl);
+    stele_call_close(&sent->call);
+    json_decref(sent->row);
+    g_free(sent);
+}
+
+/* `cause` is NULL for a success. The log has no URL, whose path may be a secret. */
+static void settle(stele_courier *courier, parcel *sent, stele_delivery delivery, const char *cause)
+{
+    bool again = stele_outbox_settle(stele_queue_database(courier->queue), sent->row, delivery);
+    if (cause)
+        stele_log_with(json_pack("{s:s}", "job", stele_row_text(sent->row, "job")),
+                       "a webhook to %s failed, and %s: %s", stele_row_text(sent->row, "receiver"),
+                       again ? "will be sent again" : "is given up", cause);
+    g_ptr_array_remove_fast(courier->parcels, sent);
+}
+
+static char *body_of(const stele_courier *courier, const json_t *row)
+{
+    const char *id = stele_row_text(row, "job"), *status = stele_row_text(row, "status");
+    stele_job job;
+    bool deleted = stele_queue_find(courier->queue, NULL, id, &job, &(stele_error){0});
+    return stele_webhook_body(status, stele_row_integer(row, "ended"),
+                              deleted ? json_pack("{s:s, s:s}", "id", id, "status", status)
+                                      : stele_job_json(&job));
+}
+
+/* The status says all, so the reply is broken off at its first byte. */
+static size_t ignore_reply(char *bytes, size_t one, size_t size, void *context)
+{
+    (void)bytes, (void)one, (void)size, (void)context;
+    return 0;
+}
+
+static void send_parcel(stele_courier *courier, json_t *row)
+{
+    parcel *sent = g_new(parcel, 1);
+    *sent = (parcel){.calls = courier->calls, .row = json_incref(row)};
+    g_ptr_array_add(courier->parcels, sent);
+    stele_error err;
+    if (stele_call_open(&sent->call, courier->allowance, stele_row_text(row, "url"), "webhook",
+                        &err)) {
+        settle(courier, sent, STELE_UNDELIVERED, err.detail);
+        return;
+    }
+    const char *id = stele_row_text(row, "job");
+    int64_t now = g_get_real_time() / G_USEC_PER_SEC;
+    g_autofree char *body = body_of(courier, row),
+                    *signature =
+                        stele_webhook_signature(stele_row_text(row, "secret"), id, now, body);
+    stele_call_header(&sent->call, "Content-Type: application/json");
+    stele_call_header(&sent->call, "webhook-id: %s", id);
+    stele_call_header(&sent->call, "webhook-timestamp: %" PRId64, now);
+    stele_call_header(&sent->call, "webhook-signature: %s", signature);
+    curl_easy_setopt(sent->call.curl, CURLOPT_COPYPOSTFIELDS, body);
+    curl_easy_setopt(sent->call.curl, CURLOPT_TIMEOUT, (long)PATIENCE_SECONDS);
+    curl_easy_setopt(sent->call.curl, CURLOPT_WRITEFUNCTION, ignore_reply);
+    curl_easy_setopt(sent->call.curl, CURLOPT_PRIVATE, sent);
+    curl_multi_add_handle(courier->calls, sent->call.curl);
+}
+
+static void hear_back(stele_courier *courier, const CURLMsg *message)
+{
+    parcel *sent = NULL;
+    curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &sent);
+    long status = stele_call_status(&sent->call);
+    CURLcode code = message->data.result;
+    g_autofree char *answer = g_strdup_printf("it answered %ld", status);
+    if (status / 100 == 2)
+        settle(courier, sent, STELE_DELIVERED, NULL);
+    else if (status)
+        settle(courier, sent, status == HTTP_GONE ? STELE_RECEIVER_GONE : STELE_UNDELIVERED,
+               answer);
+    else
+        settle(courier, sent,
+               code == CURLE_OPERATION_TIMEDOUT ? STELE_RECEIVER_HANGS : STELE_UNDELIVERED,
+               stele_call_failure(&sent->call, code));
+}
+
+static void *deliver(void *context)
+{
+    stele_courier *courier = context;
+    while (!courier->stop) {
+        int room = MOST_AT_ONCE - (int)courier->parcels->len, left = 0;
+        json_auto_t *rows = NULL;
+        if (room)
+            stele_outbox_claim(&rows, stele_queue_database(courier->queue), room,
+                               &(stele_error){0});
+        for (size_t i = 0; i < json_array_size(rows); i++)
+            send_parcel(courier, json_array_get(rows, i));
+        curl_multi_poll(courier->calls, NULL, 0, MILLISECONDS_BETWEEN_LOOKS, NULL);
+        curl_multi_perform(courier->calls, &left);
+        for (const CURLMsg *message = NULL;
+             (message = curl_multi_info_read(courier->calls, &left));)
+            hear_back(courier, message);
+    }
+    return NULL;
+}
+
+stele_courier *stele_courier_start(stele_queue *queue, const stele_allowance *allowance)
+{
+    stele_courier *courier = g_new(stele_courier, 1);
+    *courier = (stele_courier){queue, allowance, .calls = curl_multi_init(),
+                               .parcels = g_ptr_array_new_with_free_func(free_parcel)};
+    courier->thread = g_thread_new("courier", deliver, courier);
+    return courier;
+}
+
+void stele_courier_stop(stele_courier *courier)
+{
+    if (!courier) return;
+    courier->stop = true;
+    curl_multi_wakeup(courier->calls);
+    g_thread_join(courier->thread);
+    g_ptr_array_unref(courier->parcels);
+    curl_multi_cleanup(courier->calls);
+    g_free(courier);
+}
