@@ -61,7 +61,7 @@ static const char *const *bodies_naming(const stele_route *route, estate whose)
 {
     const char **bodies = keep(g_new0(const char *, 3));
     const char *upload = format("{\"upload\": \"%s\"}", whose.hash);
-    switch (route->body) {
+    switch (g_str_equal(route->method, "GET") ? STELE_NO_BODY : route->body) {
     case STELE_NO_BODY:
     case STELE_FILE: break;
     case STELE_DOCUMENT:
@@ -150,6 +150,9 @@ START_TEST(no_route_lets_one_key_reach_anothers_data)
             ck_assert_msg(GET(path).status != 404, "%s", path);
     }
     ck_assert_str_eq(survey_estate(), before);
+    const char *secret = GET("/v1/webhooks/secret").body;
+    client_use_key(bob);
+    ck_assert_str_ne(GET("/v1/webhooks/secret").body, secret);
 }
 END_TEST
 

@@ -22,11 +22,11 @@ START_TEST(a_server_gives_the_same_files_and_errors)
                      "needs --server"));
 
     setenv("STELE_KEY", RUN_STELE("keys", "create", "ann", "--data=data").out, 1);
-    scratch_write("list.csv", "image\nimage.png\nlist.csv\n",
-                  strlen("image\nimage.png\nlist.csv\n"));
+    scratch_write("list.csv", "image\nimage.png\nhalf.png\n",
+                  strlen("image\nimage.png\nhalf.png\n"));
     program_result batch =
         RUN_STELE("restore", "list.csv", FLAGS, "-o", "out", "--format=tiff", server);
-    ck_assert_msg(batch.status == 2 && strstr(batch.err, "stele: list: image"), "%s", batch.err);
+    ck_assert_msg(batch.status == 2 && strstr(batch.err, "stele: half: image"), "%s", batch.err);
     ck_assert(same_bytes("here.tif", "out/image.tif"));
 
     unsetenv("STELE_KEY");

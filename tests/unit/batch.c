@@ -106,6 +106,7 @@ static const char *const odd_manifests[][2] = {
     {"image,mask\n\n", "no row under its header"},
     {"image,note\na,b\n\nc,\"d\n", "row 4: a quotation mark"},
     {"image,note\na,b,c\n", "a: row 2 has 'c' in a column with no name"},
+    {"image\nlist.csv\n", "list: image is a folder or a manifest"},
     {"image,note\n\n,b\n", "row 3 has no image"},
     {"image,name\na,../x\nb,../X\n", "_._x: image=./a | _._X-2: image=./b"},
     {"image,exemplar,exemplar\na,/e,f\n", "exemplar=/e exemplar=./f"},

@@ -40,6 +40,9 @@ void stele_item_set(stele_item *item, const char *name, const char *value)
 {
     const stele_input *input = stele_input_find(name);
     const char *other = stele_item_get(item, name);
+    /* Its process would start a batch of its own, perhaps this very one. */
+    if (g_str_equal(name, "image") && stele_is_batch(value))
+        stele_item_fail(item, "image is a folder or a manifest, not a picture");
     if (other && !(input && input->repeatable)) {
         stele_item_fail(item, "%s is given twice: '%s' and '%s'", name, other, value);
         return;
