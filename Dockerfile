@@ -1,23 +1,31 @@
-# The CPU service. It listens on loopback only, so it runs on the host's network:
+# The service, as user 10001. docs/deployment.md says how to run it.
 #   docker build -t stele .
-#   docker run --rm -v stele:/var/lib/stele stele models fetch
-#   docker run --network host -v stele:/var/lib/stele stele
-FROM debian:12-slim AS build
+#   docker build -t stele-cuda --build-arg FLAVOUR=cuda .
+ARG FLAVOUR=cpu
+
+FROM debian:12-slim AS cpu-tools
+FROM debian:12-slim AS cpu-base
+FROM nvidia/cuda:13.0.2-cudnn-devel-ubuntu24.04 AS cuda-tools
+FROM nvidia/cuda:13.0.2-cudnn-runtime-ubuntu24.04 AS cuda-base
+
+FROM ${FLAVOUR}-tools AS build
+ARG FLAVOUR
 WORKDIR /src
 COPY scripts/setup.sh scripts/packages.txt scripts/
-RUN scripts/setup.sh build
+RUN scripts/setup.sh run build deb
 COPY . .
-RUN make && strip build/stele && scripts/runtime-packages.sh build/stele >build/packages
+RUN make deb CUDA="$([ "$FLAVOUR" = cuda ] && echo 1 || echo 0)"
 
-FROM debian:12-slim
-COPY --from=build /src/scripts/setup.sh /src/scripts/packages.txt /src/build/packages /tmp/setup/
-RUN /tmp/setup/setup.sh run \
-    && xargs -a /tmp/setup/packages apt-get install --yes --no-install-recommends \
-    && rm -r /tmp/setup /var/lib/apt/lists/* \
-    && useradd --uid 10001 --create-home --home-dir /var/lib/stele stele
-COPY --from=build /src/build/stele /usr/local/bin/
+FROM ${FLAVOUR}-base
+COPY --from=build /src/build/stele_*.deb /tmp/
+RUN useradd --uid 10001 --user-group --create-home --home-dir /var/lib/stele stele \
+    && apt-get update \
+    && DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends /tmp/stele_*.deb \
+    && rm -r /tmp/stele_*.deb /var/lib/apt/lists/*
 USER 10001
-ENV STELE_MODELS=/var/lib/stele/models STELE_DATA=/var/lib/stele/data
+ENV STELE_MODELS=/var/lib/stele/models STELE_DATA=/var/lib/stele/data STELE_LISTEN=0.0.0.0:8080
 VOLUME /var/lib/stele
+EXPOSE 8080
+HEALTHCHECK CMD ["curl", "--fail", "--silent", "--noproxy", "*", "http://127.0.0.1:8080/healthz"]
 ENTRYPOINT ["stele"]
 CMD ["serve"]
