@@ -95,7 +95,7 @@ static stele_status make_level(stele_pyramid *pyramid, int level, stele_error *e
     return store(&pyramid->levels[level], shrunk, err);
 }
 
-/* The view's region, with at least the view's pixels. The caller owns *part. */
+/* The view's region, with at least the view's pixels. The caller owns *part, if there is one. */
 static stele_status cut(VipsImage **part, stele_pyramid *pyramid, const stele_iiif_view *view,
                         stele_error *err)
 {
@@ -145,7 +145,8 @@ stele_status stele_pyramid_render(stele_pyramid *pyramid, const stele_iiif_view 
 {
     stele_vips_start();
     g_autoptr(held_image) part = NULL;
-    if (cut(&part, pyramid, view, err)) return err->status;
+    stele_status status = cut(&part, pyramid, view, err);
+    if (!part) return status;
     g_autoptr(held_image) image = dress(part, pyramid->picture, view);
     if (!image) return stele_fail_memory(err);
     int failed = view->lossless
