@@ -9,18 +9,20 @@ $(BUILD)/sample-tests: $(call objects,$(call sources,tests/sample))
 $(TESTS): $(call objects,$(call sources,tests/support)) $(BUILD)/libstele.a
 	$(LINK) $(shell pkg-config --libs check)
 
-# The sample's tests alone need trained weights, and so the network, once.
+# The slowest come first, so that the cores finish together. ONLY=unit/mask picks some, and SKIP drops some.
+SLOWEST = browser/page queue/shared sample/restore unit/strokes unit/auto service/lifecycle unit/search
+ALL_CASES = $(patsubst tests/%.c,%,$(shell grep -l '^TESTS' tests/*/*.c))
+ONLY ?= $(SLOWEST) $(filter-out $(SLOWEST),$(ALL_CASES))
+
+# The sample's and the browser's tests alone need trained weights, and so the network, once.
 test: all $(TESTS) $(BUILD)/fault-run sample weed
-	@scripts/run-tests.sh $(BUILD)/unit-tests tests/unit
-	@scripts/run-tests.sh $(BUILD)/service-tests tests/service
-	@PATH="$$PATH:$(SEAWEEDFS)/bin" scripts/run-tests.sh $(BUILD)/queue-tests tests/queue
 	@$(BUILD)/stele models list >/dev/null 2>&1 || $(BUILD)/stele models fetch
-	@scripts/run-tests.sh $(BUILD)/sample-tests tests/sample
-	@$(TEST_LAST)
+	@PATH="$$PATH:$(SEAWEEDFS)/bin" scripts/run-tests.sh $(BUILD) $(filter-out $(SKIP),$(ONLY))
 
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
-# The CUDA module cannot be instrumented, so it is not built a second time.
+# The CUDA module cannot be instrumented, so it is not built a second time; and the browser's tests
+# would only go through the same C again.
 sanitize:
 	@UBSAN_OPTIONS=print_stacktrace=1 \
-		$(MAKE) test CUDA=0 BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g1 $(SANITIZERS)'
+		$(MAKE) test SKIP='browser/page $(SKIP)' CUDA=0 BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g1 $(SANITIZERS)'

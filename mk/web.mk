@@ -1,5 +1,5 @@
 # The page: built into the program, checked by eslint and TypeScript, and tested in Chromium.
-.PHONY: lint-web browser-test
+.PHONY: lint-web
 
 LEAFLET ?= /usr/share/javascript/leaflet
 
@@ -17,13 +17,6 @@ $(BUILD)/web/files.o: $(BUILD)/web/files.c api/web.h
 	@$(CC) -I. -c -o $@ $<
 
 $(BUILD)/libstele.a: $(BUILD)/web/files.o
-
-# After the other tests, which fetch the weights. Sanitizers would only slow the same C down again.
-BROWSER_TEST = STELE_PROGRAM=$(BUILD)/stele node tests/browser/page.test.mjs
-TEST_LAST = $(if $(findstring -fsanitize,$(CFLAGS)),,$(BROWSER_TEST))
-
-browser-test: all
-	$(BROWSER_TEST)
 
 # Only Debian's own node looks there by itself.
 lint-web: export NODE_PATH = /usr/share/nodejs
