@@ -181,7 +181,9 @@ static bool lay_again(stele_laying *next, const search *s, int index)
     if (beyond < 0 || beyond >= s->layings.count) return true;
     spaced.y += drop_between(&s->layings.items[beyond], guide);
     spaced.height = usual_height(&s->layings);
-    return try_track(next, s, index, spaced, fabsf(spaced.y - here.y) > spaced.height / 3);
+    bool elsewhere = fabsf(spaced.y - here.y) > spaced.height / 2;
+    bool hardly_seen = last->score < guide->score / 4;
+    return !(elsewhere || hardly_seen) || try_track(next, s, index, spaced, elsewhere);
 }
 
 /* A later round, on the tracks that the letters took and in the object's own hand. */
