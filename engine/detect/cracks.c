@@ -91,12 +91,12 @@ static bool proves(const stele_looks *looks, stele_route route, proof least)
            fabsf(step) < most_step * in_text;
 }
 
-/* A path can wander from bar to bar along a line of writing. */
+/* A path can follow a fibre, or wander from bar to bar, along a line of writing. */
 static bool keeps_to_a_line(const stele_looks *looks, stele_route route)
 {
     const stele_station *first = route.stations, *last = route.stations + route.count - 1;
     float dx = last->x - first->x;
-    return fabsf(last->y - first->y - looks->slope * dx) < 0.55F * looks->height;
+    return fabsf(last->y - first->y - looks->slope * dx) < 0.75F * looks->height;
 }
 
 static bool is_crack(const stele_looks *looks, stele_route route)

@@ -10,6 +10,7 @@ typedef struct {
         plainest;         /* An excess between these is judged by how much the surface varies. */
     float least_contrast; /* With the surface round about. */
     float most_strokes;   /* Wear leaves traces of them, where a chip leaves none. */
+    float fringe;         /* In pixels: how far the symptom is felt past the damage. */
 } symptom;
 
 /* A patch under examination. */
@@ -96,6 +97,7 @@ static void add_patches(stele_plane *patches, const stele_looks *looks, symptom 
         p.depths = stele_shape_depths(&p.shape);
         if (is_damage(looks, &s, &p)) {
             yield_to_strokes(&p, looks);
+            stele_shape_grow(&p.shape, -s.fringe);
             stele_shape_join(patches, &p.shape, p.box);
         }
         stele_plane_release(&p.depths);
@@ -110,9 +112,10 @@ stele_plane stele_find_patches(const stele_looks *looks)
     stele_plane_add(&shade, -1, &looks->tone);
     g_auto(stele_plane) dark = stele_looks_excess(looks, &shade);
     g_auto(stele_plane) pale = stele_looks_excess(looks, &looks->tone);
-    add_patches(&patches, looks, (symptom){&looks->grain, &looks->rough, 0.3F, 0.6F, 0.48F, 1.1F});
-    add_patches(&patches, looks, (symptom){&shade, &dark, 0.09F, 0.18F, 0.15F, 0.7F});
-    add_patches(&patches, looks, (symptom){&looks->tone, &pale, 0.2F, 0.25F, 0.3F, 0.7F});
+    add_patches(&patches, looks,
+                (symptom){&looks->grain, &looks->rough, 0.3F, 0.6F, 0.48F, 1.1F, 1});
+    add_patches(&patches, looks, (symptom){&shade, &dark, 0.09F, 0.18F, 0.15F, 0.7F, 0});
+    add_patches(&patches, looks, (symptom){&looks->tone, &pale, 0.2F, 0.25F, 0.3F, 0.7F, 0});
 
     g_auto(stele_plane) strips = stele_sure(stele_plane_copy(&patches));
     stele_ruling_keep_strips(&strips, looks->height);
