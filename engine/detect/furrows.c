@@ -80,7 +80,7 @@ static stele_plane mean_beside(const stele_plane *plane, const stele_looks *look
     int width = plane->width, rise = (int)ceilf(fabsf(slope) * (float)width);
     int near = (int)(0.6F * looks->height), far = (int)(4.1F * looks->height) + 1;
     g_auto(stele_plane) smooth = stele_sure(stele_plane_blur(plane, 1));
-    g_autofree float *sums = g_new0(float, width + 1);
+    float *sums = g_new0(float, width + 1);
     stele_plane out = stele_shape_blank(plane);
     for (int start = -rise; start < plane->height + rise; start++) {
         for (int x = 0; x < width; x++) {
@@ -96,6 +96,7 @@ static stele_plane mean_beside(const stele_plane *plane, const stele_looks *look
                 stele_plane_row(&out, y)[x] = MAX(left, right) / (float)(far - near);
         }
     }
+    g_free(sums);
     return out;
 }
 

@@ -51,12 +51,13 @@ static void redraw(stele_plane *shape, const int *bins, float height)
 
 stele_plane stele_outline_find(const stele_looks *looks, const stele_plane *seed, stele_box box)
 {
-    g_autofree int *bins = classify(looks, seed, box);
+    int *bins = classify(looks, seed, box);
     stele_plane shape = stele_sure(stele_plane_copy(seed));
     for (int round = 0; round < ROUNDS; round++) {
         redraw(&shape, bins, looks->height);
         stele_shape_keep(&shape, seed);
         stele_shape_fill(&shape);
     }
+    g_free(bins);
     return shape;
 }

@@ -8,7 +8,8 @@ typedef struct {
     const stele_plane *excess; /* Of that plane. */
     float faintest,
         plainest;         /* An excess between these is judged by how much the surface varies. */
-    float least_contrast; /* With the surface round about. */
+    float surface;        /* The quantile of the writing round about that is its blank surface. */
+    float least_contrast; /* With that. */
     float most_strokes;   /* Wear leaves traces of them, where a chip leaves none. */
     float fringe;         /* In pixels: how far the symptom is felt past the damage. */
 } symptom;
@@ -40,8 +41,9 @@ static bool stands_out(const stele_looks *looks, const symptom *s, const patch *
 {
     stele_zone all = between(p, 0, INFINITY);
     stele_zone ring = between(p, -0.5F * looks->height, -0.1F * looks->height);
-    float contrast = median(all, s->plane) - median(ring, s->plane);
-    float step = median(between(p, 1, 4), s->plane) - median(between(p, -4, -1.1F), s->plane);
+    float contrast = median(all, s->plane) - stele_zone_quantile(ring, s->plane, s->surface);
+    float step = median(between(p, 1, 4), s->plane) -
+                 stele_zone_quantile(between(p, -4, -1.1F), s->plane, s->surface);
     return contrast > s->least_contrast && step > 0.4F * contrast &&
            median(all, s->excess) > s->faintest;
 }
@@ -113,9 +115,9 @@ stele_plane stele_find_patches(const stele_looks *looks)
     g_auto(stele_plane) dark = stele_looks_excess(looks, &shade);
     g_auto(stele_plane) pale = stele_looks_excess(looks, &looks->tone);
     add_patches(&patches, looks,
-                (symptom){&looks->grain, &looks->rough, 0.3F, 0.6F, 0.48F, 1.1F, 1});
-    add_patches(&patches, looks, (symptom){&shade, &dark, 0.09F, 0.18F, 0.15F, 0.7F, 0});
-    add_patches(&patches, looks, (symptom){&looks->tone, &pale, 0.2F, 0.25F, 0.3F, 0.7F, 0});
+                (symptom){&looks->grain, &looks->rough, 0.3F, 0.6F, 0.5F, 0.48F, 1.1F, 1});
+    add_patches(&patches, looks, (symptom){&shade, &dark, 0.09F, 0.18F, 0.38F, 0.19F, 0.7F, 0});
+    add_patches(&patches, looks, (symptom){&looks->tone, &pale, 0.2F, 0.25F, 0.5F, 0.3F, 0.7F, 0});
 
     g_auto(stele_plane) strips = stele_sure(stele_plane_copy(&patches));
     stele_ruling_keep_strips(&strips, looks->height);

@@ -72,16 +72,18 @@ static void share_run(const line *l, int from, int to)
 
 static void share_line(line *l)
 {
-    g_autofree stele_box *boxes = g_new(stele_box, l->count);
+    stele_box *boxes = g_new(stele_box, l->count);
     int first = -1, last = -1;
     for (int i = 0; i < l->count; i++) {
         boxes[i] = l->rooms[i].box;
         if (l->rooms[i].seen && first < 0) first = i;
         if (l->rooms[i].seen) last = i;
     }
-    if (first == last) return;
     l->course = stele_course_through(boxes, l->count);
-    l->pitch = (right_of(&l->rooms[last]) - (float)boxes[first].x) / breadth_of(l, first, last + 1);
+    g_free(boxes);
+    if (first == last) return;
+    l->pitch =
+        (right_of(&l->rooms[last]) - (float)l->rooms[first].box.x) / breadth_of(l, first, last + 1);
     for (int from = 0, to = 0; to <= l->count; to++) {
         if (to < l->count && !l->rooms[to].seen) continue;
         if (to > from) share_run(l, from, to);

@@ -81,7 +81,7 @@ static int count_strays(const stele_looks *looks, stele_route route, bool backwa
     float usual = fmaxf(depth_between(route, 0, route.count - 1, 0.5F), looks->faint);
     float misfit = 0, worst = 0;
     int strays = 0;
-    for (int i = 0; i < MIN(route.count / 3, 1.5F * looks->height); i++) {
+    for (int i = 0; i < MIN(route.count / 3, (int)(1.5F * looks->height)); i++) {
         const stele_station *at = &route.stations[backwards ? route.count - 1 - i : i];
         float ratio = fmaxf(at->depth, looks->faint / 2) / usual;
         if (!is_broken(looks, at)) misfit += fminf(fabsf(logf(ratio)), 1) - 0.55F;
@@ -101,15 +101,17 @@ static void add_route(GArray *routes, const stele_looks *looks, stele_route rout
 static void add_stretches(GArray *routes, const stele_looks *looks, stele_route whole)
 {
     int first = -1, last = -1;
-    float unseen = 0, ruled = 0;
+    float unseen = 0, ruled = 0, lost = 0;
     for (int i = 0; i < whole.count; i++) {
         stele_station *at = &whole.stations[i];
         unseen = goes_on(looks, whole, i) ? 0 : unseen + at->length / looks->height;
         ruled = is_ruled(looks, whole, i) ? ruled + at->length / looks->height : 0;
-        /* What could be a letter's stem proves little, and no stretch ends along it. */
+        lost = fmaxf(lost - at->gain / looks->height, 0);
+        /* What could be a stem proves little. No stretch ends along one, or before it has made good
+         * a loss. */
         bool stem = is_steep(at) && stele_station_sample(at, &looks->bands, 0) > 0;
         if (stem && at->gain > 0) at->gain *= 0.3F;
-        if (unseen == 0 && ruled == 0 && !stem) {
+        if (unseen == 0 && ruled == 0 && !stem && (lost == 0 || first < 0)) {
             last = i;
             if (first < 0) first = i;
         }
@@ -118,7 +120,7 @@ static void add_stretches(GArray *routes, const stele_looks *looks, stele_route 
         if (ends && first >= 0)
             add_route(routes, looks,
                       (stele_route){.stations = whole.stations + first, .count = last - first + 1});
-        if (ends) first = -1;
+        if (ends) first = -1, lost = 0;
     }
 }
 

@@ -77,10 +77,12 @@ static stele_plane measure_inland(const stele_scene *scene)
 
 static float slope_of_lines(const stele_courses *courses)
 {
-    g_autofree float *slopes = g_new(float, courses->count);
+    float *slopes = g_new(float, courses->count);
     for (int i = 0; i < courses->count; i++)
         slopes[i] = courses->items[i].slope;
-    return stele_median(slopes, (size_t)courses->count, 0);
+    float slope = stele_median(slopes, (size_t)courses->count, 0);
+    g_free(slopes);
+    return slope;
 }
 
 void stele_ruling_keep_strips(stele_plane *shape, float letter_height)

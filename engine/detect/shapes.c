@@ -86,21 +86,24 @@ void stele_shape_fill(stele_plane *shape)
         stele_sure(stele_plane_crop(shape, stele_box_grow(stele_plane_box(shape), 1)));
     for (size_t i = 0; i < stele_plane_area(&outside); i++)
         outside.values[i] = 1 - outside.values[i];
-    g_auto(stele_blobs) blobs = stele_blobs_find(&outside);
+    stele_blobs blobs = stele_blobs_find(&outside);
     for (int y = 0; y < shape->height; y++)
         for (int x = 0; x < shape->width; x++) /* The first part has the border. */
             stele_plane_row(shape, y)[x] =
                 blobs.parts.of[stele_plane_index(&outside, x + 1, y + 1)] != 1;
+    stele_blobs_release(&blobs);
 }
 
 void stele_shape_keep(stele_plane *shape, const stele_plane *seed)
 {
-    g_auto(stele_blobs) blobs = stele_blobs_find(shape);
-    g_autofree bool *met = g_new0(bool, blobs.parts.count);
+    stele_blobs blobs = stele_blobs_find(shape);
+    bool *met = g_new0(bool, blobs.parts.count);
     for (size_t i = 0; i < stele_plane_area(shape); i++)
         met[blobs.parts.of[i]] |= seed->values[i] > 0;
     for (size_t i = 0; i < stele_plane_area(shape); i++)
         shape->values[i] *= met[blobs.parts.of[i]];
+    g_free(met);
+    stele_blobs_release(&blobs);
 }
 
 void stele_shape_join(stele_plane *shape, const stele_plane *other, stele_box box)
@@ -160,16 +163,19 @@ static float *gather(size_t *count, stele_zone zone, const stele_plane *plane)
 float stele_zone_quantile(stele_zone zone, const stele_plane *plane, float share)
 {
     size_t count = 0;
-    g_autofree float *values = gather(&count, zone, plane);
-    return stele_quantile(values, count, share, NAN);
+    float *values = gather(&count, zone, plane);
+    float quantile = stele_quantile(values, count, share, NAN);
+    g_free(values);
+    return quantile;
 }
 
 float stele_zone_share_above(stele_zone zone, const stele_plane *plane, float limit)
 {
     size_t count = 0, above = 0;
-    g_autofree float *values = gather(&count, zone, plane);
+    float *values = gather(&count, zone, plane);
     for (size_t i = 0; i < count; i++)
         above += values[i] > limit;
+    g_free(values);
     return count ? (float)above / (float)count : NAN;
 }
 
@@ -189,7 +195,7 @@ stele_plane stele_rank_filter(const stele_plane *plane, const stele_plane *where
 
     float otherwise = where ? stele_zone_quantile(stele_zone_all(where), plane, share) : 0;
     g_auto(stele_plane) ranks = stele_shape_blank(&grid);
-    g_autofree float *window = g_new(float, (2 * samples + 1) * (2 * samples + 1));
+    float *window = g_new(float, (2 * samples + 1) * (2 * samples + 1));
     for (int y = 0; y < grid.height; y++)
         for (int x = 0; x < grid.width; x++) {
             stele_box box = stele_box_intersect(stele_box_grow((stele_box){x, y, 1, 1}, samples),
@@ -202,5 +208,6 @@ stele_plane stele_rank_filter(const stele_plane *plane, const stele_plane *where
                 }
             stele_plane_row(&ranks, y)[x] = stele_quantile(window, count, share, otherwise);
         }
+    g_free(window);
     return stele_sure(stele_plane_resize(&ranks, plane->width, plane->height));
 }
