@@ -17,6 +17,7 @@ lint: $(TIDIED:%=$(BUILD)/tidy/%.ok) | lint-setup
 	@clang-format --dry-run --Werror $(CODE)
 	shellcheck .ci/run deploy/debian/p* $(wildcard scripts/*.sh tests/*/*.sh)
 	shellcheck --shell=bash deploy/completion.bash
+	flake8 --max-line-length 110 --extend-ignore E203 tests
 	scripts/check-imports.sh
 
 $(BUILD)/tidy/%.ok: % $(filter %.h,$(CODE)) .clang-tidy | lint-setup

@@ -7,7 +7,7 @@ run_one() {
     if [[ $2 == browser/* ]]; then
         output=$({ time STELE_PROGRAM=$1/stele node "tests/$2.test.mjs"; } 2>&1) || status=$?
     else
-        output=$({ time CK_RUN_CASE=$(sed -n 's/^TESTS(\(.*\))$/\1/p' "tests/$2.c") "$1/${2%/*}-tests"; } 2>&1) || status=$?
+        output=$({ time CK_INCLUDE_TAGS=tests/$2.c "$1/${2%/*}-tests"; } 2>&1) || status=$?
     fi
     printf '%s: %s\n%s\n' "$2" "${output##*$'\n'}" "${output%$'\n'*}"
     return $((status != 0))

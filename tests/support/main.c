@@ -8,10 +8,11 @@ enum { TIMEOUT_SECONDS = 600 };
 
 static Suite *suite;
 
-void tests_register(const char *name, void (*fill)(TCase *))
+void tests_register(const char *name, const char *file, void (*fill)(TCase *))
 {
     if (!suite) suite = suite_create("stele");
     TCase *tests = tcase_create(name);
+    tcase_set_tags(tests, file);
     tcase_set_timeout(tests, TIMEOUT_SECONDS);
     fill(tests);
     suite_add_tcase(suite, tests);

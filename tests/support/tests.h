@@ -16,14 +16,14 @@ enum { SANITIZED = 0 };
  * times as slow, so under them the first row stands for the rest. */
 #define SLOW(rows) (SANITIZED ? 1 : (rows))
 
-void tests_register(const char *name, void (*fill)(TCase *));
+void tests_register(const char *name, const char *file, void (*fill)(TCase *));
 
 /* TESTS(options) { tcase_add_test(tests, ...); }   Run one alone with CK_RUN_CASE=options. */
 #define TESTS(name)                                                                                \
     static void fill_##name(TCase *tests);                                                         \
     __attribute__((constructor)) static void register_##name(void)                                 \
     {                                                                                              \
-        tests_register(#name, fill_##name);                                                        \
+        tests_register(#name, __FILE__, fill_##name);                                              \
     }                                                                                              \
     static void fill_##name(TCase *tests)
 
