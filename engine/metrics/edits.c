@@ -23,7 +23,7 @@ int stele_edit_distance(const char *first, const char *second)
 {
     int rows = 0, columns = 0;
     g_autofree gunichar *a = letters_of(&rows, first), *b = letters_of(&columns, second);
-    g_autofree int *costs = g_new(int, (size_t)columns + 1);
+    int *costs = g_new0(int, (size_t)columns + 1);
     for (int j = 0; j <= columns; j++)
         costs[j] = j;
     for (int i = 0; i < rows; i++) {
@@ -34,7 +34,9 @@ int stele_edit_distance(const char *first, const char *second)
             costs[j + 1] = stele_min(replaced, 1 + stele_min(costs[j], diagonal));
         }
     }
-    return costs[columns];
+    int distance = costs[columns];
+    g_free(costs);
+    return distance;
 }
 
 void stele_scores_set_edits(stele_scores *scores, int distance)

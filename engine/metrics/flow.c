@@ -91,7 +91,7 @@ static void extend(band *to, stele_tensor *fresh, const stele_stage *stage, int 
         stele_tensor *values = &to->values[i];
         *values = (stele_tensor){values->data, stage->type, (int)wanted, stage->channels};
         if (wanted >= to->room)
-            values->data = g_realloc_n(values->data, wanted + 1, stele_row_size(*values));
+            values->data = g_realloc(values->data, (wanted + 1) * stele_row_size(*values));
         fresh[i] = *values;
         fresh[i].data = (char *)values->data + kept * stele_row_size(*values);
     }
@@ -182,7 +182,7 @@ stele_status stele_flow_run(const stele_flow *flow, const stele_watch *watch, st
         if (status) break;
         for (int s = 1; s < trunk->count; s++)
             advance(&bands[s], &bands[s - 1], &trunk->stages[s], flow);
-        drop_above(deepest, flow->count, deepest->bottom);
+        deepest->top = deepest->bottom; /* No stage reads it. */
         status = stele_backend_check(trunk->backend, err);
     }
     for (band *each = bands; each <= deepest; each++) {

@@ -2,13 +2,16 @@
 
 #include <math.h>
 
+#include "engine/image/boxes.h"
 #include "engine/image/overview.h"
 #include "engine/metrics/edits.h"
 #include "engine/object/lines.h"
 #include "engine/survey.h"
 #include "engine/text/alphabet.h"
 
+static const float longest_line = 1000; /* In letter heights: more than Tesseract takes. */
 static const float least_confidence = 0.1F;
+static const float least_contrast = 0.4F; /* Down a column of an excerpt that has a stroke. */
 
 typedef struct {
     stele_survey survey; /* Of the best picture at hand. */
@@ -60,6 +63,19 @@ static stele_status choose_language(char language[STELE_LANGUAGE_SIZE], const re
     return STELE_OK;
 }
 
+/* A word or two are too few to show a face or a line. false when memory ran out. */
+static bool take_as_one_line(reader *out, const stele_picture *picture)
+{
+    stele_survey *survey = &out->survey;
+    stele_box whole = {0, 0, picture->width, picture->height};
+    stele_region_replace(&survey->face, stele_region_box(whole));
+    stele_plane_replace(&survey->missing, stele_plane_new(survey->grey.width, survey->grey.height));
+    out->courses = (stele_courses){g_renew(stele_course, out->courses.items, 1), 1};
+    *out->courses.items = (stele_course){.y = stele_box_y(whole),
+                                         .height = fmaxf(0.7F * (float)whole.height, survey->cell)};
+    return survey->face && survey->missing.values;
+}
+
 static stele_status find_lines(reader *out, const stele_comparison *comparison, stele_error *err)
 {
     const stele_picture *best =
@@ -67,7 +83,33 @@ static stele_status find_lines(reader *out, const stele_comparison *comparison, 
     stele_survey_hints hints = {.known_height = (float)comparison->options->letter_height};
     if (stele_survey_take(&out->survey, best, hints, out->watch, err)) return err->status;
     stele_sheet sheet = stele_survey_sheet(&out->survey, 1);
-    return stele_courses_find(&out->courses, &sheet) ? STELE_OK : stele_fail_memory(err);
+    if (!stele_courses_find(&out->courses, &sheet)) return stele_fail_memory(err);
+    return out->courses.count || take_as_one_line(out, best) ? STELE_OK : stele_fail_memory(err);
+}
+
+static bool is_blank(const stele_plane *line, int x)
+{
+    float low = INFINITY, high = -INFINITY;
+    for (int y = 0; y < line->height; y++) {
+        low = fminf(low, stele_plane_row(line, y)[x]);
+        high = fmaxf(high, stele_plane_row(line, y)[x]);
+    }
+    return high - low < least_contrast;
+}
+
+/* Tesseract invents letters in a long blank. false when memory ran out. */
+static bool trim(stele_plane *line)
+{
+    int left = 0, right = line->width - 1;
+    while (left < right && is_blank(line, left))
+        left++;
+    while (right > left && is_blank(line, right))
+        right--;
+    stele_box kept = stele_box_grow((stele_box){left, 0, right + 1 - left, line->height},
+                                    STELE_EXCERPT_LETTER_HEIGHT / 4);
+    stele_plane_replace(line,
+                        stele_plane_crop(line, stele_box_intersect(kept, stele_plane_box(line))));
+    return line->values;
 }
 
 /* From one side of the face to the other, since a course's ends are only rough. */
@@ -79,9 +121,10 @@ static stele_status read_line(GString *text, const reader *from, const stele_she
     stele_band band = {middle / cell, stele_course_y(course, middle) / cell, course->height / cell,
                        course->slope, 0};
     float length = fmaxf((float)face.width / cell * hypotf(1, course->slope), 1);
+    if (length > longest_line * band.height) return STELE_OK;
     stele_excerpt excerpt = {0};
     stele_ocr_line line = {0};
-    stele_status status = stele_excerpt_cut(&excerpt, sheet, &band, length)
+    stele_status status = stele_excerpt_cut(&excerpt, sheet, &band, length) && trim(&excerpt.line)
                               ? stele_ocr_read(&line, from->ocr, &excerpt.line, err)
                               : stele_fail_memory(err);
     stele_plane_release(&excerpt.line);

@@ -124,30 +124,42 @@ static bool cells_differ(const float *a, const float *b, stele_box row, int x)
     return false;
 }
 
+/* One row of cells. `room` holds it three times. */
+static stele_status add_unequal(stele_region *cells, const stele_comparison *comparison,
+                                stele_box row, float *room, stele_error *err)
+{
+    size_t size = 3 * (size_t)row.width * CELL,
+           last = (size_t)stele_comparison_count(comparison) - 1;
+    float *first = room + size, *second = first + last * size;
+    if (stele_picture_read(comparison->reference, row, room, err) ||
+        stele_picture_read(comparison->judged[0], row, first, err) ||
+        (last && stele_picture_read(comparison->judged[last], row, second, err)))
+        return err->status;
+    for (int x = 0; x < row.width; x += CELL)
+        if ((cells_differ(room, first, row, x) || cells_differ(room, second, row, x)) &&
+            !stele_region_add(cells, row.y / CELL, x / CELL, x / CELL + 1))
+            return stele_fail_memory(err);
+    return STELE_OK;
+}
+
 /* The cells in which any judged picture differs from the reference. The caller always frees *out.
  */
 static stele_status find_unequal(stele_region **out, const stele_comparison *comparison,
                                  const stele_watch *watch, stele_error *err)
 {
     int width = comparison->reference->width, height = comparison->reference->height;
-    int last = stele_comparison_count(comparison) - 1;
-    size_t size = 3 * (size_t)width * CELL;
-    g_autofree float *truth = g_new(float, 3 * size);
-    float *first = truth + size, *second = first + (size_t)last * size;
     *out = stele_region_new();
-    for (int y = 0; *out && y < height; y += CELL) {
-        stele_box row = {0, y, width, MIN(CELL, height - y)};
-        if (stele_watch_tell(watch, (stele_progress){"scoring", y, height}, err) ||
-            stele_picture_read(comparison->reference, row, truth, err) ||
-            stele_picture_read(comparison->judged[0], row, first, err) ||
-            (last && stele_picture_read(comparison->judged[last], row, second, err)))
-            return err->status;
-        for (int x = 0; x < width; x += CELL)
-            if ((cells_differ(truth, first, row, x) || cells_differ(truth, second, row, x)) &&
-                !stele_region_add(*out, y / CELL, x / CELL, x / CELL + 1))
-                return stele_fail_memory(err);
+    if (!*out) return stele_fail_memory(err);
+    float *room = g_new(float, (size_t)width * 3 * CELL * STELE_MOST_FLOWING);
+    stele_status status = STELE_OK;
+    for (int y = 0; !status && y < height; y += CELL) {
+        status = stele_watch_tell(watch, (stele_progress){"scoring", y, height}, err);
+        if (!status)
+            status = add_unequal(*out, comparison, (stele_box){0, y, width, MIN(CELL, height - y)},
+                                 room, err);
     }
-    return *out ? STELE_OK : stele_fail_memory(err);
+    g_free(room);
+    return status;
 }
 
 static stele_status sweep(tally *total, const stele_trunk *trunk, const stele_region *unequal,

@@ -132,6 +132,7 @@ static map pool(map in, int side)
 __attribute__((no_sanitize("address", "undefined"))) static map
 convolve(map in, const layer *form, const float *filter, const float *bias)
 {
+    g_assert(filter && bias);
     int side = form->kernel, span = 2 * form->pad - side, taps = side * side;
     map out = new_map((in.width + span) / form->stride + 1, (in.height + span) / form->stride + 1,
                       form->outputs);
@@ -154,6 +155,7 @@ convolve(map in, const layer *form, const float *filter, const float *bias)
 
 static double distance_at(map a, map b, const float *head, int x, int y)
 {
+    g_assert(head);
     double length_a = 1e-10, length_b = 1e-10, sum = 0;
     for (int c = 0; c < a.channels; c++)
         length_a = hypot(length_a, at(a, x, y)[c]), length_b = hypot(length_b, at(b, x, y)[c]);
