@@ -81,22 +81,35 @@ static stele_region *rows_of(const band *of, int top, int bottom)
     return stele_region_clip(of->needed, (stele_box){0, top, of->grid.width, bottom - top});
 }
 
-/* Adds the rows up to `bottom`, and points `fresh` at the room for them. */
-static void extend(band *to, stele_tensor *fresh, const stele_stage *stage, int pictures,
+/* Keeps the first `kept` positions. */
+static void make_room(stele_tensor *values, size_t kept, size_t room, stele_backend *backend)
+{
+    void *larger = NULL;
+    STELE_DO(backend, allocate, &larger, room * stele_row_size(*values));
+    if (!larger) return;
+    if (kept) memcpy(larger, values->data, kept * stele_row_size(*values));
+    backend->ops->release(backend, values->data);
+    values->data = larger;
+}
+
+/* Adds the rows up to `bottom`, and points `fresh` at the room for them. false after a fault. */
+static bool extend(band *to, stele_tensor *fresh, const stele_stage *stage, const stele_flow *flow,
                    int bottom)
 {
     size_t kept = count_above(to, to->bottom) - count_above(to, to->top);
     size_t wanted = count_above(to, bottom) - count_above(to, to->top);
-    for (int i = 0; i < pictures; i++) {
+    bool grows = wanted >= to->room;
+    if (grows) to->room = wanted + wanted / 4 + 1;
+    for (int i = 0; i < flow->count; i++) {
         stele_tensor *values = &to->values[i];
         *values = (stele_tensor){values->data, stage->type, (int)wanted, stage->channels};
-        if (wanted >= to->room)
-            values->data = g_realloc(values->data, (wanted + 1) * stele_row_size(*values));
+        if (grows) make_room(values, kept, to->room, flow->trunk->backend);
+        if (flow->trunk->backend->fault) return false;
         fresh[i] = *values;
         fresh[i].data = (char *)values->data + kept * stele_row_size(*values);
     }
-    to->room = MAX(to->room, wanted + 1);
     to->bottom = bottom;
+    return true;
 }
 
 static void drop_above(band *from, int pictures, int top)
@@ -137,9 +150,9 @@ static stele_status feed(band *input, const stele_flow *flow, stele_error *err)
     stele_tensor fresh[STELE_MOST_FLOWING];
     stele_region *part = rows_of(input, input->bottom, bottom);
     if (!part) return stele_fail_memory(err);
-    extend(input, fresh, flow->trunk->stages, flow->count, bottom);
-    stele_status status = STELE_OK;
-    for (int i = 0; !status && part->area && i < flow->count; i++)
+    bool ready = extend(input, fresh, flow->trunk->stages, flow, bottom) && part->area;
+    stele_status status = stele_backend_check(flow->trunk->backend, err);
+    for (int i = 0; !status && ready && i < flow->count; i++)
         status = read_pixels(fresh[i].data, flow->pictures[i], part, err);
     stele_region_free(part);
     return status;
@@ -158,8 +171,8 @@ static void advance(band *next, band *before, const stele_stage *stage, const st
     stele_region *from = rows_of(before, before->top, before->bottom),
                  *onto = rows_of(next, top, bottom);
     stele_tensor fresh[STELE_MOST_FLOWING];
-    extend(next, fresh, stage, flow->count, bottom);
-    if (stele_backend_has(backend, from) && stele_backend_has(backend, onto) && onto->area) {
+    if (stele_backend_has(backend, from) && stele_backend_has(backend, onto) &&
+        extend(next, fresh, stage, flow, bottom) && onto->area) {
         stele_stage_run(stage, backend, flow->count, before->values, from, fresh, onto);
         stele_tap_rows rows = {
             stage, next->grid, {next->own.x, top, next->own.width, bottom - top}, onto, fresh};
@@ -188,7 +201,7 @@ stele_status stele_flow_run(const stele_flow *flow, const stele_watch *watch, st
     for (band *each = bands; each <= deepest; each++) {
         stele_region_free(each->needed);
         for (int i = 0; i < flow->count; i++)
-            g_free(each->values[i].data);
+            trunk->backend->ops->release(trunk->backend, each->values[i].data);
     }
     return status;
 }

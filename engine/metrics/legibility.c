@@ -71,8 +71,8 @@ static bool take_as_one_line(reader *out, const stele_picture *picture)
     stele_region_replace(&survey->face, stele_region_box(whole));
     stele_plane_replace(&survey->missing, stele_plane_new(survey->grey.width, survey->grey.height));
     out->courses = (stele_courses){g_renew(stele_course, out->courses.items, 1), 1};
-    *out->courses.items = (stele_course){.y = stele_box_y(whole),
-                                         .height = fmaxf(0.7F * (float)whole.height, survey->cell)};
+    *out->courses.items =
+        (stele_course){.y = stele_box_y(whole), .height = 0.7F * (float)whole.height};
     return survey->face && survey->missing.values;
 }
 
@@ -121,7 +121,7 @@ static stele_status read_line(GString *text, const reader *from, const stele_she
     stele_band band = {middle / cell, stele_course_y(course, middle) / cell, course->height / cell,
                        course->slope, 0};
     float length = fmaxf((float)face.width / cell * hypotf(1, course->slope), 1);
-    if (length > longest_line * band.height) return STELE_OK;
+    if (band.height < STELE_BAND_LOWEST || length > longest_line * band.height) return STELE_OK;
     stele_excerpt excerpt = {0};
     stele_ocr_line line = {0};
     stele_status status = stele_excerpt_cut(&excerpt, sheet, &band, length) && trim(&excerpt.line)
