@@ -40,8 +40,8 @@ STELE_ELEMENT float distance_as(const void *a, const void *b, const stele_stage 
     return sum;
 }
 
-STELE_INNER_PRODUCT static void measure_run(float *distances, const stele_tap_rows *rows,
-                                            int picture, stele_run run)
+STELE_VECTORISED static void measure_run(float *distances, const stele_tap_rows *rows, int picture,
+                                         stele_run run)
 {
     size_t size = stele_row_size(rows->values[0]);
     const char *a = (char *)rows->values[0].data + run.first * size;

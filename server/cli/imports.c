@@ -5,19 +5,19 @@
 #include "engine/models/catalogue.h"
 #include "engine/models/models.h"
 #include "engine/models/unzip.h"
-#include "server/cli/download.h"
 #include "server/cli/fetch.h"
+#include "server/cli/published.h"
 
 enum { MOST_HEAD_BYTES = 1 << 20 };
 
-static const stele_download wheel = {
+static const stele_published wheel = {
     "STELE_LPIPS_URL",
     "https://files.pythonhosted.org/packages/9b/13/1df50c7925d9d2746702719f40e864f51ed66f307b20ad32"
     "392f1ad2bb87/lpips-0.1.4-py3-none-any.whl",
     "fd537af5828b69d2e6ffc0a397bd506dbc28ca183543617690844c08e102ec5e", 1};
 
 /* torchvision names a file by the start of its hash, and checks no more than that itself. */
-static const stele_download alexnet = {
+static const stele_published alexnet = {
     "STELE_ALEXNET_URL", "https://download.pytorch.org/models/alexnet-owt-7be5be79.pth", "7be5be79",
     300};
 
@@ -53,11 +53,11 @@ stele_status stele_import_file(const char *path, stele_error *err)
     return import_bytes(file, path, err);
 }
 
-static stele_status fetch(const stele_download *source, stele_error *err)
+static stele_status fetch(const stele_published *source, stele_error *err)
 {
     g_autoptr(GBytes) file = NULL;
-    return stele_download_file(&file, source, err) ? err->status
-                                                   : import_bytes(file, source->url, err);
+    return stele_published_fetch(&file, source, err) ? err->status
+                                                     : import_bytes(file, source->url, err);
 }
 
 stele_status stele_fetch_heads(stele_error *err)

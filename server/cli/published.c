@@ -1,4 +1,4 @@
-#include "server/cli/download.h"
+#include "server/cli/published.h"
 
 #include <stdio.h>
 
@@ -18,7 +18,7 @@ static size_t receive(char *bytes, size_t one, size_t size, void *context)
     return size;
 }
 
-stele_status stele_download_file(GBytes **out, const stele_download *file, stele_error *err)
+stele_status stele_published_fetch(GBytes **out, const stele_published *file, stele_error *err)
 {
     *out = NULL;
     const char *mirror = g_getenv(file->variable), *url = mirror && *mirror ? mirror : file->url;

@@ -1,6 +1,6 @@
-/* Downloads a small file whose hash is known beforehand. */
-#ifndef STELE_SERVER_CLI_DOWNLOAD_H
-#define STELE_SERVER_CLI_DOWNLOAD_H
+/* Downloads a published file whose hash is known beforehand. */
+#ifndef STELE_SERVER_CLI_PUBLISHED_H
+#define STELE_SERVER_CLI_PUBLISHED_H
 
 #include <glib.h>
 
@@ -11,9 +11,9 @@ typedef struct {
     const char *url;
     const char *sha256; /* Or its first digits, where its makers publish only those. */
     int most_megabytes;
-} stele_download;
+} stele_published;
 
 /* On success the caller owns *out; on failure it is NULL. */
-stele_status stele_download_file(GBytes **out, const stele_download *file, stele_error *err);
+stele_status stele_published_fetch(GBytes **out, const stele_published *file, stele_error *err);
 
 #endif
