@@ -3,8 +3,6 @@
 #include <errno.h>
 #include <string.h>
 
-enum { MAX_NAME_CHARACTERS = 255 };
-
 static void free_part(void *pointer)
 {
     stele_part *part = pointer;
@@ -97,8 +95,8 @@ void stele_part_name(stele_part *part, const char *filename)
     g_free(part->name);
     part->name = g_utf8_make_valid(base, -1);
     part->is_named = true;
-    if (g_utf8_strlen(part->name, -1) > MAX_NAME_CHARACTERS)
-        *g_utf8_offset_to_pointer(part->name, MAX_NAME_CHARACTERS) = '\0';
+    if (g_utf8_strlen(part->name, -1) > STELE_LONGEST_FILE_NAME)
+        *g_utf8_offset_to_pointer(part->name, STELE_LONGEST_FILE_NAME) = '\0';
 }
 
 stele_status stele_submission_fail_storing(const char *input, stele_error *err)

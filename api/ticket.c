@@ -64,9 +64,11 @@ static stele_status set_collection_name(stele_ticket *ticket, const char *text, 
 
 static stele_status set_file_name(stele_ticket *ticket, const char *text, stele_error *err)
 {
-    if (g_strlcpy(ticket->name, text, sizeof ticket->name) < sizeof ticket->name) return STELE_OK;
-    return stele_fail(err, STELE_ERR_OPTION, "name", "name takes up to %zu bytes",
-                      sizeof ticket->name - 1);
+    g_strlcpy(ticket->name, text, sizeof ticket->name);
+    if (g_utf8_validate(text, -1, NULL) && g_utf8_strlen(text, -1) <= STELE_LONGEST_FILE_NAME)
+        return STELE_OK;
+    return stele_fail(err, STELE_ERR_OPTION, "name", "name takes up to %d characters of UTF-8",
+                      STELE_LONGEST_FILE_NAME);
 }
 
 const stele_ticket_field stele_ticket_fields[] = {

@@ -6,7 +6,11 @@
 
 #include "engine/error.h"
 
-enum { STELE_NAME_SIZE = 65, STELE_MAX_PRIORITY = 100 };
+enum {
+    STELE_NAME_SIZE = 65,
+    STELE_LONGEST_FILE_NAME = 255 /* Characters. */,
+    STELE_MAX_PRIORITY = 100
+};
 
 /* What a request's body is for. */
 typedef enum { STELE_FOR_JOB, STELE_FOR_UPLOAD, STELE_FOR_COLLECTION } stele_purpose;
@@ -17,7 +21,7 @@ typedef struct {
     int64_t deadline; /* Microseconds since 1970. */
     char collection[STELE_NAME_SIZE];
     char webhook[2048];
-    char name[1024]; /* Of the upload or the collection being made. */
+    char name[4 * STELE_LONGEST_FILE_NAME + 1]; /* Of the upload or the collection being made. */
 } stele_ticket;
 
 typedef struct {

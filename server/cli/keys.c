@@ -77,13 +77,13 @@ static stele_status list_keys(stele_database *database, stele_error *err)
 
 static stele_status carry_out(const wish *wish, stele_database *database, stele_error *err)
 {
-    if (g_str_equal(wish->action, "list")) return list_keys(database, err);
-    if (g_str_equal(wish->action, "revoke")) return stele_key_revoke(database, wish->name, err);
+    if (!g_strcmp0(wish->action, "list")) return list_keys(database, err);
+    if (!g_strcmp0(wish->action, "revoke")) return stele_key_revoke(database, wish->name, err);
     char key[STELE_KEY_TEXT_SIZE];
     g_autofree char *name =
         wish->name ? g_strdup(wish->name) : g_strdup_printf("key-%08x", g_random_int());
-    if ((g_str_equal(wish->action, "create") ? stele_key_create : stele_key_rotate)(key, database,
-                                                                                    name, err))
+    if ((!g_strcmp0(wish->action, "create") ? stele_key_create : stele_key_rotate)(key, database,
+                                                                                   name, err))
         return err->status;
     fprintf(stderr, "The key '%s', which cannot be shown again:\n", name);
     puts(key);

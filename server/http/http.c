@@ -74,7 +74,7 @@ static bool begin_answer(stele_exchange *exchange)
     const stele_route *route = exchange->route;
     exchange->work = route->answer ? route->answer : stele_submit_job;
     if (route->pace == STELE_AT_ONCE && !exchange->intake)
-        route->answer(exchange);
+        exchange->work(exchange);
     else if (stele_aside_run(exchange, exchange->work))
         return true;
     else

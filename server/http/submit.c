@@ -66,6 +66,17 @@ static stele_status add_collection(const stele_exchange *exchange, stele_submiss
     return STELE_OK;
 }
 
+/* Naming weights that the service lacks is the request's fault: no retry will mend it. */
+static stele_status choose_means(const stele_exchange *exchange, const stele_submission *submission,
+                                 stele_order *order, stele_error *err)
+{
+    if (!stele_pool_choose_means(exchange->service->pool, &submission->options, order, err))
+        return STELE_OK;
+    if (err->status == STELE_ERR_MODEL && json_object_get(submission->given, err->input))
+        err->status = STELE_ERR_OPTION;
+    return err->status;
+}
+
 static stele_status add_job(stele_exchange *exchange, stele_error *err)
 {
     g_autofree char *key = NULL;
@@ -97,8 +108,7 @@ static stele_status add_job(stele_exchange *exchange, stele_error *err)
         .files = files,
         .file_count = submission->files->len,
     };
-    if (stele_pool_choose_means(exchange->service->pool, &submission->options, &order, err))
-        return err->status;
+    if (choose_means(exchange, submission, &order, err)) return err->status;
     return stele_queue_add(exchange->service->queue, &order, &exchange->job, err);
 }
 

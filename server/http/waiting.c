@@ -106,12 +106,13 @@ static void notice_departures(stele_waiting_room *room)
 {
     stele_waiter **waiters = (stele_waiter **)room->waiters->pdata;
     unsigned count = room->waiters->len;
-    g_autofree struct pollfd *sockets = g_new(struct pollfd, count);
+    struct pollfd *sockets = g_new(struct pollfd, count);
     for (unsigned i = 0; i < count; i++)
         sockets[i] = (struct pollfd){waiters[i]->asleep ? waiters[i]->fd : -1, POLLRDHUP, 0};
-    if (!count || poll(sockets, count, 0) <= 0) return;
+    poll(sockets, count, 0);
     for (unsigned i = 0; i < count; i++)
         waiters[i]->hung_up = waiters[i]->hung_up || sockets[i].revents;
+    g_free(sockets);
 }
 
 static int wake_those_due(stele_waiting_room *room)

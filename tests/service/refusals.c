@@ -42,7 +42,7 @@ static const refusal before_a_job[] = {
     {FORM(STONE, "note=\xFF"), 422, "note", "UTF-8"},
     {FORM(STONE, "\xFF=1"), 422, "\xEF\xBF\xBD", "unknown"},
     {FORM(STONE, "device=cuda"), 422, "device", "no working GPU"},
-    {FORM(STONE, "backbone=vgg19"), 503, "backbone", "vgg19"},
+    {FORM(STONE, "backbone=vgg19"), 422, "backbone", "vgg19"},
     {{"POST", "/v1/jobs?seed=1%002", .form = LIST(STONE)}, 422, "seed", "whole number"},
 
     {JSON("{\"image\": "), 400, "", "line 1"},

@@ -16,9 +16,9 @@ END_TEST
 static stele_field field_of(float value)
 {
     stele_field field = {0};
-    stele_plane *planes[] = {field.detail, field.detail + 1, field.detail + 2, &field.grey,
-                             &field.intact};
-    for (int i = 0; i < COUNT(planes); i++) {
+    stele_plane *planes[] = {field.detail, field.detail + 1, field.detail + 2,
+                             &field.grey,  &field.intact,    NULL};
+    for (int i = 0; planes[i]; i++) {
         *planes[i] = stele_plane_new(3, 2);
         planes[i]->values[5] = value;
     }
