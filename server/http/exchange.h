@@ -52,7 +52,9 @@ const char *stele_exchange_header(const stele_exchange *exchange, const char *na
 const char *stele_exchange_parameter(const stele_exchange *exchange, const char *name);
 
 /* The absolute URL at which a browser or a viewer can GET `path`, and all beneath it, as this
- * request's owner: a signed link, where one is needed. The caller frees it with g_free. */
+ * request's owner: a signed link, where one is needed. At or above the path of a
+ * request that came by a link, it opens only what that link does. The caller frees it with g_free.
+ */
 char *stele_exchange_url(const stele_exchange *exchange, const char *path);
 
 /* Ends a STELE_LATER route's work, once the reply is ready. The exchange may be gone at once. */

@@ -29,7 +29,13 @@ char *stele_exchange_url(const stele_exchange *exchange, const char *path)
     const stele_key *key = &exchange->key;
     if (!exchange->link.path && !key->name[0] && !stele_exchange_header(exchange, "Origin"))
         return absolute(exchange, path);
-    /* A link begets none that outlives it. Whole hours keep URLs the same, and so in caches. */
+    /* A link to one of a job's files must not beget one to the whole job. */
+    if (exchange->link.path && g_str_has_prefix(exchange->link.path, path)) {
+        g_autofree char *same =
+            g_strndup(exchange->target, exchange->link.path - exchange->target + strlen(path));
+        return absolute(exchange, same);
+    }
+    /* Nor one that outlives it. Whole hours keep URLs the same, and so in caches. */
     int64_t expires =
         exchange->link.path ? exchange->link.expires : (now_in_seconds() / HOUR + 1) * HOUR + DAY;
     g_autofree char *link = stele_link_sign(key->name, key->link_secret, expires, path);

@@ -234,6 +234,7 @@ START_TEST(a_link_reads_one_thing_for_a_time)
     reply restored = restore_stone();
     const char *job = job_of(restored), *brief = link_to(job, 1), *whole = link_to(job, 60);
     const char *mask = link_to(format("%s/mask", job), 60);
+    const char *link_to_manifest = link_to(format("%s/iiif/manifest.json", job), 60);
     client_use_key(NULL);
     reply seen = GET(format("%s/result", whole), LIST("Sec-Fetch-Site: cross-site"));
     ck_assert(same_body(seen, restored));
@@ -243,6 +244,13 @@ START_TEST(a_link_reads_one_thing_for_a_time)
     assert_problem(POST(format("%s/cancel", whole)), 403, "", "only for reading");
     ck_assert_int_eq(GET(mask).status, 200);
     assert_problem(GET(format("%.*sresult", (int)strlen(mask) - 4, mask)), 403, "", "cover");
+    reply manifest = GET(link_to_manifest);
+    const char *own = strstr(text_of(manifest.json, "id"), "/signed/");
+    ck_assert_pstr_eq(own, link_to_manifest);
+    const char *picture = strstr(manifest.body, "/full/");
+    ck_assert_ptr_nonnull(picture);
+    const char *service = g_strrstr_len(manifest.body, picture - manifest.body, "/signed/");
+    ck_assert_int_eq(GET(format("%.*s/info.json", (int)(picture - service), service)).status, 200);
     while (GET(brief).status == 200)
         g_usleep(100000);
     assert_problem(GET(brief), 403, "", "expired");
