@@ -15,6 +15,7 @@ install: all $(BUILD)/stele.1
 	install -D -m 644 -t "$(ROOT)/share/man/man1" $(BUILD)/stele.1
 	install -D -m 644 -t "$(ROOT)/share/doc/stele" README.md CHANGELOG.md LICENSE openapi.yaml
 	install -D -m 644 -t "$(ROOT)/share/doc/stele/docs" docs/*
+	install -m 644 $(LEAFLET_LICENCE) "$(ROOT)/share/doc/stele/LICENSE.leaflet"
 	install -D -m 644 deploy/completion.bash "$(ROOT)/share/bash-completion/completions/stele"
 	install -D -m 644 deploy/systemd/stele.sysusers "$(ROOT)/lib/sysusers.d/stele.conf"
 	sed 's|@BINDIR@|$(PREFIX)/bin|' deploy/systemd/stele.service | \

@@ -2,6 +2,7 @@
 .PHONY: lint-web
 
 LEAFLET ?= /usr/share/javascript/leaflet
+LEAFLET_LICENCE ?= /usr/share/doc/libjs-leaflet/copyright
 
 WEB = $(sort $(shell find web -name '*.js' -o -name '*.css' -o -name '*.html' -o -name '*.svg'))
 SAMPLE = image.png mask.png truth.png exemplar-1.png exemplar-2.png transcription.txt

@@ -6,6 +6,7 @@ const FLAGS = [
   '--headless',
   '--remote-debugging-pipe',
   '--disable-gpu',
+  '--disable-software-rasterizer',
   '--disable-dev-shm-usage',
   '--no-first-run',
   // It shows only the test's own daemon, and its sandbox cannot start as root or in a container.
@@ -18,7 +19,7 @@ const FLAGS = [
   '--disable-extensions',
   '--disable-sync',
   '--disable-breakpad',
-  '--disable-features=MediaRouter,DnsOverHttps,OptimizationHints',
+  '--disable-features=MediaRouter,DnsOverHttps,OptimizationHints,SpareRendererForSitePerProcess',
 ];
 
 export class Chromium extends EventEmitter {

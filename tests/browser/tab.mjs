@@ -53,7 +53,7 @@ export class Tab {
   }
 
   async until(code, ...values) {
-    for (const start = Date.now(); Date.now() - start < PATIENCE_MS; await pause(30)) {
+    for (const start = Date.now(); Date.now() - start < PATIENCE_MS; await pause(50)) {
       const result = await this.run(code, ...values);
       if (result) return result;
     }
