@@ -53,7 +53,7 @@ static void add_pits(stele_plane *holes, const stele_looks *looks, const stele_p
 }
 
 /* A cut's lit wall and a chalked letter can be as pale as a backdrop. But they are not as blank,
- * and they are common in the writing. */
+ * they are common in the writing, and the survey has left most of them in the face. */
 static bool shows_backdrop(const stele_looks *looks, const stele_plane *shadow,
                            const stele_plane *pale)
 {
@@ -62,7 +62,9 @@ static bool shows_backdrop(const stele_looks *looks, const stele_plane *shadow,
     stele_zone writing = stele_zone_all(&looks->bands);
     float blankness = stele_zone_quantile(writing, &looks->grain, 0.5F) -
                       stele_zone_quantile(stele_zone_all(&cut_out), &looks->grain, 0.1F);
-    return blankness > 1 && -stele_zone_quantile(writing, shadow, 0.05F) < looks->ink / 2;
+    float pallor = -stele_zone_quantile(writing, shadow, 0.05F);
+    return blankness > 1 && pallor < looks->ink / 3 &&
+           stele_zone_share_above(stele_zone_all(pale), &cut_out, 0) > 0.5F;
 }
 
 static void add_gaps(stele_plane *holes, const stele_looks *looks, const stele_plane *shadow)
