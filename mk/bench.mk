@@ -1,5 +1,6 @@
-# `make bench` times an evaluation with its L-BFGS step; tests/bench/run.sh lists its variables.
-.PHONY: bench
+# `make bench` times every feature, on CASE if that is given, and then what `make bench-step` does: an
+# evaluation with its L-BFGS step, whose variables tests/bench/run.sh lists.
+.PHONY: bench bench-step
 
 DEVICE ?= cpu
 
@@ -9,7 +10,12 @@ $(BUILD)/bench-step $(BUILD)/bench-loss: $(call objects,tests/bench/case.c $(cal
 		$(BUILD)/libstele.a
 	$(LINK)
 
-bench: all $(BUILD)/bench-step $(BUILD)/bench-loss
+bench: all weights sample
+	@scripts/setup.sh bench
+	@tests/bench/features.sh $(BUILD) $(CASE)
+	@$(MAKE) bench-step
+
+bench-step: all $(BUILD)/bench-step $(BUILD)/bench-loss
 	@tests/bench/run.sh $(BUILD)/bench-step $(DEVICE)
 
 # For tests/bench/training.sh and tests/peers/training.py.
