@@ -9,6 +9,8 @@ here=$(realpath "$(dirname "$0")")
 build=$(realpath "${BUILD:-build}")
 scratch=$(mktemp -d)
 cd "$scratch"
+# Made-up URLs must lead nowhere, and made-up jobs into no real queue.
+unset STELE_ALLOW_HOSTS STELE_DATABASE STELE_STORE
 
 key=$("$build/stele" keys create --data data 2>/dev/null)
 "$build/stele" serve --data data --listen 127.0.0.1:0 --drain 0 >out 2>log &
