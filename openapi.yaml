@@ -1088,7 +1088,7 @@ components:
       properties:
         method:
           type: string
-          enum: [auto, mesa, mesa-paper, surface, dip-denoise, dip-inpaint, dncnn, drunet, esrgan]
+          enum: [auto, mesa, mesa-paper, surface, dip-denoise, dip-inpaint, dncnn, drunet, esrgan, deepfill]
           default: auto
           description: "How to restore: strokes, letters and surface; texture alone; blank surface; or by a network that learns"
         damage:
@@ -1102,9 +1102,9 @@ components:
           description: "Propose the mask: from what looks like damage, or the reading's lost letters"
         surface:
           type: string
-          enum: [auto, strip]
+          enum: [auto, strip, deepfill]
           default: auto
-          description: Make blank surface from many small patches, or by tiling one blank strip
+          description: Make blank surface from many small patches, one tiled strip, or DeepFillv2
         glyphs:
           type: string
           enum: [best, random]

@@ -116,7 +116,7 @@ static json_t *widths_json(const stele_findings *findings)
 static json_t *layers_json(const stele_findings *findings)
 {
     json_t *array = json_array();
-    bool matched = findings->synthesis.backbone && !stele_learned_find(findings->options.method);
+    bool matched = findings->synthesis.backbone && !stele_learned_in(&findings->options);
     for (int tap = 0; matched && tap < STELE_TAPS; tap++) {
         const stele_mesa_layer *layer = &findings->synthesis.result.layers[tap];
         bool named = layer->target >= 0 && layer->target < findings->exemplar_count;
@@ -145,7 +145,7 @@ static json_t *optimizer_json(const stele_synthesis *synthesis)
 /* What a learned method's network learnt from. */
 static json_t *training_json(const stele_findings *findings)
 {
-    if (!stele_learned_find(findings->options.method) || !findings->synthesis.device.kind)
+    if (!stele_learned_in(&findings->options) || !findings->synthesis.device.kind)
         return json_null();
     bool on_job = findings->synthesis.result.optimizer.stop_reason;
     return json_string(!*findings->model_sha256 ? "job" : on_job ? "model_and_job" : "model");

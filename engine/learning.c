@@ -2,6 +2,8 @@
 #include <math.h>
 
 #include "engine/learned/drill.h"
+#include "engine/learned/ground.h"
+#include "engine/learned/outward.h"
 #include "engine/learned/prior.h"
 #include "engine/learned/steps.h"
 #include "engine/work.h"
@@ -17,15 +19,16 @@ typedef struct {
 /* Deep Image Prior is told by its method, not place by place, whether the damage says anything. */
 static stele_status make_plates(learning *state, stele_work *work, stele_error *err)
 {
-    bool taught = state->pupil.method->network;
-    if (taught && stele_work_judge_traces(work, err)) return err->status;
+    const stele_learned_method *method = state->pupil.method;
+    if (method->network && stele_work_judge_traces(work, err)) return err->status;
     const stele_plane *worn =
         work->options->method == STELE_METHOD_DIP_DENOISE ? NULL : &work->fill.worn;
-    int count = taught ? work->fields.count : 1;
+    int count = stele_learned_has_model(method) ? work->fields.count : 1;
     state->plates = (stele_plates){g_new0(stele_plate, count), count};
     bool ok = true;
     for (int i = 0; ok && i < count; i++)
         ok = stele_plate_make(&state->plates.items[i], &work->fields.items[i], i ? NULL : worn);
+    if (ok && stele_learned_is_gan(method)) ok = stele_plates_level(&state->plates);
     for (int c = 0; ok && c < 3; c++) {
         state->colour[c] = stele_plane_copy(&state->plates.items->planes[c]);
         ok = state->colour[c].values;
@@ -47,7 +50,7 @@ static stele_status train(learning *state, stele_work *work, stele_engine *engin
         return stele_fail(err, STELE_ERR_INPUT, "exemplar",
                           "the image has no intact patch of a letter's size to learn from; give an "
                           "exemplar or a model");
-    if (state->pupil.method->loss == STELE_LOSS_PERCEPTUAL) {
+    if (stele_learned_needs_vgg(state->pupil.method)) {
         if (stele_engine_network(&work->network, engine, work->options, err)) return err->status;
         stele_work_record_backbone(work);
     }
@@ -58,14 +61,31 @@ static stele_status train(learning *state, stele_work *work, stele_engine *engin
                            work->watch, err);
 }
 
+/* For a surface, the network is shown no writing, and can leave no mark as strong as a stroke. */
+static stele_status fill_outward(learning *state, stele_work *work, stele_error *err)
+{
+    const stele_plate *plate = state->plates.items;
+    bool blank = stele_work_is_structured(work);
+    stele_plane grain = stele_ground_grain(&work->fill, work->fields.items, plate);
+    stele_status status =
+        grain.values ? stele_outward_fill(state->colour, &state->pupil, plate,
+                                          blank ? &plate->blank : &plate->planes[STELE_PLATE_KNOWN],
+                                          &grain, work->watch, err)
+                     : stele_fail_memory(err);
+    stele_plane_release(&grain);
+    if (blank) stele_ground_subdue(state->colour, plate);
+    return status;
+}
+
 static stele_status mend(learning *state, stele_work *work, stele_engine *engine, stele_error *err)
 {
     const stele_plate *plate = state->plates.items;
-    if (!state->pupil.method->network)
+    if (!stele_learned_has_model(state->pupil.method))
         return stele_prior_mend(state->colour, &work->findings->synthesis.result.optimizer,
                                 &state->pupil, plate, stele_work_limits(work), work->watch, err);
     bool trains = !state->pupil.model || work->options->iterations > 0;
     if (trains && train(state, work, engine, err)) return err->status;
+    if (state->pupil.critic) return fill_outward(state, work, err);
     return stele_pupil_mend(state->colour, &state->pupil, plate, work->watch, err);
 }
 
@@ -77,21 +97,40 @@ static bool are_finite(const stele_plane colour[3])
     return true;
 }
 
+/* DeepFillv2 starts from blank surface, as it does within a structure. */
+static stele_status prepare(const learning *state, stele_work *work, stele_error *err)
+{
+    if (stele_work_see(work, err)) return err->status;
+    return state->pupil.critic ? stele_work_lay_surface(work, err) : STELE_OK;
+}
+
+static stele_status keep_as_surface(stele_work *work, stele_error *err)
+{
+    const stele_plane *damage = &work->fields.items->damage;
+    for (int c = 0; c < 3; c++) {
+        stele_plane_replace(&work->fill.surface[c],
+                            stele_plane_product(&work->fill.detail[c], damage));
+        if (!work->fill.surface[c].values) return stele_fail_memory(err);
+    }
+    return STELE_OK;
+}
+
 static stele_status learn(learning *state, stele_work *work, stele_engine *engine, stele_error *err)
 {
     stele_options *options = work->options;
-    const stele_learned_method *method = stele_learned_find(options->method);
+    const stele_learned_method *method = stele_learned_in(options);
     if (stele_pupil_open(&state->pupil, engine, options, method->small, err)) return err->status;
     stele_work_record_device(work, stele_backend_device(state->pupil.backend), state->pupil.type);
     g_strlcpy(work->findings->model_sha256, state->pupil.sha256, STELE_HASH_SIZE);
-    if (stele_work_see(work, err) || make_plates(state, work, err) ||
-        mend(state, work, engine, err))
+    if ((!stele_work_is_structured(work) && prepare(state, work, err)) ||
+        make_plates(state, work, err) || mend(state, work, engine, err))
         return err->status;
     if (!are_finite(state->colour))
         return stele_fail(err, STELE_ERR_MODEL, "model",
                           "the network has diverged: its picture is not finite");
     if (!stele_plate_lay(&work->fill, work->fields.items, state->plates.items, state->colour))
         return stele_fail_memory(err);
+    if (stele_work_is_structured(work)) return keep_as_surface(work, err);
     return stele_work_mend_backdrop(work, err) ? err->status : stele_work_light(work, err);
 }
 

@@ -17,7 +17,7 @@
 const stele_option stele_option_table[] = {
     {OPTION(method, CHOICE),
      CHOICES("auto", "mesa", "mesa-paper", "surface", "dip-denoise", "dip-inpaint", "dncnn",
-             "drunet", "esrgan"),
+             "drunet", "esrgan", "deepfill"),
      .initial = "auto",
      .help = "How to restore: strokes, letters and surface; texture alone; blank surface; or by a "
              "network that learns"},
@@ -25,8 +25,8 @@ const stele_option stele_option_table[] = {
      .help = "Whether faint letters survive under the mask; auto decides place by place"},
     {OPTION(mask_from, CHOICE), CHOICES("detector", "reading"),
      .help = "Propose the mask: from what looks like damage, or the reading's lost letters"},
-    {OPTION(surface, CHOICE), CHOICES("auto", "strip"), .initial = "auto",
-     .help = "Make blank surface from many small patches, or by tiling one blank strip"},
+    {OPTION(surface, CHOICE), CHOICES("auto", "strip", "deepfill"), .initial = "auto",
+     .help = "Make blank surface from many small patches, one tiled strip, or DeepFillv2"},
     {OPTION(glyphs, CHOICE), CHOICES("best", "random"), .initial = "best",
      .help = "Which intact example of a letter to copy"},
     {OPTION(erasures, CHOICE), CHOICES("keep", "restore"), .initial = "keep",

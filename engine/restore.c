@@ -15,8 +15,8 @@ static const struct {
 
 static stele_status resolve_method(stele_options *options, stele_error *err)
 {
-    const stele_learned_method *learned = stele_learned_find(options->method);
-    if (*options->model && !(learned && learned->network))
+    const stele_learned_method *learned = stele_learned_in(options);
+    if (*options->model && !stele_learned_has_model(learned))
         return stele_fail(err, STELE_ERR_OPTION, "model",
                           "model needs the method that it was trained for, such as method=drunet");
     if (options->iterations == STELE_UNSET && !*options->model)
@@ -28,13 +28,15 @@ static stele_status resolve_method(stele_options *options, stele_error *err)
 }
 
 /* All of `auto` but its texture pass. `surface` leaves out strokes and letters. */
-static stele_status make_structure(stele_work *work, stele_error *err)
+static stele_status make_structure(stele_work *work, stele_engine *engine, stele_error *err)
 {
     bool writes = work->options->method == STELE_METHOD_AUTO;
     bool reads = writes && stele_work_has_reading(work);
     stele_status status = stele_work_see(work, err);
     if (!status && reads) status = stele_work_align(work, err);
     if (!status) status = stele_work_lay_surface(work, err);
+    if (!status && work->damage->area && stele_learned_in(work->options))
+        status = stele_work_learn(work, engine, err);
     if (!status && writes) status = stele_work_mend_strokes(work, err);
     if (!status) status = stele_work_mend_backdrop(work, err);
     if (!status && reads) status = stele_work_supply(work, err);
@@ -43,7 +45,9 @@ static stele_status make_structure(stele_work *work, stele_error *err)
 
 static stele_status make_texture(stele_work *work, stele_engine *engine, stele_error *err)
 {
-    if (stele_engine_network(&work->network, engine, work->options, err)) return err->status;
+    if (!stele_learned_in(work->options) &&
+        stele_engine_network(&work->network, engine, work->options, err))
+        return err->status;
     return stele_work_is_structured(work) ? stele_work_finish(work, err)
                                           : stele_work_mesa(work, err);
 }
@@ -53,7 +57,6 @@ static stele_status make_pixels(stele_work *work, stele_engine *engine, stele_er
     stele_status status = stele_learned_find(work->options->method)
                               ? stele_work_learn(work, engine, err)
                               : make_texture(work, engine, err);
-    if (status == STELE_ERR_DEVICE) stele_engine_recover(engine);
     if (status) return status;
     const stele_lbfgs_result *steps = &work->findings->synthesis.result.optimizer;
     if (g_strcmp0(steps->stop_reason, "max_seconds") == 0)
@@ -84,10 +87,11 @@ stele_status stele_restore(stele_findings **findings, stele_engine *engine,
     if (!status) status = stele_work_propose(&work, err);
     if (!status) status = stele_work_assess(&work, err);
     if (!status && !stele_work_is_idle(&work))
-        status = stele_work_is_structured(&work) ? make_structure(&work, err)
+        status = stele_work_is_structured(&work) ? make_structure(&work, engine, err)
                                                  : stele_evidence_of_whole(&work, err);
     if (!status) status = stele_findings_check_strict(work.findings, err);
     if (!status && work.damage->area > 0) status = make_pixels(&work, engine, err);
+    if (status == STELE_ERR_DEVICE) stele_engine_recover(engine);
     if (!status) status = stele_work_score(&work, engine, err);
     if (!status) status = stele_work_write(&work, outputs, err);
     return conclude(findings, &work, status);
@@ -97,17 +101,17 @@ stele_status stele_align(stele_findings **findings, stele_engine *engine,
                          const stele_request *request, const stele_outputs *outputs,
                          const stele_watch *watch, stele_error *err)
 {
-    (void)engine;
     stele_work work;
     stele_work_begin(&work, request, watch);
     work.options->method = STELE_METHOD_AUTO;
+    if (stele_learned_in(work.options)) work.options->surface = STELE_SURFACE_AUTO;
     stele_status status =
         stele_work_has_reading(&work)
             ? stele_work_read(&work, err)
             : stele_fail(err, STELE_ERR_INPUT, "transcription", "transcription is required");
     if (!status) status = stele_work_propose(&work, err);
     if (!status) status = stele_work_assess(&work, err);
-    if (!status) status = make_structure(&work, err);
+    if (!status) status = make_structure(&work, engine, err);
     if (!status) status = stele_findings_check_strict(work.findings, err);
     if (!status) status = stele_work_write_letters(&work, outputs->picture, err);
     return conclude(findings, &work, status);

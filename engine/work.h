@@ -128,7 +128,7 @@ stele_status stele_work_texture(stele_work *work, const stele_region *part, stel
 stele_status stele_work_finish(stele_work *work, stele_error *err);
 stele_status stele_work_mesa(stele_work *work, stele_error *err);
 
-/* Makes the pixels by a learned method. */
+/* Makes the pixels by a learned method. Within a structure, it remakes the surface instead. */
 stele_status stele_work_learn(stele_work *work, stele_engine *engine, stele_error *err);
 
 /* Keeps the pixels within the surface's colours. */

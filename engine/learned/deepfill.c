@@ -3,7 +3,10 @@
 #include "engine/learned/networks.h"
 
 /* He's, and nearly twice that again because a gate starts half shut. */
-static const float START_GAIN = 4;
+static const float START_GAIN = 4.6F;
+
+/* At full strength, the mask's two channels drown a faint surface, and training shuts the gates. */
+static const float HINT_GAIN = 0.1F;
 
 /* A chain of layers, which are numbered as they come. */
 typedef struct {
@@ -79,8 +82,8 @@ stele_deepfill_nodes stele_deepfill(stele_parameters *parameters, stele_node *pi
     stele_node *intact = stele_nn_scale(hole, -1, 1), *ones = stele_nn_scale(hole, 0, 1);
     stele_node *seen = stele_nn_multiply(stele_nn_scale(picture, 2, -1), intact);
 
-    chain coarse = {parameters, "coarse", size,
-                    .x = stele_nn_concat(seen, stele_nn_concat(ones, hole))};
+    stele_node *hints = stele_nn_scale(stele_nn_concat(ones, hole), HINT_GAIN, 0);
+    chain coarse = {parameters, "coarse", size, .x = stele_nn_concat(seen, hints)};
     encode(&coarse, 2, 4, STELE_LEAKY_RELU);
     dilate(&coarse);
     stele_node *draft = paste(seen, decode(&coarse, shape), hole);

@@ -15,7 +15,8 @@ stele_status stele_drill_open(stele_drill **out, const stele_pupil *pupil,
 /* Accepts NULL. */
 void stele_drill_close(stele_drill *drill);
 
-/* The loss on the lessons' batch of this number; then, if `learn`, a step that lowers it. */
+/* The loss on the lessons' batch of this number; then, if `learn`, a step that lowers it. That of a
+ * GAN leaves out the critic's opinion, which changes as the critic learns. */
 stele_status stele_drill_step(float *loss, stele_drill *drill, const stele_lessons *lessons,
                               int number, bool learn, stele_error *err);
 

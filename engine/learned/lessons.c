@@ -2,16 +2,12 @@
 
 #include "engine/fill/sketch.h"
 #include "engine/image/window.h"
+#include "engine/learned/collage.h"
 #include "engine/learned/harm.h"
 
-enum { SIDE = STELE_LESSON_SIDE, AREA = SIDE * SIDE, STRIDE = 4 };
+enum { SIDE = STELE_PATCH_SIDE, AREA = SIDE * SIDE, STRIDE = 4 };
 
 static const float held_back_share = 0.2F;
-
-typedef struct {
-    int plate, x, y;
-    float interest; /* How much there is to learn from there. */
-} place;
 
 static bool is_in_part(const stele_plate *plate, int x, stele_plate_part part)
 {
@@ -22,23 +18,26 @@ static bool is_in_part(const stele_plate *plate, int x, stele_plate_part part)
 }
 
 /* The known share of each patch, and how strongly marked its known part is. */
-static void find_places(GArray *places, const stele_plates *plates, int index,
-                        stele_plate_part part)
+static void find_places(GArray *places, const stele_plate *plate, stele_plate_part part)
 {
-    const stele_plate *plate = &plates->items[index];
     const stele_plane *green = &plate->planes[STELE_PLATE_COLOUR + 1],
                       *known = &plate->planes[STELE_PLATE_KNOWN];
     stele_plane share = stele_window_mean(known, SIDE / 4, SIDE / 4),
                 marks = stele_plane_product(green, known);
     stele_plane_replace(&marks, stele_plane_product(&marks, &marks));
     stele_plane_replace(&marks, stele_window_mean(&marks, SIDE / 4, SIDE / 4));
+    stele_plane blank = stele_window_mean(&plate->blank, SIDE / 2, SIDE / 2);
     for (int y = 0; share.values && marks.values && y < share.height; y += STRIDE)
         for (int x = 0; x < share.width; x += STRIDE) {
             size_t at = stele_plane_index(&share, x, y);
             bool teaches = !stele_plate_is_pair(plate) || stele_plate_damage(plate, at) > 0;
             if (teaches && share.values[at] > 0.7F && is_in_part(plate, x, part))
-                g_array_append_vals(places, &(place){index, x, y, marks.values[at]}, 1);
+                g_array_append_vals(places,
+                                    &(stele_patch_site){plate, x, y, marks.values[at],
+                                                        blank.values ? blank.values[at] : 0},
+                                    1);
         }
+    stele_plane_release(&blank);
     stele_plane_release(&marks);
     stele_plane_release(&share);
 }
@@ -46,14 +45,14 @@ static void find_places(GArray *places, const stele_plates *plates, int index,
 stele_lessons stele_lessons_find(const stele_plates *plates, stele_plate_part part,
                                  const stele_plate *model)
 {
-    stele_lessons lessons = {plates, model, g_array_new(FALSE, FALSE, sizeof(place)),
-                             g_array_new(FALSE, FALSE, sizeof(place))};
+    stele_lessons lessons = {model, g_array_new(FALSE, FALSE, sizeof(stele_patch_site)),
+                             g_array_new(FALSE, FALSE, sizeof(stele_patch_site))};
     for (int i = 0; i < plates->count; i++)
-        find_places(lessons.places, plates, i, part);
+        find_places(lessons.places, &plates->items[i], part);
     for (int y = 0; model && y < model->planes->height; y++)
         for (int x = y % STRIDE; x < model->planes->width; x += STRIDE)
             if (stele_plate_damage(model, stele_plane_index(model->planes, x, y)) > 0.5F)
-                g_array_append_vals(lessons.scars, &(place){0, x, y, 0}, 1);
+                g_array_append_vals(lessons.scars, &(stele_patch_site){model, x, y, 0, 0}, 1);
     return lessons;
 }
 
@@ -63,9 +62,9 @@ void stele_lessons_release(stele_lessons *lessons)
     g_clear_pointer(&lessons->scars, g_array_unref);
 }
 
-static place any_of(const GArray *places, stele_random *random)
+static stele_patch_site any_of(const GArray *places, stele_random *random)
 {
-    return g_array_index(places, place, stele_random_below(random, (int)places->len));
+    return g_array_index(places, stele_patch_site, stele_random_below(random, (int)places->len));
 }
 
 /* From a patch's pixels to a plate's. */
@@ -87,7 +86,7 @@ static float slightly(stele_random *random, float most)
 
 /* A little stretching makes a few letters into many. They are never mirrored: the hand and the
  * light are what is to be learnt. */
-static viewpoint view_of_writing(place middle, stele_random *random)
+static viewpoint view_of_writing(stele_patch_site middle, stele_random *random)
 {
     viewpoint view = {middle.x, middle.y, 1, 0, 0, 1};
     view.x += slightly(random, STRIDE / 2.0F);
@@ -101,7 +100,7 @@ static viewpoint view_of_writing(place middle, stele_random *random)
 
 static void copy_scar(stele_plate *patch, const stele_lessons *lessons, stele_random *random)
 {
-    place middle = any_of(lessons->scars, random);
+    stele_patch_site middle = any_of(lessons->scars, random);
     float angle = slightly(random, (float)M_PI);
     viewpoint view = {middle.x, middle.y, cosf(angle), -sinf(angle), sinf(angle), cosf(angle)};
     view.x += slightly(random, SIDE / 4.0F);
@@ -143,25 +142,53 @@ static bool harm_patch(stele_plate *patch, const stele_lessons *lessons, stele_r
     return true;
 }
 
+/* Of several places the most blank, or else the most marked. */
+static stele_patch_site best_of(const GArray *places, int count, bool blank, stele_random *random)
+{
+    stele_patch_site best = any_of(places, random);
+    while (--count > 0) {
+        stele_patch_site next = any_of(places, random);
+        if (blank ? next.blank >= best.blank : next.marks >= best.marks) best = next;
+    }
+    return best;
+}
+
+/* From the more marked of two places, since most of a face may be blank. */
+static bool copy_writing(stele_plate *patch, const stele_lessons *lessons, stele_random *random)
+{
+    stele_patch_site middle = best_of(lessons->places, 2, false, random);
+    viewpoint view = view_of_writing(middle, random);
+    for (int plane = 0; plane < STELE_PLATE_PLANES; plane++) {
+        const stele_plane *source = &middle.plate->planes[plane];
+        for (int at = 0; at < AREA; at++)
+            patch->planes[plane].values[at] =
+                source->values ? seen_at(source, view, at)
+                               : patch->planes[plane - STELE_PLATE_TRUTH].values[at];
+    }
+    return stele_plate_is_pair(middle.plate) || harm_patch(patch, lessons, random);
+}
+
+static void make_collage(stele_plate *patch, const stele_lessons *lessons, stele_random *random)
+{
+    enum { CANDIDATES = 8 };
+    stele_scraps scraps = {.letter = best_of(lessons->places, CANDIDATES, false, random)};
+    for (int i = 0; i < STELE_COLLAGE_BLANKS; i++)
+        scraps.blanks[i] = best_of(lessons->places, CANDIDATES, true, random);
+    if (lessons->scars->len) copy_scar(patch, lessons, random);
+    stele_collage_make(patch, &scraps, random);
+}
+
 static bool draw_one(const stele_lesson_batch *batch, int index, const stele_lessons *lessons,
                      stele_random random)
 {
-    /* Of two places the more marked, since most of a face may be blank. */
-    place one = any_of(lessons->places, &random), other = any_of(lessons->places, &random);
-    place middle = one.interest > other.interest ? one : other;
-    const stele_plate *plate = &lessons->plates->items[middle.plate];
-    viewpoint view = view_of_writing(middle, &random);
-
-    float values[STELE_PLATE_PLANES][AREA];
+    float values[STELE_PLATE_PLANES][AREA] = {0};
     stele_plate patch = {0};
-    for (int plane = 0; plane < STELE_PLATE_PLANES; plane++) {
+    for (int plane = 0; plane < STELE_PLATE_PLANES; plane++)
         patch.planes[plane] = (stele_plane){SIDE, SIDE, values[plane]};
-        for (int at = 0; at < AREA; at++)
-            values[plane][at] = plate->planes[plane].values
-                                    ? seen_at(&plate->planes[plane], view, at)
-                                    : values[plane - STELE_PLATE_TRUTH][at];
-    }
-    if (!stele_plate_is_pair(plate) && !harm_patch(&patch, lessons, &random)) return false;
+    if (g_array_index(lessons->places, stele_patch_site, 0).plate->blank.values)
+        make_collage(&patch, lessons, &random);
+    else if (!copy_writing(&patch, lessons, &random))
+        return false;
     stele_box all = {0, 0, SIDE, SIDE};
     stele_planes_cut(batch->inputs + (size_t)index * AREA * STELE_PLATE_INPUTS, patch.planes,
                      STELE_PLATE_INPUTS, all);

@@ -1,4 +1,5 @@
-/* Patches to learn from: a pair's as they are, or intact writing with damage made up for it. */
+/* Patches to learn from: a pair's as they are, intact writing with damage made up for it, or
+ * collages if the plates have been levelled. */
 #ifndef STELE_ENGINE_LEARNED_LESSONS_H
 #define STELE_ENGINE_LEARNED_LESSONS_H
 
@@ -6,16 +7,13 @@
 
 #include "engine/learned/plate.h"
 
-enum { STELE_LESSON_SIDE = 48 };
-
 /* Copies of one photograph are common in a set, so what is held back is a part of every picture,
  * and not some of the pictures. */
 typedef enum { STELE_PART_ALL, STELE_PART_TAUGHT, STELE_PART_HELD_BACK } stele_plate_part;
 
 typedef struct {
-    const stele_plates *plates;
     const stele_plate *model; /* Made-up damage takes the shapes of this one's; NULL for any. */
-    GArray *places, *scars;   /* Middles of patches: in the plates, and on the model's damage. */
+    GArray *places, *scars;   /* Of stele_patch_site: in the plates, and on the model's damage. */
 } stele_lessons;
 
 /* Borrows the plates and the model. There may be no places. Always release the result. */

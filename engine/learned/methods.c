@@ -1,7 +1,5 @@
 #include "engine/learned/methods.h"
 
-#include "engine/options.h"
-
 const stele_learned_method *stele_learned_find(int method)
 {
     static const stele_learned_method methods[] = {
@@ -31,8 +29,25 @@ const stele_learned_method *stele_learned_find(int method)
          stele_esrgan,
          true,
          STELE_LOSS_PERCEPTUAL},
+        {STELE_METHOD_DEEPFILL,
+         STELE_DEEPFILL,
+         {16, 2},
+         1400,
+         0.0014F,
+         NULL,
+         false,
+         STELE_LOSS_ADVERSARIAL},
     };
     for (size_t i = 0; i < sizeof methods / sizeof *methods; i++)
         if (methods[i].method == method) return &methods[i];
     return NULL;
+}
+
+const stele_learned_method *stele_learned_in(const stele_options *options)
+{
+    bool lays_surface =
+        options->method == STELE_METHOD_AUTO || options->method == STELE_METHOD_SURFACE;
+    return stele_learned_find(lays_surface && options->surface == STELE_SURFACE_DEEPFILL
+                                  ? STELE_METHOD_DEEPFILL
+                                  : options->method);
 }

@@ -71,12 +71,13 @@ stele_node *stele_critic(stele_parameters *parameters, stele_node *picture, stel
                          stele_network_size size);
 
 /* The last ReLU of each of VGG's first `blocks` blocks, up to 5, with max pooling between them.
- * rgb has 3 channels or 1. `depth` is 3 for VGG16 and 4 for VGG19. Names are torchvision's. */
-void stele_vgg_features(stele_node *features[], int blocks, stele_parameters *vgg, int depth,
-                        stele_node *rgb);
+ * rgb has 3 channels or 1. `form` has the first block's width, and the last's depth: 3 in VGG16 and
+ * 4 in VGG19. Names are torchvision's. */
+void stele_vgg_features(stele_node *features[], int blocks, stele_parameters *vgg,
+                        stele_network_size form, stele_node *rgb);
 
 /* The mean absolute difference of those features, averaged over the blocks. */
-stele_node *stele_perceptual_loss(stele_parameters *vgg, int depth, int blocks, stele_node *made,
-                                  stele_node *wanted);
+stele_node *stele_perceptual_loss(stele_parameters *vgg, stele_network_size form, int blocks,
+                                  stele_node *made, stele_node *wanted);
 
 #endif

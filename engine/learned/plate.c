@@ -71,8 +71,7 @@ void stele_planes_cut(float *values, const stele_plane *planes, int count, stele
         }
 }
 
-/* The bounds of the damage that lies in a box of the plate. */
-static stele_box damage_within(const stele_plate *plate, stele_box box)
+stele_box stele_plate_damage_within(const stele_plate *plate, stele_box box)
 {
     int left = G_MAXINT, top = G_MAXINT, right = 0, bottom = 0;
     for (int y = box.y; y < MIN(box.y + box.height, plate->planes->height); y++)
@@ -92,8 +91,8 @@ static int parts_in(int length, int part)
 stele_tiles stele_plate_tiles(const stele_plate *plate, int side, int margin)
 {
     enum { MULTIPLE = 8 };
-    stele_box all =
-        damage_within(plate, (stele_box){0, 0, plate->planes->width, plate->planes->height});
+    stele_box all = stele_plate_damage_within(
+        plate, (stele_box){0, 0, plate->planes->width, plate->planes->height});
     if (!all.width) return (stele_tiles){0};
     int across = parts_in(all.width, side), down = parts_in(all.height, side);
     int width = parts_in(all.width, across), height = parts_in(all.height, down);
@@ -101,9 +100,9 @@ stele_tiles stele_plate_tiles(const stele_plate *plate, int side, int margin)
                          MULTIPLE * parts_in(width + 2 * margin, MULTIPLE),
                          MULTIPLE * parts_in(height + 2 * margin, MULTIPLE)};
     for (int i = 0; i < across * down; i++) {
-        stele_box core =
-            damage_within(plate, (stele_box){all.x + i % across * width,
-                                             all.y + i / across * height, width, height});
+        stele_box core = stele_plate_damage_within(
+            plate,
+            (stele_box){all.x + i % across * width, all.y + i / across * height, width, height});
         if (core.width) tiles.cores[tiles.count++] = core;
     }
     return tiles;
@@ -116,10 +115,8 @@ stele_box stele_tile_box(const stele_tiles *tiles, int index)
                        core.y - (tiles->height - core.height) / 2, tiles->width, tiles->height};
 }
 
-void stele_tile_paste(stele_plane colour[3], const stele_tiles *tiles, int index,
-                      const float *values)
+void stele_tile_paste(stele_plane colour[3], stele_box core, stele_box box, const float *values)
 {
-    stele_box core = tiles->cores[index], box = stele_tile_box(tiles, index);
     for (int y = core.y; y < core.y + core.height; y++)
         for (int x = core.x; x < core.x + core.width; x++)
             for (int c = 0; c < 3; c++)
@@ -135,7 +132,8 @@ bool stele_plate_lay(stele_fill *fill, const stele_field *field, const stele_pla
         if (!large.values) return false;
         for (size_t i = 0; i < stele_plane_area(&large); i++)
             if (field->damage.values[i] > 0)
-                fill->detail[c].values[i] = plate->contrast * large.values[i];
+                fill->detail[c].values[i] =
+                    plate->contrast * large.values[i] + fill->surface[c].values[i];
         stele_plane_release(&large);
     }
     return true;
@@ -145,6 +143,7 @@ void stele_plate_release(stele_plate *plate)
 {
     for (int i = 0; i < STELE_PLATE_PLANES; i++)
         stele_plane_release(&plate->planes[i]);
+    stele_plane_release(&plate->blank);
 }
 
 void stele_plates_release(stele_plates *plates)

@@ -10,6 +10,7 @@ enum {
     STELE_PLATE_COLOUR,                        /* Three planes, which are 0 where all is lost. */
     STELE_PLATE_LOST = STELE_PLATE_COLOUR + 3, /* The share that is damaged, and says nothing. */
     STELE_PLATE_WORN,                          /* The share that is damaged, but holds traces. */
+    STELE_PLATE_GRAIN = STELE_PLATE_WORN,      /* For DeepFillv2: blank surface in the hole. */
     STELE_PLATE_INPUTS,
     STELE_PLATE_KNOWN = STELE_PLATE_INPUTS, /* The share that is face, and whose truth is known. */
     STELE_PLATE_TRUTH,                      /* Three planes; absent where that is the colour. */
@@ -18,8 +19,18 @@ enum {
 
 typedef struct {
     stele_plane planes[STELE_PLATE_PLANES];
-    float contrast; /* A colour of 1, as the field's detail. */
+    float contrast;    /* A colour of 1, as the field's detail. */
+    stele_plane blank; /* 1 on intact face that bears no mark. Absent until it is levelled. */
 } stele_plate;
+
+enum { STELE_PATCH_SIDE = 48 };
+
+/* The middle of a patch. */
+typedef struct {
+    const stele_plate *plate;
+    int x, y;
+    float marks, blank; /* How strongly marked it is, and its blank share if that is known. */
+} stele_patch_site;
 
 typedef struct {
     stele_plate *items;
@@ -45,6 +56,9 @@ static inline float stele_plate_damage(const stele_plate *plate, size_t at)
     return plate->planes[STELE_PLATE_LOST].values[at] + plate->planes[STELE_PLATE_WORN].values[at];
 }
 
+/* The bounds of the damage that lies in a box, which starts within the plate. */
+stele_box stele_plate_damage_within(const stele_plate *plate, stele_box box);
+
 /* Fills values as [y][x][count] from that many planes, with 0 past their edges. */
 void stele_planes_cut(float *values, const stele_plane *planes, int count, stele_box box);
 
@@ -58,11 +72,11 @@ typedef struct {
 stele_tiles stele_plate_tiles(const stele_plate *plate, int side, int margin);
 stele_box stele_tile_box(const stele_tiles *tiles, int index);
 
-/* Writes the core of a tile, which `values` has whole as [y][x][3], into three planes. */
-void stele_tile_paste(stele_plane colour[3], const stele_tiles *tiles, int index,
-                      const float *values);
+/* Writes the core of a box, which `values` has whole as [y][x][3], into three planes. */
+void stele_tile_paste(stele_plane colour[3], stele_box core, stele_box box, const float *values);
 
-/* Sets the fill's detail, under the damage, from three planes of the plate's size. */
+/* Sets the fill's detail, under the damage, from three planes of the plate's size. They are added
+ * to its surface, if one has been laid. */
 bool stele_plate_lay(stele_fill *fill, const stele_field *field, const stele_plate *plate,
                      const stele_plane colour[3]);
 

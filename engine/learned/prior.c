@@ -83,7 +83,7 @@ stele_status stele_prior_mend(stele_plane colour[3], stele_lbfgs_result *result,
         fit.pupil.parameters = NULL;
         status = build(&fit, plate, stele_tile_box(&tiles, i), err);
         if (!status) status = stele_steps_run(i ? &later : result, step, &fit, &limits, watch, err);
-        if (!status) stele_tile_paste(colour, &tiles, i, average);
+        if (!status) stele_tile_paste(colour, tiles.cores[i], stele_tile_box(&tiles, i), average);
         /* All take as many steps as the first had time for, so that the count repeats the job. */
         limits = (stele_lbfgs_limits){.iterations = result->iterations};
         result->seconds += later.seconds;

@@ -47,22 +47,27 @@ static stele_status read_model(stele_pupil *pupil, stele_options *options, stele
 stele_status stele_pupil_open(stele_pupil *pupil, stele_engine *engine, stele_options *options,
                               stele_network_size usual, stele_error *err)
 {
-    *pupil = (stele_pupil){.method = stele_learned_find(options->method),
-                           .seed = (uint64_t)options->seed};
+    *pupil = (stele_pupil){.method = stele_learned_in(options), .seed = (uint64_t)options->seed};
     if (*options->model && read_model(pupil, options, err)) return err->status;
     if (options->network_width == STELE_UNSET) options->network_width = usual.width;
     if (options->network_depth == STELE_UNSET) options->network_depth = usual.depth;
     pupil->size = (stele_network_size){options->network_width, options->network_depth};
+    bool is_gan = stele_learned_is_gan(pupil->method);
+    if (is_gan && pupil->size.width % 4)
+        return stele_fail(err, STELE_ERR_OPTION, "network_width",
+                          "network_width must be a multiple of 4 for deepfill");
 
-    stele_array_source source = stele_checkpoint_source(pupil->model);
-    if (stele_engine_trainer(&pupil->backend, &pupil->type, engine, options, err))
+    stele_array_source saved = stele_checkpoint_source(pupil->model),
+                       *source = pupil->model ? &saved : NULL;
+    if (stele_engine_trainer(&pupil->backend, &pupil->type, engine, options, err) ||
+        (is_gan && stele_parameters_open(&pupil->critic, pupil->backend, pupil->seed, source, err)))
         return err->status;
-    return stele_parameters_open(&pupil->parameters, pupil->backend, pupil->seed,
-                                 pupil->model ? &source : NULL, err);
+    return stele_parameters_open(&pupil->parameters, pupil->backend, pupil->seed, source, err);
 }
 
 void stele_pupil_close(stele_pupil *pupil)
 {
+    stele_parameters_close(pupil->critic);
     stele_parameters_close(pupil->parameters);
     stele_checkpoint_close(pupil->model);
     *pupil = (stele_pupil){0};
@@ -76,8 +81,11 @@ stele_adam stele_pupil_adam(const stele_pupil *pupil)
     /* A step moves every weight alike, so a wider or deeper network moves further. */
     float gentler =
         fminf(1, (float)small.width / size.width * sqrtf((float)small.depth / size.depth));
-    return STELE_ADAM(pupil->method->rate * gentler * fminf((step + 1) / warming_steps, 1) /
-                      sqrtf(1 + 3 * step / halving_steps));
+    stele_adam adam =
+        STELE_ADAM(pupil->method->rate * gentler * fminf((step + 1) / warming_steps, 1) /
+                   sqrtf(1 + 3 * step / halving_steps));
+    if (pupil->critic) adam.beta1 = 0.5F; /* Momentum makes the two sides circle each other. */
+    return adam;
 }
 
 stele_status stele_pupil_save(const stele_pupil *pupil, const char *name, const json_t *notes,
@@ -91,7 +99,9 @@ stele_status stele_pupil_save(const stele_pupil *pupil, const char *name, const 
     g_autoptr(GBytes) file = NULL;
     g_autofree char *path = stele_trained_path(name), *folder = g_path_get_dirname(path);
     g_mkdir_with_parents(folder, ACCESSPERMS);
-    if (stele_checkpoint_encode(&file, pupil->parameters, STELE_LIST_STATE, metadata, err))
+    if (stele_checkpoint_encode(&file,
+                                (stele_parameters *[]){pupil->parameters, pupil->critic, NULL},
+                                STELE_LIST_STATE, metadata, err))
         return err->status;
     return stele_staged_save(path, "model", g_bytes_get_data(file, NULL), g_bytes_get_size(file),
                              err);

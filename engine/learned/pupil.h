@@ -13,11 +13,12 @@ typedef struct {
     stele_backend *backend;
     stele_type type;
     stele_parameters *parameters;
+    stele_parameters *critic;     /* NULL unless it is a GAN. */
     stele_checkpoint *model;      /* NULL for seeded weights. */
     char sha256[STELE_HASH_SIZE]; /* Of the model's file. */
 } stele_pupil;
 
-/* Takes the options' method, model, device and precision. The size is the model's, else the
+/* Takes the options' learned method, model, device and precision. The size is the model's, else the
  * options', else `usual`; it is written back to them. Always close the pupil. */
 stele_status stele_pupil_open(stele_pupil *pupil, stele_engine *engine, stele_options *options,
                               stele_network_size usual, stele_error *err);

@@ -81,7 +81,7 @@ static stele_status begin(schooling *school, stele_engine *engine, stele_options
                           "the fifth that is held back");
     if (stele_pupil_open(pupil, engine, options, stele_learned_find(options->method)->published,
                          err) ||
-        (pupil->method->loss == STELE_LOSS_PERCEPTUAL &&
+        (stele_learned_needs_vgg(pupil->method) &&
          stele_engine_network(&network, engine, options, err)) ||
         stele_drill_open(&school->drill, pupil, network.backbone, true, err) ||
         stele_drill_open(&school->test, pupil, network.backbone, false, err))

@@ -10,31 +10,38 @@ struct stele_checkpoint {
     stele_safetensors_header header;
 };
 
-stele_status stele_checkpoint_encode(GBytes **out, stele_parameters *parameters,
+/* Every set lists its steps under one name. */
+static stele_status add_tensor(GArray *tensors, const stele_array *array, stele_error *err)
+{
+    for (guint i = 0; i < tensors->len; i++)
+        if (g_str_equal(g_array_index(tensors, stele_stored_tensor, i).name, array->name))
+            return STELE_OK;
+    stele_stored_tensor tensor = {
+        .type = STELE_STORED_F32, .rank = array->rank, .bytes = array->values};
+    g_strlcpy(tensor.name, array->name, sizeof tensor.name);
+    memcpy(tensor.shape, array->shape, sizeof array->shape);
+    g_array_append_val(tensors, tensor);
+    /* Or a run that diverged in its last step would replace a good checkpoint. */
+    if (stele_stored_is_finite(&tensor)) return STELE_OK;
+    return stele_fail(err, STELE_ERR_MODEL, NULL, "training diverged: %s is no longer finite",
+                      array->name);
+}
+
+stele_status stele_checkpoint_encode(GBytes **out, stele_parameters *const *sets,
                                      stele_listing listing, json_t *metadata, stele_error *err)
 {
     *out = NULL;
-    stele_array *arrays = NULL;
-    stele_status status = stele_parameters_list(&arrays, parameters, listing, err);
-    if (status) return status;
-    int count = 0;
-    while (arrays[count].values)
-        count++;
-    stele_stored_tensor *tensors = g_new0(stele_stored_tensor, count);
-    for (int i = 0; !status && i < count; i++) {
-        tensors[i] = (stele_stored_tensor){
-            .type = STELE_STORED_F32, .rank = arrays[i].rank, .bytes = arrays[i].values};
-        g_strlcpy(tensors[i].name, arrays[i].name, sizeof tensors[i].name);
-        memcpy(tensors[i].shape, arrays[i].shape, sizeof arrays[i].shape);
-        /* Or a run that diverged in its last step would replace a good checkpoint. */
-        if (!stele_stored_is_finite(&tensors[i]))
-            status = stele_fail(err, STELE_ERR_MODEL, NULL,
-                                "training diverged: %s is no longer finite", arrays[i].name);
+    g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func(free);
+    g_autoptr(GArray) tensors = g_array_new(FALSE, FALSE, sizeof(stele_stored_tensor));
+    for (; *sets; sets++) {
+        stele_array *array = NULL;
+        if (stele_parameters_list(&array, *sets, listing, err)) return err->status;
+        for (g_ptr_array_add(lists, array); array->values; array++)
+            if (add_tensor(tensors, array, err)) return err->status;
     }
-    if (!status) *out = stele_safetensors_encode(tensors, count, metadata);
-    g_free(tensors);
-    free(arrays);
-    return status;
+    *out =
+        stele_safetensors_encode((stele_stored_tensor *)tensors->data, (int)tensors->len, metadata);
+    return STELE_OK;
 }
 
 stele_status stele_checkpoint_open(stele_checkpoint **out, GBytes *file, stele_error *err)

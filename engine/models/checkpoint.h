@@ -8,8 +8,9 @@
 #include "engine/hash.h"
 #include "engine/nn/parameters.h"
 
-/* A whole file, which the caller owns. Borrows metadata: an object of strings, or NULL. */
-stele_status stele_checkpoint_encode(GBytes **out, stele_parameters *parameters,
+/* A whole file, which the caller owns. `sets` ends with NULL; they have taken as many steps as each
+ * other, and share no name. Borrows metadata: an object of strings, or NULL. */
+stele_status stele_checkpoint_encode(GBytes **out, stele_parameters *const *sets,
                                      stele_listing listing, json_t *metadata, stele_error *err);
 
 typedef struct stele_checkpoint stele_checkpoint;

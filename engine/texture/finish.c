@@ -5,6 +5,7 @@
 
 #include "engine/image/patches.h"
 #include "engine/image/rows.h"
+#include "engine/learned/methods.h"
 #include "engine/random.h"
 #include "engine/texture/grain.h"
 #include "engine/texture/targets.h"
@@ -144,7 +145,8 @@ stele_status stele_work_finish(stele_work *work, stele_error *err)
     /* A field that was reduced has nothing as fine as the picture's pixels. */
     const stele_region *unseeded = field->frame.scale < 1 ? work->damage : work->astray;
     if (!status) seed_from_noise(&mend, unseeded, strength, work->options->seed);
-    if (!status) status = refine(work, &mend, strength, err);
+    /* A job has one optimiser, and a learned surface has used its steps and its time. */
+    if (!status && !stele_learned_in(work->options)) status = refine(work, &mend, strength, err);
     if (!status) status = stele_grain_match(&mend, strength, err);
     free(strength);
     return status;

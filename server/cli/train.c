@@ -4,6 +4,7 @@
 #include "api/archive/charts.h"
 #include "api/archive/markup.h"
 #include "api/save.h"
+#include "engine/learned/ground.h"
 #include "engine/learned/schooling.h"
 #include "engine/teaching.h"
 #include "server/cli/batch/items.h"
@@ -19,18 +20,17 @@ static const char *const picture_flags[] = {"mask", "reference", "letter_height"
 
 void stele_train_help(void)
 {
-    puts(
-        "Usage: " USAGE " [FLAGS]\n\n"
-        "Trains dncnn, drunet or esrgan, at its published size unless told otherwise. PICTURES is "
-        "a\n"
-        "picture, a folder or a manifest, as for `stele restore`. One with a reference is a pair;\n"
-        "any other is taken as clean outside its mask, and is damaged afresh at every step.\n\n"
-        "  --model NAME\n      What jobs will call it\n"
-        "  --resume\n      Carry on with the model of that name\n"
-        "  --iterations N\n      Steps in all, those before a resume included "
-        "(default: " USUAL_STEPS ")\n"
-        "  --plot FILE\n      The losses, as a page of HTML\n"
-        "  --mask FOLDER, --reference FOLDER\n      Where those are, if not beside the pictures");
+    puts("Usage: " USAGE " [FLAGS]\n\n"
+         "Trains dncnn, drunet, esrgan or deepfill, at its published size unless told otherwise.\n"
+         "PICTURES is a picture, a folder or a manifest, as for `stele restore`. One with a\n"
+         "reference is a pair; any other is taken as clean outside its mask, and is damaged\n"
+         "afresh at every step.\n\n"
+         "  --model NAME\n      What jobs will call it\n"
+         "  --resume\n      Carry on with the model of that name\n"
+         "  --iterations N\n      Steps in all, those before a resume included "
+         "(default: " USUAL_STEPS ")\n"
+         "  --plot FILE\n      The losses, as a page of HTML\n"
+         "  --mask FOLDER, --reference FOLDER\n      Where those are, if not beside the pictures");
     for (const char *const *name = run_options; *name; name++)
         stele_print_option(stele_option_find(*name));
 }
@@ -78,7 +78,7 @@ static stele_status read_order(course_order *order, char **words, stele_error *e
     const stele_learned_method *method = stele_options_set(options, "method", order->method, err)
                                              ? NULL
                                              : stele_learned_find(options->method);
-    if (!method || !method->network)
+    if (!stele_learned_has_model(method))
         return stele_fail(err, STELE_ERR_OPTION, "method",
                           "method %s has no model to train; see `stele train --help`",
                           order->method);
@@ -142,6 +142,9 @@ static stele_status carry_out(course_order *order, stele_error *err)
     stele_watch watch = stele_console_start(&console);
     stele_status status = stele_engine_open(&engine, 0, err);
     if (!status) status = read_plates(&plates, order, &watch, err);
+    if (!status && stele_learned_is_gan(stele_learned_in(&order->options)) &&
+        !stele_plates_level(&plates))
+        status = stele_fail_memory(err);
     if (!status)
         status = stele_schooling_run(&record, engine, &order->options, &plates, order->name, &watch,
                                      err);

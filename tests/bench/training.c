@@ -24,7 +24,8 @@ static ends build(const char *name, lesson l, stele_parameters *fixed, stele_net
     stele_node *target = stele_nn_parameter(l.graph, fixed, shape, "target"), *y;
     if (!strcmp(name, "vgg")) {
         y = stele_nn_parameter(l.graph, p, shape, "input");
-        return (ends){y, stele_perceptual_loss(fixed, 3, size.depth, y, target)};
+        return (ends){
+            y, stele_perceptual_loss(fixed, (stele_network_size){64, 3}, size.depth, y, target)};
     }
     if (!strcmp(name, "dip")) shape.channels = CODE_CHANNELS;
     stele_node *x = stele_nn_parameter(l.graph, fixed, shape, "input");
@@ -76,7 +77,8 @@ static void save_step(lesson l, const stele_node *output, const char *path)
 {
     GBytes *gradients;
     printf("%.9g\n", lesson_step(l, 0));
-    MUST(stele_checkpoint_encode(&gradients, l.parameters, STELE_LIST_GRADIENTS, NULL, &err));
+    MUST(stele_checkpoint_encode(&gradients, (stele_parameters *[]){l.parameters, NULL},
+                                 STELE_LIST_GRADIENTS, NULL, &err));
     save(path, ".gradients", g_bytes_get_data(gradients, NULL), g_bytes_get_size(gradients));
     float *values = node_values(output);
     save(path, ".output", values, node_count(output) * sizeof *values);

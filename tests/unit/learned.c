@@ -2,7 +2,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "engine/learned/plate.h"
+#include "engine/image/boxes.h"
+#include "engine/learned/collage.h"
+#include "engine/learned/ground.h"
 #include "engine/learned/pupil.h"
 #include "engine/models/safetensors.h"
 #include "engine/random.h"
@@ -34,7 +36,8 @@ static outcome try_with(const char *options)
     return restore_or_fail(job);
 }
 
-static const char *const methods[] = {"dip-denoise", "dip-inpaint", "dncnn", "drunet"};
+static const char *const methods[] = {"dip-denoise", "dip-inpaint", "dncnn",
+                                      "drunet",      "esrgan",      "deepfill"};
 
 START_TEST(each_method_repeats_keeps_to_the_mask_and_says_what_it_is)
 {
@@ -113,6 +116,102 @@ START_TEST(a_model_trained_on_made_pairs_resumes_exactly_and_serves_jobs)
 }
 END_TEST
 
+START_TEST(a_gan_resumes_exactly_and_serves_as_a_method_or_a_surface)
+{
+    succeed(
+        RUN_STELE("train", "deepfill", "stone.png", "--model=whole", "--iterations=5", TINY_FLAGS));
+    succeed(
+        RUN_STELE("train", "deepfill", "stone.png", "--model=parts", "--iterations=2", TINY_FLAGS));
+    succeed(RUN_STELE("train", "deepfill", "stone.png", "--model=parts", "--iterations=5",
+                      "--resume", TINY_FLAGS));
+    ck_assert(same_bytes(model_path("whole"), model_path("parts")));
+
+    outcome method = try_with(TINY "method=deepfill model=whole"),
+            surface = try_with(TINY "method=auto surface=deepfill model=whole iterations=0");
+    ck_assert_str_eq(json_string_value(report_at(method.report, "trained_on")), "model_and_job");
+    ck_assert_str_eq(json_string_value(report_at(surface.report, "trained_on")), "model");
+    ck_assert(strstr(try_with("method=deepfill network_width=6").err.detail, "multiple of 4"));
+    job.watch = &(stele_watch){cancel_training, NULL};
+    ck_assert_int_eq(try_with(TINY "method=auto surface=deepfill").err.status, STELE_ERR_CANCELLED);
+}
+END_TEST
+
+START_TEST(a_learned_surface_repeats_and_is_reported_as_surface)
+{
+    const char *options = TINY "method=surface surface=deepfill";
+    outcome first = try_with(options);
+    ck_assert_msg(first.report, "%s", first.err.detail);
+    ck_assert(same_bytes(first.picture, try_with(options).picture));
+    ck_assert(!same_bytes(first.picture,
+                          try_with(keep(g_strconcat(options, " iterations=1", NULL))).picture));
+    raster before = raster_load(job.image), after = raster_load(first.picture);
+    ck_assert_int_eq(raster_changes_outside(&before, &after, hole), 0);
+    ck_assert(!report_warns(first.report, "may_invent_letters"));
+    ck_assert_str_eq(json_string_value(report_at(first.report, "trained_on")), "job");
+    ck_assert_str_eq(json_string_value(report_at(first.report, "regions.0.treatment")), "surface");
+}
+END_TEST
+
+/* Faint noise, and on the right a stroke four pixels wide. */
+static stele_plates stroked_plate(stele_random *random)
+{
+    enum { WIDTH = 144, HEIGHT = 48 };
+    stele_plates plates = {g_new0(stele_plate, 1), 1};
+    stele_plane *planes = plates.items->planes;
+    plates.items->contrast = 0.1F;
+    for (int i = 0; i < STELE_PLATE_TRUTH; i++)
+        planes[i] = stele_plane_new(WIDTH, HEIGHT);
+    for (int at = 0; at < WIDTH * HEIGHT; at++) {
+        float grey = 1 + 0.2F * stele_random_uniform(random) - (at % WIDTH / 4 == 27 ? 4 : 0);
+        planes[0].values[at] = planes[1].values[at] = planes[2].values[at] = grey;
+        planes[STELE_PLATE_KNOWN].values[at] = 1;
+    }
+    ck_assert(stele_plates_level(&plates));
+    return plates;
+}
+
+START_TEST(no_stroke_survives_in_a_learned_surface)
+{
+    stele_plates plates = stroked_plate(&(stele_random){0});
+    stele_plane *colour = plates.items->planes;
+    stele_box stroke = {108, 0, 4, 48};
+    ck_assert_float_eq_tol(stele_plane_mean_in(colour, stroke), -4, 0.1);
+    ck_assert_float_eq(stele_plane_mean_in(&plates.items->blank, stroke), 0);
+    stele_ground_subdue(colour, plates.items);
+    ck_assert_float_eq_tol(stele_plane_mean_in(colour, stroke), 0, 0.1);
+    stele_plates_release(&plates);
+}
+END_TEST
+
+START_TEST(a_collage_never_hides_most_of_its_letter)
+{
+    enum { SIDE = STELE_PATCH_SIDE, AREA = SIDE * SIDE };
+    stele_random random = {1};
+    stele_plates plates = stroked_plate(&random);
+    stele_scraps scraps = {.letter = {.plate = plates.items, .x = 110, .y = 24}};
+    for (int i = 0; i < STELE_COLLAGE_BLANKS; i++)
+        scraps.blanks[i] = (stele_patch_site){.plate = plates.items, .x = 100 - 10 * i, .y = 24};
+    int partly_hidden = 0;
+    for (int round = 0; round < 64; round++) {
+        float values[STELE_PLATE_PLANES][AREA] = {0};
+        stele_plate patch = {0};
+        for (int i = 0; i < STELE_PLATE_PLANES; i++)
+            patch.planes[i] = (stele_plane){SIDE, SIDE, values[i]};
+        stele_collage_make(&patch, &scraps, &random);
+        int lost = 0, ink = 0, shown = 0;
+        for (int at = 0; at < AREA; at++) {
+            lost += values[STELE_PLATE_LOST][at] == 1;
+            ink += values[STELE_PLATE_TRUTH][at] < -2;
+            shown += values[STELE_PLATE_COLOUR][at] < -2;
+        }
+        ck_assert(lost >= AREA / 8 && lost < AREA && 2 * shown >= ink);
+        partly_hidden += shown < ink;
+    }
+    ck_assert_int_gt(partly_hidden, 0);
+    stele_plates_release(&plates);
+}
+END_TEST
+
 /* Weights that are finite, but so large that their products are not. */
 START_TEST(a_run_that_diverges_says_so)
 {
@@ -174,6 +273,10 @@ TESTS(learned)
                         COUNT(methods));
     tcase_add_test(tests, training_can_be_cancelled_or_cut_short_and_repeated);
     tcase_add_test(tests, a_model_trained_on_made_pairs_resumes_exactly_and_serves_jobs);
+    tcase_add_test(tests, a_gan_resumes_exactly_and_serves_as_a_method_or_a_surface);
+    tcase_add_test(tests, a_learned_surface_repeats_and_is_reported_as_surface);
+    tcase_add_test(tests, no_stroke_survives_in_a_learned_surface);
+    tcase_add_test(tests, a_collage_never_hides_most_of_its_letter);
     tcase_add_test(tests, a_run_that_diverges_says_so);
     tcase_add_loop_test(tests, tiles_cover_each_damaged_pixel_once, 0, 16);
 }

@@ -139,7 +139,8 @@ static stele_checkpoint *checkpoint_of(lesson l, stele_listing listing)
     GBytes *file;
     stele_checkpoint *checkpoint;
     json_t *metadata = json_pack("{s:s}", "method", "trial");
-    MUST(stele_checkpoint_encode(&file, l.parameters, listing, metadata, &err));
+    MUST(stele_checkpoint_encode(&file, (stele_parameters *[]){l.parameters, NULL}, listing,
+                                 metadata, &err));
     MUST(stele_checkpoint_open(&checkpoint, file, &err));
     json_decref(metadata);
     g_bytes_unref(file);
@@ -215,7 +216,8 @@ START_TEST(divergence_is_an_error_and_is_not_saved)
         stele_graph_train(l.graph, STELE_ADAM(1e6f), &loss, &failure);
     ck_assert_ptr_nonnull(strstr(failure.detail, "diverged"));
     GBytes *file;
-    ck_assert_int_eq(stele_checkpoint_encode(&file, l.parameters, STELE_LIST_STATE, NULL, &failure),
+    ck_assert_int_eq(stele_checkpoint_encode(&file, (stele_parameters *[]){l.parameters, NULL},
+                                             STELE_LIST_STATE, NULL, &failure),
                      STELE_ERR_MODEL);
     lesson_close(l);
 }
@@ -254,7 +256,8 @@ START_TEST(a_perceptual_loss_draws_a_picture_towards_its_target)
     stele_parameters *vgg;
     MUST(stele_parameters_open(&vgg, cpu, 1, NULL, &err));
     stele_node *made = stele_nn_parameter(l.graph, l.parameters, shape, "made");
-    stele_node *loss = stele_perceptual_loss(vgg, 3, 2, made, stele_nn_input(l.graph, shape));
+    stele_node *loss = stele_perceptual_loss(vgg, (stele_network_size){64, 3}, 2, made,
+                                             stele_nn_input(l.graph, shape));
     MUST(stele_graph_finish(l.graph, loss, &err));
     float first = lesson_step(l, 0.1f), last = first;
     for (int step = 0; step < 12; step++)
