@@ -165,7 +165,7 @@ def deepfill(n: Layers, picture: Tensor, hole: Tensor, w: int, depth: int) -> li
         return conv(chain, x, 3).tanh()
 
     seen = (2 * picture - 1) * (1 - hole)
-    x = torch.cat([seen, torch.ones_like(hole), hole], 1)
+    x = torch.cat([seen, 0.1 * torch.ones_like(hole), 0.1 * hole], 1)
     coarse = decode("coarse", dilate("coarse", encode("coarse", x, 2, 4)))
     draft = seen + coarse * hole
     dilated = dilate("dilated", encode("dilated", draft, 1, 2))
