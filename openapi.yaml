@@ -1274,6 +1274,10 @@ components:
       properties:
         version: {type: integer}
         method: {type: string}
+        trained_on:
+          type: [string, 'null']
+          enum: [job, model, model_and_job, null]
+          description: What a network learnt from. Null where none did.
         needs_review: {type: boolean}
         warnings:
           type: array

@@ -88,13 +88,15 @@ static void paste_letter(stele_plane truth[3], const float *hole, stele_patch_si
     place.y += SIDE / 2 - top;
     cutting scrap;
     cut(&scrap, place);
-    float weight[AREA], hidden[AREA];
+    float weight[AREA], ink = 0, hidden = 0;
     for (int at = 0; at < AREA; at++) {
         float inward = reach - (float)MAX(abs(at % SIDE - left), abs(at / SIDE - top));
         weight[at] = CLAMP(inward / 2, 0, 1) * (1 - scrap.blank[at]) * scrap.known[at];
-        hidden[at] = weight[at] * hole[at];
+        float mark = weight[at] * fabsf(scrap.colour[at][1]);
+        ink += mark;
+        hidden += mark * hole[at];
     }
-    if (mean_of(hidden) > most_hidden * mean_of(weight)) return;
+    if (hidden > most_hidden * ink) return;
     for (int c = 0; c < 3; c++)
         for (int at = 0; at < AREA; at++)
             truth[c].values[at] += weight[at] * (scrap.colour[at][c] - truth[c].values[at]);
