@@ -24,7 +24,9 @@ PACKAGE_CFLAGS = $(eval PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(call ask,-
 WARNINGS = -Wall -Wextra $(if $(CI),-Werror)
 STELE_CFLAGS = -std=c17 -D_GNU_SOURCE -I. $(WARNINGS) -fopenmp -MMD -MP $(PACKAGE_CFLAGS)
 LDLIBS = -fopenmp -Wl,--as-needed $(call ask,--libs) -lcsv -ldnnl -ldl -lm
-LINK = @echo LINK $@ && $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LDLIBS)
+# The whole library, so that a name that is defined twice is an error.
+LINK = @echo LINK $@ && $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) \
+	-Wl,--whole-archive $(filter %.a,$^) -Wl,--no-whole-archive $(LDLIBS)
 
 sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "kernels/integers.h"
+#include "kernels/vectorised.h"
 
 float stele_plane_sample(const stele_plane *plane, float x, float y)
 {
@@ -81,7 +82,8 @@ static float triangle(float distance)
 }
 
 /* Sets `mixed` to the weighted mean of the rows around `centre`. */
-static void mix_rows(float *restrict mixed, const stele_plane *plane, float centre, filter f)
+STELE_VECTORISED static void mix_rows(float *restrict mixed, const stele_plane *plane, float centre,
+                                      filter f)
 {
     int first = stele_max((int)ceilf(centre - f.reach * f.scale), 0);
     int last = stele_min((int)floorf(centre + f.reach * f.scale), plane->height - 1);
