@@ -1,6 +1,7 @@
 #include "engine/engine.h"
 
 #include <glib.h>
+#include <malloc.h>
 #include <string.h>
 
 #include "engine/mesa/selfcheck.h"
@@ -28,6 +29,10 @@ struct stele_engine {
 
 stele_status stele_engine_open(stele_engine **out, int gpu, stele_error *err)
 {
+    /* Planes of a few megabytes come and go by the hundred. Mapping each afresh would cost a tenth
+     * of a job's time in page faults. */
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 128 << 20);
     *out = g_try_new0(stele_engine, 1);
     if (!*out) return stele_fail_memory(err);
     (*out)->gpu_index = gpu;
