@@ -21,8 +21,13 @@ test: all $(TESTS) $(BUILD)/fault-run sample weed
 
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
+# Sanitized, these would take CI past ten minutes, so QUICK=1 leaves them out. Other files take the
+# same code through whole jobs.
+HEAVY = sample/restore queue/shared service/lifecycle service/operation service/restore \
+	$(addprefix unit/,auto core detect evidence search strokes surface widths)
+
 # The CUDA module cannot be instrumented, so it is not built a second time; and the browser's tests
 # would only go through the same C again.
 sanitize:
 	@UBSAN_OPTIONS=print_stacktrace=1 \
-		$(MAKE) test SKIP='browser/page $(SKIP)' CUDA=0 BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g1 $(SANITIZERS)'
+		$(MAKE) test SKIP='browser/page $(SKIP) $(if $(QUICK),$(HEAVY))' CUDA=0 BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g1 $(SANITIZERS)'
