@@ -12,11 +12,17 @@ $(BUILD)/fault-run: $(call objects,tests/faults/main.c tests/service/client.c \
 		$(addprefix tests/support/,pictures.c program.c scratch.c weights.c)) $(BUILD)/libstele.a
 	$(LINK) $(shell pkg-config --libs check)
 
-# The tests' S3 server. Debian has none, and conda-forge has this one.
+# The tests' S3 server. Debian has none, and conda-forge has this one. Where it cannot be had, the
+# tests that need it are left out, but never in CI.
+HAS_WEED = $(shell PATH="$$PATH:$(SEAWEEDFS)/bin"; command -v weed)
+NEEDS_WEED = $(if $(HAS_WEED)$(shell command -v micromamba)$(CI),,queue/shared)
+
 weed:
-	@PATH="$$PATH:$(SEAWEEDFS)/bin"; command -v weed >/dev/null || \
-		micromamba create --yes --quiet --prefix $(SEAWEEDFS) --channel conda-forge seaweedfs || \
-		{ echo "The tests need SeaweedFS's weed on PATH, or micromamba to install it." >&2; exit 1; }
+ifeq ($(NEEDS_WEED),)
+	$(if $(HAS_WEED),,micromamba create --yes --quiet --prefix $(SEAWEEDFS) --channel conda-forge seaweedfs)
+else
+	@echo "Leaving out the tests on PostgreSQL and S3: they need SeaweedFS's weed, or micromamba to install it."
+endif
 
 fault-run: all $(BUILD)/fault-run weed
 	@$(BUILD)/fault-run $(SEED) $(KILLS) 1

@@ -17,7 +17,7 @@ ONLY ?= $(SLOWEST) $(filter-out $(SLOWEST),$(ALL_CASES))
 # The sample's and the browser's tests alone need trained weights, and so the network, once.
 test: all $(TESTS) $(BUILD)/fault-run sample weed
 	@$(BUILD)/stele models list >/dev/null 2>&1 || $(BUILD)/stele models fetch
-	@PATH="$$PATH:$(SEAWEEDFS)/bin" scripts/run-tests.sh $(BUILD) $(filter-out $(SKIP),$(ONLY))
+	@PATH="$$PATH:$(SEAWEEDFS)/bin" scripts/run-tests.sh $(BUILD) $(filter-out $(SKIP) $(NEEDS_WEED),$(ONLY))
 
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
