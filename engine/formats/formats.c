@@ -27,15 +27,31 @@ static const stele_format tiff = {"TIFF",
                                   .holds_cmyk = true};
 static const stele_format jp2 = {
     "JPEG 2000", "image/jp2", {".jp2"}, stele_load_jp2, .save = stele_save_jp2, .lossy = true};
-static const stele_format jpeg = {
-    "JPEG", "image/jpeg", {".jpg", ".jpeg"}, stele_load_jpeg, .lossy = true};
-static const stele_format webp = {"WebP", "image/webp", {".webp"}, load_webp, .lossy = true};
+static const stele_format jpeg = {"JPEG", "image/jpeg", .load = stele_load_jpeg, .lossy = true};
+static const stele_format webp = {"WebP", "image/webp", .load = load_webp, .lossy = true};
 
 const stele_format *stele_format_written(int choice)
 {
     static const stele_format *const written[] = {
         [STELE_FORMAT_PNG] = &png, [STELE_FORMAT_TIFF] = &tiff, [STELE_FORMAT_JP2] = &jp2};
     return choice < (int)G_N_ELEMENTS(written) ? written[choice] : NULL;
+}
+
+stele_naming stele_format_naming(const char *path, int *choice)
+{
+    static const char *const read[] = {".jpg", ".jpeg", ".jpe", ".jfif", ".webp", ".ptif", ".btf",
+                                       ".tf8", ".j2k",  ".j2c", ".jpf",  ".jpx",  NULL};
+    static const char *const strange[] = {".gif",  ".bmp", ".heic", ".heif",
+                                          ".avif", ".jxl", ".psd",  NULL};
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    g_autofree char *extension = g_ascii_strdown(dot ? dot : "", -1);
+    for (int each = 0; stele_format_written(each); each++) {
+        if (!g_strv_contains(stele_format_written(each)->extensions, extension)) continue;
+        if (choice) *choice = each;
+        return STELE_NAMES_WRITTEN;
+    }
+    if (g_strv_contains(read, extension)) return STELE_NAMES_READ;
+    return g_strv_contains(strange, extension) ? STELE_NAMES_STRANGER : STELE_NAMES_NO_PICTURE;
 }
 
 #define AT(place, text) .offset = (place), .bytes = (text), .size = sizeof(text) - 1

@@ -27,7 +27,7 @@ stele_saver stele_save_png, stele_save_tiff, stele_save_jp2;
 
 typedef struct {
     const char *name, *media_type;
-    const char *extensions[4]; /* The usual one first; ends with NULL. */
+    const char *extensions[4]; /* Of one that is written: the usual one first, and NULL last. */
     stele_loader *load;
     stele_saver *save; /* NULL for one that is only read. */
     bool lossy, holds_cmyk;
@@ -35,6 +35,16 @@ typedef struct {
 
 /* The format that a choice of the option `format` names; NULL past the last. */
 const stele_format *stele_format_written(int choice);
+
+typedef enum {
+    STELE_NAMES_NO_PICTURE,
+    STELE_NAMES_STRANGER, /* A picture that is not read, such as a HEIC. */
+    STELE_NAMES_READ,
+    STELE_NAMES_WRITTEN /* And read too. */
+} stele_naming;
+
+/* What a path's extension promises. Only a written format sets *choice. Either may be NULL. */
+stele_naming stele_format_naming(const char *path, int *choice);
 
 /* *format is static. A refusal begins with `label`, says what the file is, and blames `input`. */
 stele_status stele_format_sniff(const stele_format **format, int fd, const char *input,

@@ -1,10 +1,10 @@
 #include "server/cli/destinations.h"
 
 #include <glib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 #include "engine/formats/formats.h"
+#include "server/cli/batch/listing.h"
 
 #define AT(field) offsetof(stele_cli_order, field)
 
@@ -30,13 +30,9 @@ enum { OTHER_FORMAT = STELE_UNSET - 1 };
 /* STELE_UNSET where the name promises no picture format. */
 static int promised_format(const char *path)
 {
-    static const char *const others[] = {".jpg", ".jpeg", ".webp", ".j2k", ".jxl", ".gif",
-                                         ".bmp", ".heic", ".avif", ".pdf", ".svg", NULL};
-    const char *dot = path ? strrchr(path, '.') : NULL;
-    g_autofree char *extension = g_ascii_strdown(dot ? dot : "", -1);
-    for (int choice = 0; stele_format_written(choice); choice++)
-        if (g_strv_contains(stele_format_written(choice)->extensions, extension)) return choice;
-    return g_strv_contains(others, extension) ? OTHER_FORMAT : STELE_UNSET;
+    int choice = OTHER_FORMAT;
+    if (stele_format_naming(path, &choice) != STELE_NAMES_NO_PICTURE) return choice;
+    return path && stele_path_ends(path, "pdf svg") ? OTHER_FORMAT : STELE_UNSET;
 }
 
 static stele_status settle_format(int *format, const char *path, stele_error *err)

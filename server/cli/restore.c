@@ -15,7 +15,7 @@ void stele_restore_help(void)
          "batch\n"
          "carries on past a bad item, writes summary.csv, and resumes when it is run again.\n");
     stele_print_inputs();
-    puts("  -o, --output FILE\n      The restored picture: .png or .tif\n"
+    puts("  -o, --output FILE\n      The restored picture: .png, .tif or .jp2\n"
          "  --report FILE\n      What was done, as JSON\n"
          "  --marked FILE\n      The result with its restored parts tinted, as PNG\n"
          "  --used-mask FILE\n      The mask as it was understood, as PNG\n"

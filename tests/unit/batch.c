@@ -70,6 +70,13 @@ static const struct {
     {"in/a.jpg in/a.txt in/a.xml",
      {"seed", "1"},
      "a: transcription is given twice: 'in/a.txt' and 'in/a.xml'"},
+    {"in/a.j2c in/a.psd in/b.heic in/funerary-mask.tif",
+     {"seed", "1"},
+     "a: image=in/a.j2c seed=1 | b: image=in/b.heic seed=1 | funerary-mask: "},
+    {"in/a.png in/a.mask.png in/a.face.svg in/b.png",
+     {"mask_from", "detector"},
+     "a: image=in/a.png mask=in/a.mask.png face=in/a.face.svg | b: image=in/b.png "
+     "mask_from=detector"},
     {"in/a.pdf", {"seed", "1"}, "the folder has no picture"},
 };
 

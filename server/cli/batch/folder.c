@@ -1,19 +1,32 @@
 /* A folder as a batch: stone.tif takes stone.mask.png, stone.xml and so on from beside it. */
 #include <string.h>
 
+#include "engine/formats/formats.h"
 #include "engine/request.h"
 #include "server/cli/batch/listing.h"
 
 /* Other tools name masks so. No other input may be: stone-face.jpg would be a photograph. */
 static const char *const mask_suffixes[] = {"-mask", "_mask", NULL};
 
-static bool is_companion(const char *stem)
+/* With no picture to belong to, funerary-mask.tif is a photograph. */
+static bool is_companion(const stele_listing *listing, const char *stem)
 {
     g_autofree char *folded = stele_name_fold(stem);
     const char *dot = strrchr(folded, '.');
-    for (const char *const *suffix = mask_suffixes; *suffix; suffix++)
-        if (g_str_has_suffix(folded, *suffix)) return true;
+    for (const char *const *suffix = mask_suffixes; *suffix; suffix++) {
+        if (!g_str_has_suffix(folded, *suffix)) continue;
+        folded[strlen(folded) - strlen(*suffix)] = '\0';
+        return stele_listing_has_picture(listing, folded);
+    }
     return dot && stele_input_find(dot + 1);
+}
+
+/* One that Stele cannot read is listed too, and so fails in the summary, unless it has a copy. */
+static bool is_item(const stele_listing *listing, const char *path, const char *stem)
+{
+    stele_naming naming = stele_format_naming(path, NULL);
+    if (naming == STELE_NAMES_NO_PICTURE || is_companion(listing, stem)) return false;
+    return naming != STELE_NAMES_STRANGER || !stele_listing_has_picture(listing, stem);
 }
 
 static void give_companions(stele_item *item, const stele_listing *listing, const char *stem)
@@ -34,7 +47,7 @@ stele_status stele_items_from_folder(GPtrArray *items, const char *folder, stele
     for (unsigned i = 0; i < listing.paths->len; i++) {
         const char *path = listing.paths->pdata[i];
         g_autofree char *stem = stele_path_stem(path);
-        if (!stele_path_ends(path, STELE_PICTURE_EXTENSIONS) || is_companion(stem)) continue;
+        if (!is_item(&listing, path, stem)) continue;
         stele_item *item = stele_items_add(items);
         stele_item_set(item, "image", path);
         give_companions(item, &listing, stem);
@@ -42,5 +55,5 @@ stele_status stele_items_from_folder(GPtrArray *items, const char *folder, stele
     stele_listing_release(&listing);
     if (status || items->len) return status;
     return stele_fail(err, STELE_ERR_INPUT, "image",
-                      "the folder has no picture that ends in one of: " STELE_PICTURE_EXTENSIONS);
+                      "the folder has no picture named as a PNG, JPEG, TIFF, JPEG 2000 or WebP");
 }

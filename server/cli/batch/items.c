@@ -56,6 +56,8 @@ void stele_item_set(stele_item *item, const char *name, const char *value)
 static bool takes(const stele_item *item, const stele_flag *flag)
 {
     const stele_input *input = stele_input_find(flag->name);
+    if (g_str_equal(flag->name, "mask") && stele_item_get(item, "mask_from")) return false;
+    if (g_str_equal(flag->name, "mask_from") && stele_item_get(item, "mask")) return false;
     return !item->fault && (!stele_item_get(item, flag->name) || (input && input->repeatable));
 }
 
@@ -118,8 +120,13 @@ stele_status stele_items_read(GPtrArray **items, const char *path, const GPtrArr
         status = stele_items_from_folder(found, path, err);
     else
         status = stele_items_from_manifest(found, path, err);
-    for (unsigned i = 0; !status && i < common->len; i++)
-        status = give_to_all(found, common->pdata[i], err);
+    /* Inputs go first, since a mask is proposed only for an item that is left without one. */
+    for (int inputs = 1; inputs >= 0; inputs--)
+        for (unsigned i = 0; !status && i < common->len; i++) {
+            const stele_flag *flag = common->pdata[i];
+            if ((stele_input_find(flag->name) != NULL) == inputs)
+                status = give_to_all(found, flag, err);
+        }
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (unsigned i = 0; i < found->len; i++)
         name_item(found->pdata[i], seen);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "engine/formats/formats.h"
 #include "engine/request.h"
 
 char *stele_path_stem(const char *path)
@@ -62,12 +63,27 @@ void stele_listing_release(stele_listing *listing)
     g_ptr_array_unref(listing->paths);
 }
 
+static bool is_picture(const char *path)
+{
+    return stele_format_naming(path, NULL) >= STELE_NAMES_READ;
+}
+
+bool stele_listing_has_picture(const stele_listing *listing, const char *stem)
+{
+    g_autofree char *key = stele_name_fold(stem);
+    const GPtrArray *paths = g_hash_table_lookup(listing->by_stem, key);
+    for (unsigned i = 0; paths && i < paths->len; i++)
+        if (is_picture(paths->pdata[i])) return true;
+    return false;
+}
+
 /* A picture and its reading often share a name, and so do a picture and its XMP. */
 static bool suits(const stele_input *input, const char *path)
 {
-    if (g_str_equal(input->name, "mask") && stele_path_ends(path, "json svg")) return true;
+    bool takes_shapes = g_str_equal(input->name, "mask") || g_str_equal(input->name, "face");
+    if (takes_shapes && stele_path_ends(path, "json svg")) return true;
     if (g_str_has_suffix(input->name, "letters")) return stele_path_ends(path, "json");
-    return stele_path_ends(path, input->is_text ? "txt xml" : STELE_PICTURE_EXTENSIONS);
+    return input->is_text ? stele_path_ends(path, "txt xml") : is_picture(path);
 }
 
 bool stele_path_ends(const char *path, const char *extensions)

@@ -14,7 +14,8 @@ stele_status stele_listing_read(stele_listing *listing, const char *folder, cons
                                 stele_error *err);
 void stele_listing_release(stele_listing *listing);
 
-#define STELE_PICTURE_EXTENSIONS "png jpg jpeg tif tiff ptif jp2 j2k jpf jpx webp"
+/* Whether a picture that Stele reads has this stem. */
+bool stele_listing_has_picture(const stele_listing *listing, const char *stem);
 
 /* `extensions` are in lower case, with spaces between. */
 bool stele_path_ends(const char *path, const char *extensions);
