@@ -89,11 +89,7 @@ stele_status stele_staged_save(const char *path, const char *role, const void *b
 {
     stele_staged file;
     stele_status status = stele_staged_open(&file, path, role, err);
-    for (size_t done = 0; !status && done < size;) {
-        ssize_t written = write(file.fd, (const char *)bytes + done, size - done);
-        if (written < 0) status = stele_staged_fail(&file, errno, err);
-        done += (size_t)written;
-    }
+    if (!status) status = stele_staged_write(&file, bytes, size, err);
     if (!status) status = stele_staged_commit(&file, err);
     stele_staged_discard(&file);
     return status;

@@ -43,11 +43,8 @@ static stele_status pour(const stele_staged *file, stele_bag *bag, stele_error *
     char block[1 << 16];
     for (size_t size = sizeof block; size;) {
         size = sizeof block;
-        if (stele_bag_read(bag, block, &size, err)) return err->status;
-        for (ssize_t done = 0, step = 0; done < (ssize_t)size; done += step) {
-            step = write(file->fd, block + done, size - (size_t)done);
-            if (step < 0) return stele_staged_fail(file, errno, err);
-        }
+        if (stele_bag_read(bag, block, &size, err) || stele_staged_write(file, block, size, err))
+            return err->status;
     }
     return STELE_OK;
 }
