@@ -49,12 +49,23 @@ void stele_colour_to_rgb(const stele_colour_space *colour, const guint16 *sample
 
 static float darkness(const float *rgb)
 {
-    return 1 - fminf(fmaxf(fmaxf(rgb[0], rgb[1]), rgb[2]), 1);
+    return 1 - fminf(fmaxf(fmaxf(fmaxf(rgb[0], rgb[1]), rgb[2]), 0), 1);
 }
 
-static void separate(float black_share, const float *rgb, guint16 *inks)
+/* Returns the lighter of the two shades that a colour lies between, and how far it is past that. */
+static int find_shade(float *past, const float *rgb)
 {
-    float black = black_share * fminf(darkness(rgb), 1);
+    float place = darkness(rgb) * (STELE_SHADES - 1);
+    int shade = MIN((int)place, STELE_SHADES - 2);
+    *past = place - (float)shade;
+    return shade;
+}
+
+static void separate(const float *shares, const float *rgb, guint16 *inks)
+{
+    float past = 0;
+    int shade = find_shade(&past, rgb);
+    float black = ((1 - past) * shares[shade] + past * shares[shade + 1]) * darkness(rgb);
     for (int c = 0; c < 3; c++)
         inks[c] = black < 1 ? quantise(1 - rgb[c] / (1 - black)) : 0;
     inks[3] = quantise(black);
@@ -73,17 +84,25 @@ void stele_colour_from_rgb(const stele_colour_space *colour, const float rgb[3],
         *samples = quantise((rgb[0] + rgb[1] + rgb[2]) / 3);
 }
 
-/* Separations differ in this, and a patch with other inks than its neighbours' would show. */
-static float measure_black(const stele_colour_space *colour, const guint16 *inks, size_t count)
+/* Separations differ in this, and most keep black for the shadows. A patch or a stroke with other
+ * inks than its neighbours' would show. A shade that none of them has follows the nearest. */
+static void measure_black(stele_colour_space *colour, const guint16 *inks, size_t count)
 {
-    double used = 0, possible = 0;
+    float used[STELE_SHADES] = {0}, possible[STELE_SHADES] = {0};
     for (size_t i = 0; i < count; i++, inks += 4) {
-        float rgb[3];
+        float rgb[3], past = 0;
         stele_colour_to_rgb(colour, inks, 1, rgb);
-        used += (double)inks[3] / FULL;
-        possible += darkness(rgb);
+        int shade = find_shade(&past, rgb);
+        shade += past > 0.5F;
+        used[shade] += (float)inks[3] / FULL;
+        possible[shade] += darkness(rgb);
     }
-    return possible > 0 ? (float)fmin(used / possible, 1) : 0;
+    for (int shade = 0; shade < STELE_SHADES; shade++) {
+        int nearest = -STELE_SHADES;
+        for (int other = 0; other < STELE_SHADES; other++)
+            if (possible[other] > 0 && abs(other - shade) < abs(nearest - shade)) nearest = other;
+        colour->black[shade] = nearest < 0 ? 0 : fminf(used[nearest] / possible[nearest], 1);
+    }
 }
 
 /* Most embedded profiles are sRGB's, and converting by them would only take time. */
@@ -126,7 +145,7 @@ void stele_colour_manage(stele_colour_space *colour, GBytes *profile, const guin
 {
     static const cmsUInt32Number types[] = {
         [1] = TYPE_GRAY_16, [3] = TYPE_RGB_16, [4] = TYPE_CMYK_16};
-    if (colour->channels == 4) colour->black = measure_black(colour, neighbours, count);
+    if (colour->channels == 4) measure_black(colour, neighbours, count);
     cmsHPROFILE own =
         profile ? cmsOpenProfileFromMem(g_bytes_get_data(profile, NULL), g_bytes_get_size(profile))
                 : NULL;

@@ -5,10 +5,13 @@
 #include <glib.h>
 #include <stdbool.h>
 
+enum { STELE_SHADES = 17 };
+
 /* With no transforms, grey and RGB pass as they are, and CMYK by plain arithmetic. */
 typedef struct {
-    int channels;                /* 1, 3 or 4. */
-    float black;                 /* The share of a CMYK pixel's darkness that black ink gives. */
+    int channels; /* 1, 3 or 4. */
+    float
+        black[STELE_SHADES]; /* The share of CMYK's darkness that black ink gives, light to dark. */
     struct stele_shaper *shaper; /* Stands in for to_srgb where it can. */
     void *to_srgb, *from_srgb;
 } stele_colour_space;
