@@ -39,7 +39,7 @@ static void declare(stele_records *records, const stele_work *work)
         options->rights,        options->note};
     bool lost = false;
     records->xmp = stele_xmp_declare(records->xmp, &declaration, &lost);
-    records->partial |= lost;
+    if (lost) records->omitted |= STELE_OMITS_XMP;
 }
 
 stele_status stele_work_write(stele_work *work, const stele_outputs *outputs, stele_error *err)
@@ -53,11 +53,10 @@ stele_status stele_work_write(stele_work *work, const stele_outputs *outputs, st
                            .profile = work->picture->colours == 3 ? kept.profile : NULL};
     declare(&kept, work);
     declare(&shown, work);
-    if (kept.partial)
+    g_autofree char *omissions = stele_records_omissions(&kept);
+    if (omissions)
         stele_findings_warn(work->findings, STELE_WARN_METADATA_DROPPED,
-                            "the result lacks the image's smaller copies, or records that are "
-                            "broken or that %s cannot hold",
-                            format->name);
+                            "the result lacks these of the image's: %s", omissions);
     bool divides = kept.premultiplied && format != work->picture->format;
     output all[OUTPUTS] = {
         [MASK] = {outputs->mask, "used_mask", stele_paint_mask, png, NULL, {0}},

@@ -54,6 +54,7 @@ static void read_box(stele_jp2_header *header, stele_records *records, const cha
         if (*bytes != ENUMERATED && !records->profile)
             records->profile = g_bytes_new(bytes + 3, size - 3);
     } else if (g_str_equal(name, "pclr") && size >= 4) {
+        records->omitted |= STELE_OMITS_PALETTE;
         header->palette_bands = bytes[2];
         header->palette_depth = (bytes[3] & 0x7F) + 1;
     } else if (size == 10 &&

@@ -15,7 +15,7 @@ static void take_comment(stele_records *records, GBytes *comment)
 {
     g_autofree char *text = g_strndup(g_bytes_get_data(comment, NULL), g_bytes_get_size(comment));
     if (stele_tags_find(&records->tags, TIFFTAG_IMAGEDESCRIPTION))
-        records->partial = true;
+        records->omitted |= STELE_OMITS_TEXT;
     else
         stele_tags_set(&records->tags, TIFFTAG_IMAGEDESCRIPTION, TIFF_ASCII, strlen(text) + 1,
                        text);

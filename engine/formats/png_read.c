@@ -93,7 +93,7 @@ static bool read_text(reader *from, char kind, const char *keyword, size_t size)
     g_autofree char *text = length < size && from->text_size < MOST_TEXT
                                 ? text_of(kind, keyword + length + 1, keyword + size)
                                 : NULL;
-    records->partial |= !text;
+    if (!text) records->omitted |= STELE_OMITS_TEXT;
     from->text_size += size + (text ? strlen(text) : STELE_LARGEST_RECORD);
     if (!text) return false;
     if (g_str_equal(keyword, "XML:com.adobe.xmp")) {
@@ -113,6 +113,8 @@ static bool read_chunk(reader *from, const char *name, const char *bytes, size_t
     stele_records *records = from->records;
     if (strstr("tEXt zTXt iTXt", name)) return read_text(from, *name, bytes, size);
     if (g_str_equal(name, "IHDR") && size == 13 && bytes[9] == 0) records->depth = (guint8)bytes[8];
+    if (g_str_equal(name, "IHDR") && size == 13 && bytes[9] == 3)
+        records->omitted |= STELE_OMITS_PALETTE;
     if (g_str_equal(name, "eXIf")) stele_records_add_exif(records, bytes, size);
     if (g_str_equal(name, "pHYs") && size == 9 && bytes[8]) {
         records->across = 0.0254 * (double)stele_big_endian(bytes, 4);

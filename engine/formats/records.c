@@ -1,6 +1,7 @@
 #include "engine/formats/records.h"
 
 #include <string.h>
+#include <tiff.h>
 #include <unistd.h>
 
 /* NULL where the image has none. */
@@ -46,21 +47,32 @@ void stele_records_add_exif(stele_records *records, const void *bytes, size_t si
     stele_tags_read(&records->tags, (const char *)bytes + skip, size - skip);
 }
 
+/* Each is "8BIM", a number, a name, a size and the data, with both padded to an even length. */
+static void read_resources(stele_records *records, const guint8 *bytes, size_t size)
+{
+    enum { RESOLUTION = 0x3ED, IPTC = 0x404, IPTC_DIGEST = 0x425 };
+    const guint8 *first = memmem(bytes, size, "8BIM", 4);
+    size_t at = first ? (size_t)(first - bytes) : size;
+    while (at + 7 < size && memcmp(bytes + at, "8BIM", 4) == 0) {
+        guint64 number = stele_big_endian(bytes + at + 4, 2);
+        at += 6 + ((bytes[at + 6] + 2U) & ~1U) + 4;
+        if (at > size) return;
+        size_t length = MIN(stele_big_endian(bytes + at - 4, 4), size - at);
+        if (number == IPTC && length && !records->iptc)
+            records->iptc = g_bytes_new(bytes + at, length);
+        if (number != IPTC && number != IPTC_DIGEST && number != RESOLUTION)
+            records->omitted |= STELE_OMITS_PHOTOSHOP;
+        at += length + length % 2;
+    }
+}
+
 void stele_records_add_iptc(stele_records *records, const void *bytes, size_t size)
 {
     enum { DATA_SET = 0x1C };
-    const guint8 *start = bytes;
-    if (records->iptc || !size) return;
-    if (*start != DATA_SET) {
-        /* Photoshop's resource 0x404: a name padded to an even length, a size, and the data. */
-        const guint8 *resource = memmem(bytes, size, "8BIM\4\4", 6);
-        size_t at = resource ? (size_t)(resource - start) + 6 : size;
-        if (at < size) at += (start[at] + 2U) & ~1U;
-        if (at + 4 >= size) return;
-        size = MIN(stele_big_endian(start + at, 4), size - at - 4);
-        start += at + 4;
-    }
-    if (size) records->iptc = g_bytes_new(start, size);
+    if (size && *(const guint8 *)bytes != DATA_SET)
+        read_resources(records, bytes, size);
+    else if (size && !records->iptc)
+        records->iptc = g_bytes_new(bytes, size);
 }
 
 void stele_records_add_native(stele_records *records, const char *name, GBytes *content)
@@ -79,6 +91,46 @@ GBytes *stele_records_exif(const stele_records *records)
     GBytes *exif = stele_tags_write(&kept, false);
     stele_tags_release(&kept);
     return exif;
+}
+
+/* Baseline and extension tags that are not descriptive tell how the old file was laid out. */
+static unsigned omission_of(const stele_tag *tag, int group)
+{
+    enum { FIRST_PRIVATE = 32768, PHOTOSHOP_LAYERS = 37724 };
+    if (tag->id == EXIFTAG_MAKERNOTE) return STELE_OMITS_MAKER_NOTES;
+    if (group != STELE_TAGS_MAIN || stele_tag_is_descriptive(tag, group)) return 0;
+    switch (tag->id) {
+    case TIFFTAG_COLORMAP: return STELE_OMITS_PALETTE;
+    case PHOTOSHOP_LAYERS: return STELE_OMITS_PHOTOSHOP;
+    case TIFFTAG_RICHTIFFIPTC:
+    case TIFFTAG_PHOTOSHOP:
+    case TIFFTAG_EXIFIFD:
+    case TIFFTAG_ICCPROFILE:
+    case TIFFTAG_GPSIFD: return 0;
+    default: return tag->id >= FIRST_PRIVATE ? STELE_OMITS_TAGS : 0;
+    }
+}
+
+char *stele_records_omissions(const stele_records *records)
+{
+    static const char *const names[] = {"smaller copies",
+                                        "palette",
+                                        "maker notes",
+                                        "Photoshop resources or layers",
+                                        "private tags",
+                                        "broken or extended XMP",
+                                        "other comments, text or boxes"};
+    unsigned omitted = records->omitted;
+    for (int g = 0; g < STELE_TAG_GROUPS; g++) {
+        const GArray *group = records->tags.groups[g];
+        for (guint i = 0; group && i < group->len; i++)
+            omitted |= omission_of(&g_array_index(group, stele_tag, i), g);
+    }
+    GString *words = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (omitted >> i & 1)
+            g_string_append_printf(words, "%s%s", words->len ? "; " : "", names[i]);
+    return g_string_free(words, !omitted);
 }
 
 GBytes *stele_record_read(int fd, off_t offset, size_t size)

@@ -9,6 +9,17 @@
 
 enum { STELE_LARGEST_RECORD = 16 << 20 };
 
+/* What a file may have that a result does not. */
+typedef enum {
+    STELE_OMITS_COPIES = 1 << 0,
+    STELE_OMITS_PALETTE = 1 << 1,
+    STELE_OMITS_MAKER_NOTES = 1 << 2,
+    STELE_OMITS_PHOTOSHOP = 1 << 3,
+    STELE_OMITS_TAGS = 1 << 4,
+    STELE_OMITS_XMP = 1 << 5,
+    STELE_OMITS_TEXT = 1 << 6,
+} stele_omission;
+
 /* All zero says nothing. */
 typedef struct stele_records {
     int depth;           /* Bits in a sample; they are scaled to 8 or 16 in memory. */
@@ -22,9 +33,9 @@ typedef struct stele_records {
     GPtrArray *native;
     bool native_words, native_colours; /* Whether they say what the fields above do not. */
 
-    bool partial;  /* The file has something more, such as a thumbnail, that is not kept. */
-    bool several;  /* It has other pages or frames. */
-    bool seekable; /* Any box of it can be read, without decoding the rest. */
+    unsigned omitted; /* Of stele_omission. */
+    bool several;     /* It has other pages or frames. */
+    bool seekable;    /* Any box of it can be read, without decoding the rest. */
 } stele_records;
 
 /* Takes from libvips whatever the format's own reader has not found. */
@@ -39,6 +50,9 @@ void stele_records_add_native(stele_records *records, const char *name, GBytes *
 /* The caller owns each of these. NULL where there is nothing to say, or nothing to read. */
 GBytes *stele_records_exif(const stele_records *records);
 GBytes *stele_record_read(int fd, off_t offset, size_t size);
+
+/* What a result lacks, in words. The caller frees it. NULL if it lacks nothing. */
+char *stele_records_omissions(const stele_records *records);
 
 void stele_records_release(stele_records *records);
 

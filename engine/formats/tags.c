@@ -121,7 +121,7 @@ void stele_tags_read(stele_tags *tags, const void *bytes, size_t size)
     }
 }
 
-static bool is_descriptive(const stele_tag *tag, int group)
+bool stele_tag_is_descriptive(const stele_tag *tag, int group)
 {
     enum { RATING = 18246, PHOTOSHOP_LAYERS = 37724, INTEROPERABILITY = 40965 };
     switch (tag->id) {
@@ -159,7 +159,8 @@ stele_tags stele_tags_descriptive(const stele_tags *tags)
     for (int g = 0; g < STELE_TAG_GROUPS; g++)
         for (guint i = 0; i < group_size(tags->groups[g]); i++) {
             const stele_tag *tag = &g_array_index(tags->groups[g], stele_tag, i);
-            if (tag->type < TIFF_IFD && is_descriptive(tag, g)) put(&kept.groups[g], *tag);
+            if (tag->type < TIFF_IFD && stele_tag_is_descriptive(tag, g))
+                put(&kept.groups[g], *tag);
         }
     return kept;
 }

@@ -27,7 +27,8 @@ void stele_tags_set(stele_tags *tags, int id, int type, size_t count, const void
 const stele_tag *stele_tags_find(const stele_tags *tags, int id);
 int stele_tags_short(const stele_tags *tags, int id, int otherwise);
 
-/* A copy of those that tell of the photograph, and not of how its file was laid out. */
+/* Whether it tells of the photograph, and not of how its file was laid out; and a copy of such. */
+bool stele_tag_is_descriptive(const stele_tag *tag, int group);
 stele_tags stele_tags_descriptive(const stele_tags *tags);
 
 /* A TIFF's header and directories, in this machine's byte order. NULL if there are no tags. */

@@ -184,13 +184,13 @@ static bool is_smaller_copy(gint64 width, gint64 height, const VipsImage *first)
 static void read_pages(stele_records *records, const VipsImage *first, int fd)
 {
     TIFF *tiff = open_tiff(fd);
-    records->partial = stele_tags_find(&records->tags, TIFFTAG_SUBIFD);
+    if (stele_tags_find(&records->tags, TIFFTAG_SUBIFD)) records->omitted |= STELE_OMITS_COPIES;
     for (int page = 1; tiff && !records->several && TIFFReadDirectory(tiff); page++) {
         guint32 width = 0, height = 0;
         TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &width);
         TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &height);
         records->several = page == MOST_PAGES || !is_smaller_copy(width, height, first);
-        records->partial = true;
+        records->omitted |= STELE_OMITS_COPIES;
     }
     if (tiff) TIFFClose(tiff);
 }

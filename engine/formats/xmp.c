@@ -126,7 +126,8 @@ GBytes *stele_xmp_declare(GBytes *original, const stele_declaration *declaration
 {
     stele_xml_fault fault;
     xmlDoc *document = original ? parse_packet(original) : NULL;
-    *lost = original && !document;
+    *lost = original && (!document || memmem(g_bytes_get_data(original, NULL),
+                                             g_bytes_get_size(original), "HasExtendedXMP", 14));
     if (!document) document = stele_xml_parse(blank, &fault);
     declare(find_rdf(document), declaration);
     xmlBuffer *body = xmlBufferCreate();

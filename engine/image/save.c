@@ -30,7 +30,7 @@ stele_records stele_save_records(const stele_picture *picture, const stele_forma
     stele_records records = picture->records;
     if (format == picture->format) return records;
     records.native = NULL;
-    records.partial |= records.native_words;
+    if (records.native_words) records.omitted |= STELE_OMITS_TEXT;
     /* Every format, and every reader, takes plain grey of 1, 2 or 4 bits. */
     if (picture->bands > 1 || 8 % records.depth) records.depth = 0;
     return records;

@@ -189,6 +189,47 @@ START_TEST(records_pass_from_format_to_format)
 }
 END_TEST
 
+static const struct {
+    int id;
+    const char *bytes, *words;
+} omissions[] = {
+    {EXIFTAG_MAKERNOTE, "Nikon", ": maker notes"},
+    {TIFFTAG_PHOTOSHOP, "8BIM\7\xd0\1a\1\1\1\1path", ": Photoshop resources or layers"},
+    {34737, "WGS 84", ": private tags"},
+    {0, "", ": palette"},
+};
+
+static const char *save_with_tag(int id, const char *bytes)
+{
+    const int fields[][2] = {{TIFFTAG_IMAGEWIDTH, WIDTH},
+                             {TIFFTAG_IMAGELENGTH, HEIGHT},
+                             {TIFFTAG_BITSPERSAMPLE, 8},
+                             {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK},
+                             {TIFFTAG_STRIPOFFSETS, WIDTH * HEIGHT},
+                             {TIFFTAG_STRIPBYTECOUNTS, WIDTH * HEIGHT}};
+    stele_tags tags = {0};
+    for (int i = 0; i < COUNT(fields); i++)
+        stele_tags_set(&tags, fields[i][0], TIFF_SHORT, 1, &(guint16){fields[i][1]});
+    stele_tags_set(&tags, id, TIFF_BYTE, strlen(bytes), bytes);
+    g_autoptr(GBytes) head = stele_tags_write(&tags, false);
+    stele_tags_release(&tags);
+    const char *path = scratch_write("a.tif", g_bytes_get_data(head, NULL), g_bytes_get_size(head));
+    ck_assert_int_eq(truncate(path, 2 * WIDTH * HEIGHT), 0);
+    return path;
+}
+
+START_TEST(what_is_left_out_is_named)
+{
+    raster picture = raster_random(WIDTH, HEIGHT, 3, 255, 1);
+    const char *path = omissions[_i].id ? save_with_tag(omissions[_i].id, omissions[_i].bytes)
+                                        : raster_save(&picture, "a.png[palette]");
+    outcome result = restore_hole(path, "iterations=0");
+    ck_assert_msg(report_warns(result.report, "metadata_dropped"), "%s", result.err.detail);
+    g_autofree char *warnings = json_dumps(report_at(result.report, "warnings"), 0);
+    ck_assert_msg(strstr(warnings, omissions[_i].words), "%s", warnings);
+}
+END_TEST
+
 START_TEST(broken_tags_are_passed_over_and_sound_ones_come_back)
 {
     raster picture = raster_black(WIDTH, HEIGHT, 3, 255);
@@ -267,6 +308,20 @@ START_TEST(the_hole_takes_its_neighbours_own_values)
     stele_picture_close(after);
     if (!profile)
         ck_assert_int_eq(restore_hole(path, "format=png").err.status, STELE_ERR_UNSUPPORTED);
+}
+END_TEST
+
+START_TEST(cmyk_keeps_its_black_for_the_shadows)
+{
+    static const guint16 inks[][4] = {{9000, 20000, 30000, 0}, {40000, 45000, 50000, 42000}};
+    stele_colour_space colour = {.channels = 4};
+    stele_colour_manage(&colour, NULL, *inks, COUNT(inks));
+    float rgb[3];
+    guint16 back[4];
+    stele_colour_to_rgb(&colour, inks[_i], 1, rgb);
+    stele_colour_from_rgb(&colour, rgb, back);
+    for (int c = 0; c < 4; c++)
+        ck_assert_int_le(abs(back[c] - inks[_i][c]), 257);
 }
 END_TEST
 
@@ -376,8 +431,10 @@ TESTS(masters)
 {
     tcase_add_loop_test(tests, any_layout_keeps_its_samples_depth_and_tags, 0, COUNT(layouts));
     tcase_add_test(tests, records_pass_from_format_to_format);
+    tcase_add_loop_test(tests, what_is_left_out_is_named, 0, COUNT(omissions));
     tcase_add_loop_test(tests, broken_tags_are_passed_over_and_sound_ones_come_back, 0, 2);
     tcase_add_loop_test(tests, the_hole_takes_its_neighbours_own_values, 0, COUNT(tones));
+    tcase_add_loop_test(tests, cmyk_keeps_its_black_for_the_shadows, 0, 2);
     tcase_add_loop_test(tests, the_working_copy_and_the_display_agree_on_srgb, 0, 2);
     tcase_add_test(tests, a_jpeg_2000_gives_a_box_or_a_smaller_level_alone);
     tcase_add_test(tests, premultiplied_alpha_stays_in_a_tiff_and_is_divided_out_elsewhere);
