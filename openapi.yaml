@@ -722,7 +722,9 @@ components:
 
     Detection:
       required: true
-      description: As for a restoration, but with no mask. A transcription helps.
+      description: >-
+        As for a restoration. A transcription helps. With a mask, nothing is proposed, and that
+        comes back as it was understood.
       content:
         multipart/form-data:
           schema:

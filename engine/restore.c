@@ -125,7 +125,8 @@ stele_status stele_detect(stele_findings **findings, stele_engine *engine,
     stele_work work;
     stele_work_begin(&work, request, watch);
     work.findings->kind = STELE_KIND_DETECT;
-    if (work.options->mask_from == STELE_UNSET) work.options->mask_from = STELE_MASK_FROM_DETECTOR;
+    if (work.options->mask_from == STELE_UNSET && !request->mask.path)
+        work.options->mask_from = STELE_MASK_FROM_DETECTOR;
     stele_status status = stele_work_read(&work, err);
     if (!status) status = stele_work_propose(&work, err);
     if (!status) status = stele_findings_check_strict(work.findings, err);

@@ -16,6 +16,8 @@ void stele_detect_help(void)
          "      The reading, which adds its lost letters' places and protects its erasures\n"
          "  --letters FILE\n      Letter boxes, as COCO, which help to place the reading\n"
          "  --face FILE\n      Light where the written face is; found when absent\n"
+         "  --mask FILE\n      Propose nothing, and write this mask or selector as it is "
+         "understood\n"
          "  -o, --output FILE\n      The mask, as PNG: white on the damage\n"
          "  --report FILE\n      The warnings, and how each line of the reading fitted, as JSON");
     for (size_t i = 0; i < G_N_ELEMENTS(options); i++)

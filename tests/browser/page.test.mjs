@@ -210,7 +210,7 @@ describe('the workbench', { timeout: 300_000 }, () => {
     assert.deepEqual(Object.keys(paths).filter((path) => !text.includes(path)), []);
   });
 
-  it('asks for a key until it gets a good one, and then works with it', async () => {
+  it('asks for a key until it gets a good one, and then restores under a mask file', async () => {
     const key = service.command('keys', 'create', 'reader').trim();
     await tab.visit(service.url);
     await tab.type('#key', 'wrong');
@@ -221,8 +221,10 @@ describe('the workbench', { timeout: 300_000 }, () => {
     await tab.find('#forget-key');
     const original = await stone(tab, { shift: 3 });
     await open('keyed.png', original);
-    const stroke = await paint(200, 220, 85);
-    await assertChangedOnlyUnder(stroke, original, (await restore()).bytes);
+    await tab.drop('#damage-section', file('gap.txt', '#xywh=200,75,30,20'));
+    await tab.find('#clear-mask');
+    const outside = ([x, y]) => 1 + Math.max(200 - x, x - 229, 75 - y, y - 94);
+    await assertChangedOnlyUnder({ outside, area: 600 }, original, (await restore()).bytes);
     assert.ok(!(await tab.find('#curl')).text.includes(key));
   });
 });

@@ -90,7 +90,7 @@ async function openDropped(files) {
   const editions = files.filter(({ name }) => /\.(xml|txt)$/i.test(name));
   const pictures = files.filter((file) => !editions.includes(file));
   if (pictures.length > 1 || editions.length > 1) {
-    say(status, 'Drop one photograph at a time. Others can be dropped on Exemplars.', 'problem');
+    say(status, 'Drop one photograph at a time. Drop others on Damage or Exemplars.', 'problem');
   } else if (!pictures.length && !work.picture) {
     say(status, 'Open the photograph first, and then its edition.', 'problem');
   } else {
