@@ -12,7 +12,8 @@ typedef struct {
 } stele_declaration;
 
 /* The photograph's own packet, which may be NULL, with the declaration in place of whatever it
- * said of the same things. The caller owns the result. *lost is set if the packet was broken. */
+ * said of the same things. The caller owns the result. *lost is set if the packet was broken, or
+ * went on elsewhere. */
 GBytes *stele_xmp_declare(GBytes *original, const stele_declaration *declaration, bool *lost);
 
 #endif

@@ -10,6 +10,7 @@ enum { MOST_PICTURES = 48 };
 typedef struct {
     char *hash;
     stele_pyramid pyramid;
+    double seen; /* By stele_now. */
 } exhibit;
 
 struct stele_gallery {
@@ -65,8 +66,9 @@ stele_status stele_gallery_admit(stele_gallery *gallery, const char *hash, const
         stele_picture *picture = NULL;
         if (stele_picture_open(&picture, file, "image", err)) return err->status;
         wanted = g_new(exhibit, 1);
-        *wanted = (exhibit){g_strdup(hash), {.picture = picture}};
+        *wanted = (exhibit){g_strdup(hash), .pyramid.picture = picture};
     }
+    wanted->seen = stele_now();
     *width = wanted->pyramid.picture->width;
     *height = wanted->pyramid.picture->height;
     g_queue_push_head(&gallery->exhibits, wanted);
@@ -82,6 +84,13 @@ stele_status stele_gallery_render(stele_gallery *gallery, const stele_iiif_view 
     if (status) free_exhibit(g_queue_pop_head(&gallery->exhibits));
     trim(gallery);
     return status;
+}
+
+void stele_gallery_forget(stele_gallery *gallery, double time)
+{
+    GQueue *exhibits = &gallery->exhibits;
+    while (exhibits->tail && ((exhibit *)exhibits->tail->data)->seen <= time)
+        free_exhibit(g_queue_pop_tail(exhibits));
 }
 
 void stele_gallery_free(stele_gallery *gallery)

@@ -22,6 +22,9 @@ stele_status stele_gallery_admit(stele_gallery *gallery, const char *hash, const
 stele_status stele_gallery_render(stele_gallery *gallery, const stele_iiif_view *view,
                                   const char *path, stele_error *err);
 
+/* Lets go of the pictures that were not admitted after this time, by stele_now. */
+void stele_gallery_forget(stele_gallery *gallery, double time);
+
 /* Accepts NULL. */
 void stele_gallery_free(stele_gallery *gallery);
 

@@ -3,11 +3,19 @@
 #include <glib.h>
 
 #include "engine/tiles/gallery.h"
+#include "engine/watch.h"
 
 /* It lasts as long as the worker, and its files go with the process. */
 static stele_gallery *gallery;
 
 static const uint64_t GALLERY_BYTES = UINT64_C(2) << 30;
+static const double KEPT_SECONDS = 600;
+
+bool stele_viewing_tidy(void)
+{
+    if (gallery) stele_gallery_forget(gallery, stele_now() - KEPT_SECONDS);
+    return gallery;
+}
 
 stele_status stele_viewing_run(json_t **done, const json_t *task, stele_error *err)
 {

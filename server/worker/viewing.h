@@ -9,6 +9,7 @@
 #define STELE_SERVER_WORKER_VIEWING_H
 
 #include <jansson.h>
+#include <stdbool.h>
 
 #include "engine/error.h"
 
@@ -17,5 +18,9 @@
 
 /* On success the caller owns *done. */
 stele_status stele_viewing_run(json_t **done, const json_t *task, stele_error *err);
+
+/* Frees the disk of pictures that nobody has looked at for some minutes, as a deleted one's must
+ * be. false if this worker has never looked at any. */
+bool stele_viewing_tidy(void);
 
 #endif

@@ -24,6 +24,10 @@ static void tell(const char *kind, json_t *body)
 /* Reads nothing past the message, so that poll sees the next one. NULL once the daemon is gone. */
 static json_t *hear(void)
 {
+    enum { MILLISECONDS_BETWEEN_TIDYINGS = 60000 };
+    struct pollfd daemon = {.fd = STELE_WORKER_FD, .events = POLLIN};
+    while (stele_viewing_tidy() && poll(&daemon, 1, MILLISECONDS_BETWEEN_TIDYINGS) == 0)
+        continue;
     return json_loadfd(STELE_WORKER_FD, JSON_DISABLE_EOF_CHECK, NULL);
 }
 

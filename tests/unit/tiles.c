@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "engine/tiles/gallery.h"
+#include "engine/watch.h"
 #include "tests/support/pictures.h"
 #include "tests/support/scratch.h"
 #include "tests/support/tests.h"
@@ -202,6 +203,10 @@ START_TEST(the_picture_unused_longest_goes_first)
     }
     ck_assert(still_has(gallery, "a.png"));
     ck_assert(!still_has(gallery, "b.png"));
+    double between = stele_now();
+    look(gallery, "c.png", "full/max/0/default.jpg");
+    stele_gallery_forget(gallery, between);
+    ck_assert(!still_has(gallery, "a.png"));
     ck_assert(still_has(gallery, "c.png"));
     stele_gallery_free(gallery);
 }
