@@ -112,8 +112,22 @@ describe('the workbench', { timeout: 300_000 }, () => {
     assert.equal(letters.find(({ character }) => character === 'F').box[0], moved);
   });
 
-  it('restores two readings, with a polygon less an erased part and a cut exemplar', async () => {
+  it('pins the letter boxes of a COCO file', async () => {
+    const { letters } = await service.json((await newestJob()).links.report);
+    const [x, ...rest] = letters.find(({ character }) => character === 'F').box;
+    const boxes = {
+      images: [{ id: 1, file_name: 'stone.png', width: WIDTH, height: HEIGHT }],
+      categories: [{ id: 1, name: 'F' }],
+      annotations: [{ image_id: 1, category_id: 1, bbox: [x - 3, ...rest] }],
+    };
     await tab.click('#correct');
+    await tab.drop('#reading-section', file('boxes.json', JSON.stringify(boxes)));
+    await tab.find('#lines button.pinned', 'G');
+    await tab.click('#lines button.pinned', 'F');
+    assert.equal(await tab.run(() => document.querySelector('#box-0').valueAsNumber), x - 3);
+  });
+
+  it('restores two readings, with a polygon less an erased part and a cut exemplar', async () => {
     await tab.click('#clear-mask');
     await tab.click('[value=polygon]');
     for (const corner of await onScreen([20, 20], [80, 20], [80, 60], [20, 60], [20, 20])) {

@@ -185,21 +185,33 @@ START_TEST(a_picture_of_any_shape_gets_a_mask_of_its_size)
 }
 END_TEST
 
+START_TEST(a_given_mask_comes_back_and_is_not_proposed_too)
+{
+    raster picture = raster_black(40, 30, 1, 255),
+           wanted = raster_mask(40, 30, (stele_box){4, 5, 6, 7});
+    const char *image = raster_save(&picture, "a.png"), *output = scratch_path("mask.png");
+    const char *selector = scratch_write("gap.txt", "#xywh=4,5,6,7", 13);
+    ck_assert_int_eq(RUN_STELE("detect", image, "--mask", selector, "-o", output).status, 0);
+    ck_assert_mem_eq(raster_load(output).samples, wanted.samples, sizeof(int[40 * 30]));
+    program_result both =
+        RUN_STELE("detect", image, "--mask", selector, "--mask-from=detector", "-o", output);
+    ck_assert_msg(both.status == 2 && strstr(both.err, "mask is given"), "%s", both.err);
+}
+END_TEST
+
 static const struct {
     const char *flag, *value, *output, *cause;
 } refusals[] = {
     {"--mask-from", "reading", "a.png", "no transcription"},
-    {"--mask", "chip.png", "a.png", "mask is given"},
     {"--dilate", "1", "a.jpg", "must be named .png"},
 };
 
 START_TEST(a_wrong_request_is_refused_with_its_cause)
 {
     slab chipped = slab_chipped();
-    const char *value = strchr(refusals[_i].value, '.') ? chipped.job.mask : refusals[_i].value;
     const char *output = scratch_path(refusals[_i].output);
     program_result run =
-        RUN_STELE("detect", chipped.job.image, refusals[_i].flag, value, "-o", output);
+        RUN_STELE("detect", chipped.job.image, refusals[_i].flag, refusals[_i].value, "-o", output);
     ck_assert_int_eq(run.status, 2);
     ck_assert_msg(strstr(run.err, refusals[_i].cause), "%s", run.err);
     ck_assert(!g_file_test(output, G_FILE_TEST_EXISTS));
@@ -230,6 +242,7 @@ TESTS(detect)
     tcase_add_loop_test(tests, a_reading_says_what_is_lost_and_what_was_erased, 0,
                         SLOW(COUNT(readings)));
     tcase_add_loop_test(tests, a_picture_of_any_shape_gets_a_mask_of_its_size, 0, COUNT(sizes));
+    tcase_add_test(tests, a_given_mask_comes_back_and_is_not_proposed_too);
     tcase_add_loop_test(tests, a_wrong_request_is_refused_with_its_cause, 0, COUNT(refusals));
     tcase_add_test(tests, a_restoration_is_that_of_its_proposed_mask);
 }

@@ -1,7 +1,7 @@
 // The reading's text, a second one to compare with it, and finding their letters.
-import { align } from '../client/stele.js';
+import { align, input, upload } from '../client/stele.js';
 import { byId, counted } from '../dom.js';
-import { noteReport } from '../state/letters.js';
+import { noteReport, pinSeen } from '../state/letters.js';
 import { requestFor, uploadMask } from '../state/request.js';
 import { change, changeReading, watch, work } from '../state/work.js';
 import { onChoose, onDrop } from './files.js';
@@ -12,13 +12,17 @@ const field = byId('reading', HTMLTextAreaElement);
 /** @type {NodeListOf<HTMLButtonElement>} The result's panel has a pair too. */
 const tabs = document.querySelectorAll('.reading-tab');
 
-function findLetters() {
+/** @param {File} [boxes] COCO letter boxes, which take the place of the user's corrections. */
+function findLetters(boxes) {
   stop(status);
   attempt(status, 'Finding the letters', async ({ signal }) => {
     const index = work.reading;
     const reading = work.readings[index];
-    const report = await align(requestFor(reading, await uploadMask(signal)), signal);
+    const request = requestFor(reading, await uploadMask(signal));
+    if (boxes) request.letters = input(await upload(boxes, boxes.name, signal));
+    const report = await align(request, signal);
     noteReport(index, reading.text, report);
+    if (boxes) pinSeen(index);
     const placed = report.letters.filter(({ box }) => box).length;
     say(status, `Placed ${placed} of ${counted(report.letters.length, 'letter')}.`);
     for (const { detail, needs_review } of report.warnings) {
@@ -44,6 +48,13 @@ export async function openEdition(file) {
   }
   change({ mode: 'edit' });
   findLetters();
+}
+
+/** @param {File} file An edition, or letter boxes for the one that is shown. */
+function openFile(file) {
+  if (!/\.json$/i.test(file.name)) openEdition(file);
+  else if (work.readings[work.reading].text.trim()) findLetters(file);
+  else say(status, 'Give the reading first, and then its letter boxes.', 'problem');
 }
 
 function addReading() {
@@ -85,7 +96,7 @@ export function startReading() {
     findLetters();
   };
   byId('add-reading').onclick = addReading;
-  onChoose('edition', openEdition);
-  onDrop(byId('reading-section'), ([file]) => openEdition(file));
+  onChoose('edition', openFile);
+  onDrop(byId('reading-section'), ([file]) => openFile(file));
   watch(['readings', 'reading'], showReading);
 }

@@ -45,6 +45,17 @@ export function pin(letter) {
   changeReading({ pins: [...pinsWithout(letter), { ...letter, status, reason: undefined }] });
 }
 
+/**
+ * Pins every letter of a reading that is still to be seen on the object.
+ * @param {number} index
+ */
+export function pinSeen(index) {
+  const letters = work.readings[index]?.letters ?? [];
+  const pins = letters.filter(({ status }) => status === 'found' || status === 'mended');
+  checkpoint();
+  changeReading({ pins }, index);
+}
+
 /** @param {Letter} letter */
 export function unpin(letter) {
   checkpoint();
