@@ -15,7 +15,7 @@ missing=()
 while read -r group line; do
     read -ra choices <<<"$line"
     if [[ " $* " == *" $group "* ]] && ! any_installed "${choices[@]}"; then
-        missing+=("${choices[0]}")
+        missing+=("$line")
     fi
 done <"$(dirname "$0")/packages.txt"
 ((${#missing[@]})) || exit 0
@@ -23,13 +23,18 @@ done <"$(dirname "$0")/packages.txt"
 apt=(env DEBIAN_FRONTEND=noninteractive apt-get --quiet --yes -o DPkg::Lock::Timeout=300)
 if ((EUID != 0)); then
     if ! command -v sudo >/dev/null; then
-        echo "Packages are missing. As root, run: apt-get install ${missing[*]}" >&2
+        echo "Packages are missing. As root, run: apt-get install ${missing[*]%% *}" >&2
         exit 1
     fi
     apt=(sudo "${apt[@]}")
 fi
 
-echo "Installing ${missing[*]}"
 # One unreachable source fails the update, though the others may have all that we need.
 "${apt[@]}" update || true
-"${apt[@]}" install --no-install-recommends --no-remove "${missing[@]}"
+packages=()
+for line in "${missing[@]}"; do
+    while [[ $line == *' '* ]] && ! apt-cache show "${line%% *}" &>/dev/null; do line=${line#* }; done
+    packages+=("${line%% *}")
+done
+echo "Installing ${packages[*]}"
+"${apt[@]}" install --no-install-recommends --no-remove "${packages[@]}"

@@ -1,6 +1,11 @@
 // Debian's Chromium, driven through its DevTools pipe.
 import { spawn } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
+import { existsSync } from 'node:fs';
+
+// The same engine, without the cost of a window's controls.
+const SHELL = '/usr/bin/chromium-headless-shell';
+const PROGRAM = process.env.CHROMIUM ?? (existsSync(SHELL) ? SHELL : 'chromium');
 
 const FLAGS = [
   '--headless',
@@ -31,7 +36,7 @@ export class Chromium extends EventEmitter {
     super();
     const flags = [...FLAGS, `--user-data-dir=${profile}`];
     const stdio = ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'];
-    this.#process = spawn(process.env.CHROMIUM ?? 'chromium', flags, { stdio });
+    this.#process = spawn(PROGRAM, flags, { stdio });
     let unread = '';
     this.#process.stdio[4].setEncoding('utf8').on('data', (text) => {
       const messages = (unread + text).split('\0');
