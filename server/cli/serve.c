@@ -23,7 +23,7 @@ typedef struct {
     .least = (from), .most = (to)
 
 static const setting settings[] = {
-    {"listen", "HOST:PORT", "127.0.0.1:8080",
+    {"listen", "ADDRESS:PORT", "127.0.0.1:8080",
      "Off loopback, clients need a key; port 0 takes any free one", TEXT_AT(listen)},
     {"data", "DIR", NULL, "Where jobs and their files are kept (default ~/.local/share/stele)",
      TEXT_AT(data)},

@@ -76,7 +76,7 @@ START_TEST(an_alignment_passes_a_running_restoration)
     json_t *job = GET(job_of(aligned)).json;
     ck_assert_str_eq(text_of(job, "kind"), "align");
     ck_assert(json_is_null(json_object_get(job, "backbone")));
-    ck_assert_int_eq(json_object_size(json_object_get(job, "links")), 3);
+    ck_assert(report_at(job, "links.result") && !report_at(job, "links.marked"));
     ck_assert_int_eq(output_of(job_of(aligned), "report").status, 200);
     assert_problem(output_of(job_of(aligned), "marked"), 409, "", "kind align has no marked");
 
@@ -142,17 +142,17 @@ START_TEST(a_corrected_alignment_pins_a_place_and_a_glyph)
 }
 END_TEST
 
-START_TEST(every_input_reaches_the_worker)
+START_TEST(every_input_of_an_alignment_reaches_the_worker)
 {
     reply aligned =
         POST("/v1/align", .form = LIST(SCENE, "transcription=@reading.txt", "face=@face.png",
                                        "exemplar=@text.png", "letters=@boxes.json",
                                        "exemplar_letters=@boxes.json"));
     json_t *provenance = report_at(output_of(job_of(aligned), "report").json, "provenance");
-    for (const stele_input *input = stele_input_table; input->name; input++)
-        ck_assert_msg(report_at(provenance,
-                                format("%s%s.sha256", input->name, input->repeatable ? "s.0" : "")),
-                      "%s: %.300s", input->name, aligned.body);
+    const char *const *inputs = LIST("image", "mask", "face", "exemplars.0", "transcription",
+                                     "letters", "exemplar_letters");
+    for (; *inputs; inputs++)
+        ck_assert_msg(report_at(provenance, format("%s.sha256", *inputs)), "%s", *inputs);
 }
 END_TEST
 
@@ -188,6 +188,6 @@ TESTS(readings)
     tcase_add_test(tests, an_alignment_passes_a_running_restoration);
     tcase_add_test(tests, file_field_json_and_flag_mean_the_same);
     tcase_add_loop_test(tests, a_corrected_alignment_pins_a_place_and_a_glyph, 0, 2);
-    tcase_add_test(tests, every_input_reaches_the_worker);
+    tcase_add_test(tests, every_input_of_an_alignment_reaches_the_worker);
     tcase_add_test(tests, unfit_texts_are_refused_with_the_cause);
 }

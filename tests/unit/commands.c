@@ -34,22 +34,24 @@ START_TEST(flags_are_read_in_each_spelling)
 END_TEST
 
 static const struct {
-    const char *text, *refusal;
+    const char *text;
+    enum { LOOPBACK, EXPOSED, REFUSED } reach;
 } addresses[] = {
-    {"127.0.0.1:8080", ""},     {"127.9.9.9:0", ""},         {"localhost:80", ""},
-    {"[::1]:65535", ""},        {"0.0.0.0:80", "loopback"},  {":80", "loopback"},
-    {"[::]:80", "loopback"},    {"128.0.0.1:1", "loopback"}, {"127.example:1", "loopback"},
-    {"127.0.0.1", "HOST:PORT"}, {"8080", "HOST:PORT"},       {"localhost:65536", "HOST:PORT"},
-    {"[::1]x:80", "HOST:PORT"}, {"::1:80", "HOST:PORT"},
+    {"127.0.0.1:8080", LOOPBACK}, {"127.9.9.9:0", LOOPBACK}, {"localhost:80", LOOPBACK},
+    {"[::1]:65535", LOOPBACK},    {"0.0.0.0:80", EXPOSED},   {"[::]:80", EXPOSED},
+    {"128.0.0.1:1", EXPOSED},     {":80", REFUSED},          {"127.example:1", REFUSED},
+    {"127.0.0.1", REFUSED},       {"8080", REFUSED},         {"localhost:65536", REFUSED},
+    {"[::1]x:80", REFUSED},       {"::1:80", REFUSED},
 };
 
-START_TEST(only_loopback_may_be_listened_on)
+START_TEST(an_address_to_listen_on_is_loopback_or_exposed)
 {
     stele_address address;
     stele_error err = {0};
     stele_status status = stele_address_for_listening(&address, addresses[_i].text, &err);
-    ck_assert_int_eq(status, *addresses[_i].refusal ? STELE_ERR_OPTION : STELE_OK);
-    ck_assert(strstr(err.detail, addresses[_i].refusal));
+    ck_assert_int_eq(status, addresses[_i].reach == REFUSED ? STELE_ERR_OPTION : STELE_OK);
+    if (!status)
+        ck_assert(stele_address_is_loopback(&address) == (addresses[_i].reach == LOOPBACK));
 }
 END_TEST
 
@@ -64,7 +66,7 @@ static const struct {
     {{"mend"}, 2, "unknown command 'mend'"},
     {{"serve", "--help"}, 0, "STELE_LISTEN"},
     {{"serve", "--port", "80"}, 2, "'--port'"},
-    {{"serve", "--listen", "8080"}, 2, "HOST:PORT"},
+    {{"serve", "--listen", "8080"}, 2, "ADDRESS:PORT"},
     {{"serve", "--workers", "0"}, 2, "from 1"},
     {{"serve", "--data", "/dev/null/data"}, 1, "cannot make"},
 };
@@ -82,6 +84,6 @@ END_TEST
 TESTS(commands)
 {
     tcase_add_loop_test(tests, flags_are_read_in_each_spelling, 0, COUNT(lines));
-    tcase_add_loop_test(tests, only_loopback_may_be_listened_on, 0, COUNT(addresses));
+    tcase_add_loop_test(tests, an_address_to_listen_on_is_loopback_or_exposed, 0, COUNT(addresses));
     tcase_add_loop_test(tests, the_exit_status_says_whose_fault_it_was, 0, COUNT(runs));
 }
