@@ -67,9 +67,10 @@ static float sample(const stele_plane *plane, float x, float y)
 }
 
 /* Turns the band level at the sheet's own scale, then resizes it, so that nothing aliases. */
-static stele_plane cut_out(const stele_plane *plane, const stele_band *band, float length)
+stele_plane stele_band_level(const stele_plane *plane, const stele_band *band, float length,
+                             float depth)
 {
-    stele_plane out = stele_plane_new((int)length, (int)(DEPTH * band->height));
+    stele_plane out = stele_plane_new((int)length, (int)(depth * band->height));
     float cosine = 1 / hypotf(1, band->slope), sine = band->slope * cosine;
     for (int y = 0; out.values && y < out.height; y++)
         for (int x = 0; x < out.width; x++) {
@@ -109,11 +110,11 @@ static bool flatten(stele_plane *line, const stele_plane *damage)
 bool stele_excerpt_cut(stele_excerpt *excerpt, const stele_sheet *sheet, const stele_band *band,
                        float length)
 {
-    excerpt->line = cut_out(sheet->grey, band, length);
+    excerpt->line = stele_band_level(sheet->grey, band, length, DEPTH);
     if (!excerpt->line.values) return false;
     int width = excerpt->line.width;
     excerpt->scale = sheet->scale * floorf(length) / width;
-    stele_plane damage = sheet->damage ? cut_out(sheet->damage, band, length)
+    stele_plane damage = sheet->damage ? stele_band_level(sheet->damage, band, length, DEPTH)
                                        : stele_plane_new(width, excerpt->line.height);
     excerpt->lost = stele_plane_resize(&damage, width, 1);
     bool ok = excerpt->lost.values && flatten(&excerpt->line, &damage);

@@ -27,6 +27,11 @@ typedef struct {
     int count;
 } stele_excerpts;
 
+/* What lies round a band's middle, `length` pixels along it and `depth` letter heights across, with
+ * letters of an excerpt's height. */
+stele_plane stele_band_level(const stele_plane *plane, const stele_band *band, float length,
+                             float depth);
+
 /* The stretch of `length` round a band's middle. false when memory ran out. The caller releases
  * both planes either way. */
 bool stele_excerpt_cut(stele_excerpt *excerpt, const stele_sheet *sheet, const stele_band *band,

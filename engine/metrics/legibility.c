@@ -33,16 +33,6 @@ static char *text_of(const stele_reading *reading)
     return g_strchomp(g_string_free(text, FALSE));
 }
 
-static stele_script script_of(const char *text)
-{
-    int lead = 0;
-    for (; *text; text = g_utf8_next_char(text)) {
-        stele_script script = stele_letter_script(g_utf8_get_char(text));
-        lead += (script == STELE_SCRIPT_GREEK) - (script == STELE_SCRIPT_LATIN);
-    }
-    return lead > 0 ? STELE_SCRIPT_GREEK : STELE_SCRIPT_LATIN;
-}
-
 /* As given; else by a text's script; else by the look of the letters. */
 static stele_status choose_language(char language[STELE_LANGUAGE_SIZE], const reader *from,
                                     const stele_comparison *comparison, stele_error *err)
@@ -53,7 +43,7 @@ static stele_status choose_language(char language[STELE_LANGUAGE_SIZE], const re
     stele_letter_widths seen;
     if (!*chosen && known) {
         g_autofree char *text = text_of(known);
-        chosen = script_of(text) == STELE_SCRIPT_GREEK ? "grc" : "lat";
+        chosen = stele_ocr_stock(stele_text_script(text));
     } else if (!*chosen) {
         stele_sheet sheet = stele_survey_sheet(&from->survey, 1);
         if (stele_widths_read(&seen, &sheet, 1, NULL, from->watch, err)) return err->status;
@@ -112,6 +102,23 @@ static bool trim(stele_plane *line)
     return line->values;
 }
 
+stele_status stele_legibility_read(GString *text, stele_ocr *ocr, const stele_sheet *sheet,
+                                   const stele_band *band, float length, stele_error *err)
+{
+    stele_excerpt excerpt = {0};
+    stele_ocr_line line = {0};
+    stele_status status = stele_excerpt_cut(&excerpt, sheet, band, length) && trim(&excerpt.line)
+                              ? stele_ocr_read(&line, ocr, &excerpt.line, err)
+                              : stele_fail_memory(err);
+    stele_plane_release(&excerpt.line);
+    stele_plane_release(&excerpt.lost);
+    for (const stele_ocr_box *box = line.boxes; box < line.boxes + line.count; box++) {
+        gunichar letter = box->confidence < least_confidence ? 0 : stele_letter_fold(box->letter);
+        if (letter) g_string_append_unichar(text, letter);
+    }
+    return status;
+}
+
 /* From one side of the face to the other, since a course's ends are only rough. */
 static stele_status read_line(GString *text, const reader *from, const stele_sheet *sheet,
                               const stele_course *course, stele_error *err)
@@ -122,19 +129,8 @@ static stele_status read_line(GString *text, const reader *from, const stele_she
                        course->slope, 0};
     float length = fmaxf((float)face.width / cell * hypotf(1, course->slope), 1);
     if (band.height < STELE_BAND_LOWEST || length > longest_line * band.height) return STELE_OK;
-    stele_excerpt excerpt = {0};
-    stele_ocr_line line = {0};
-    stele_status status = stele_excerpt_cut(&excerpt, sheet, &band, length) && trim(&excerpt.line)
-                              ? stele_ocr_read(&line, from->ocr, &excerpt.line, err)
-                              : stele_fail_memory(err);
-    stele_plane_release(&excerpt.line);
-    stele_plane_release(&excerpt.lost);
     if (text->len) g_string_append_c(text, '\n');
-    for (const stele_ocr_box *box = line.boxes; box < line.boxes + line.count; box++) {
-        gunichar letter = box->confidence < least_confidence ? 0 : stele_letter_fold(box->letter);
-        if (letter) g_string_append_unichar(text, letter);
-    }
-    return status;
+    return stele_legibility_read(text, from->ocr, sheet, &band, length, err);
 }
 
 /* The caller always frees *out. */
@@ -168,9 +164,9 @@ static char *in_script(const char *text, stele_script script)
     return g_string_free(changed, FALSE);
 }
 
-static int edits_between(const char *text, const char *truth)
+int stele_legibility_edits(const char *text, const char *truth)
 {
-    stele_script script = script_of(truth);
+    stele_script script = stele_text_script(truth);
     g_autofree char *a = in_script(text, script), *b = in_script(truth, script);
     return stele_edit_distance(a, b);
 }
@@ -181,7 +177,7 @@ static bool is_guided(const stele_metrics *metrics, const stele_comparison *comp
     if (!comparison->guide || !metrics->text_given) return comparison->guide;
     g_autofree char *guide = text_of(comparison->guide);
     int one = stele_edit_distance(guide, ""), other = stele_edit_distance(metrics->true_text, "");
-    int shared = MAX(one, other) - edits_between(guide, metrics->true_text);
+    int shared = MAX(one, other) - stele_legibility_edits(guide, metrics->true_text);
     return 2 * shared >= MIN(one, other);
 }
 
@@ -198,7 +194,8 @@ static stele_status score_texts(stele_metrics *metrics, const reader *from,
         stele_scores *scores = &metrics->of[i];
         if (read_picture(&scores->text, from, comparison->judged[i], err)) return err->status;
         if (*metrics->true_text)
-            stele_scores_set_edits(scores, edits_between(scores->text, metrics->true_text));
+            stele_scores_set_edits(scores,
+                                   stele_legibility_edits(scores->text, metrics->true_text));
         else
             stele_scores_excuse(scores, STELE_LEVENSHTEIN, STELE_LLS,
                                 metrics->text_given

@@ -56,9 +56,9 @@ char *stele_trained_path(const char *name)
     return g_strdup_printf("%s/trained/%s.safetensors", folder, name);
 }
 
-char **stele_trained_names(void)
+char **stele_trained_names(char *(*path_of)(const char *name))
 {
-    g_autofree char *any = stele_trained_path(""), *folder = g_path_get_dirname(any),
+    g_autofree char *any = path_of(""), *folder = g_path_get_dirname(any),
                     *suffix = g_path_get_basename(any);
     g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();

@@ -1,5 +1,6 @@
 #include "engine/text/alphabet.h"
 
+#include <glib.h>
 #include <stdbool.h>
 #include <utf8proc.h>
 
@@ -52,6 +53,16 @@ stele_script stele_letter_script(uint32_t letter)
 {
     if (letter >= 'A' && letter < 0x250) return STELE_SCRIPT_LATIN;
     return letter >= 0x370 && letter < 0x400 ? STELE_SCRIPT_GREEK : STELE_SCRIPT_OTHER;
+}
+
+stele_script stele_text_script(const char *text)
+{
+    int lead = 0;
+    for (; *text; text = g_utf8_next_char(text)) {
+        stele_script script = stele_letter_script(g_utf8_get_char(text));
+        lead += (script == STELE_SCRIPT_GREEK) - (script == STELE_SCRIPT_LATIN);
+    }
+    return lead > 0 ? STELE_SCRIPT_GREEK : STELE_SCRIPT_LATIN;
 }
 
 uint32_t stele_letter_twin(uint32_t letter, stele_script script)

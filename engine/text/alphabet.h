@@ -19,6 +19,9 @@ uint32_t stele_letter_fold(uint32_t character);
 /* These take folded letters. */
 stele_script stele_letter_script(uint32_t letter);
 
+/* Greek if more of the letters are Greek than Latin; else Latin. */
+stele_script stele_text_script(const char *text);
+
 /* The letter of `script` that looks the same, such as Greek rho for P, or else the letter itself.
  */
 uint32_t stele_letter_twin(uint32_t letter, stele_script script);

@@ -9,6 +9,8 @@
 #include <glib.h>
 #include <tesseract/capi.h>
 
+#include "engine/models/models.h"
+
 #define LIBRARY "libtesseract.so.5"
 
 #define FUNCTIONS(X)                                                                               \
@@ -44,15 +46,24 @@ static bool load_library(stele_ocr *ocr)
     return ok;
 }
 
+char *stele_ocr_trained_path(const char *name)
+{
+    g_autofree char *folder = stele_models_folder();
+    return g_strdup_printf("%s/ocr/%s.traineddata", folder, name);
+}
+
 static bool load_model(stele_ocr *ocr, const char *language)
 {
+    g_autofree char *trained = stele_ocr_trained_path(language);
+    g_autofree char *folder =
+        g_file_test(trained, G_FILE_TEST_EXISTS) ? g_path_get_dirname(trained) : NULL;
     /* Inscriptions are abbreviated and unspaced, so dictionaries would only mislead. */
     char *names[] = {"load_system_dawg", "load_freq_dawg", "load_punc_dawg", "load_number_dawg",
                      "tessedit_do_invert"};
     char *values[G_N_ELEMENTS(names)] = {"0", "0", "0", "0", "0"};
     ocr->api = ocr->BaseAPICreate();
     ocr->BaseAPISetVariable(ocr->api, "debug_file", "/dev/null"); /* Or it writes to stderr. */
-    if (ocr->BaseAPIInit4(ocr->api, NULL, language, OEM_LSTM_ONLY, NULL, 0, names, values,
+    if (ocr->BaseAPIInit4(ocr->api, folder, language, OEM_LSTM_ONLY, NULL, 0, names, values,
                           G_N_ELEMENTS(names), FALSE))
         return false;
     ocr->BaseAPISetPageSegMode(ocr->api, PSM_RAW_LINE);
@@ -119,6 +130,11 @@ static void collect_boxes(stele_ocr_line *line, stele_ocr *ocr)
     ocr->ResultIteratorDelete(at);
 }
 
+unsigned char stele_ocr_level(float value)
+{
+    return (unsigned char)lroundf(255 * fminf(fmaxf(value, 0), 1));
+}
+
 stele_status stele_ocr_read(stele_ocr_line *line, stele_ocr *ocr, const stele_plane *picture,
                             stele_error *err)
 {
@@ -126,7 +142,7 @@ stele_status stele_ocr_read(stele_ocr_line *line, stele_ocr *ocr, const stele_pl
     unsigned char *bytes = malloc(stele_plane_area(picture));
     if (!bytes) return stele_fail_memory(err);
     for (size_t i = 0; i < stele_plane_area(picture); i++)
-        bytes[i] = (unsigned char)lroundf(255 * fminf(fmaxf(picture->values[i], 0), 1));
+        bytes[i] = stele_ocr_level(picture->values[i]);
     ocr->BaseAPISetImage(ocr->api, bytes, picture->width, picture->height, 1, picture->width);
     free(bytes); /* Tesseract keeps a copy. */
 

@@ -6,6 +6,7 @@
 
 #include "engine/error.h"
 #include "engine/image/plane.h"
+#include "engine/text/alphabet.h"
 
 enum { STELE_LANGUAGE_SIZE = 32, STELE_OCR_MOST_BOXES = 256 };
 
@@ -23,7 +24,17 @@ typedef struct {
     int count;
 } stele_ocr_line;
 
-/* language is a model's name and never a path, as the option of that name ensures.
+/* The name of Tesseract's own model for a script. */
+static inline const char *stele_ocr_stock(stele_script script)
+{
+    return script == STELE_SCRIPT_GREEK ? "grc" : "lat";
+}
+
+/* Where the model that `stele train ocr` made under this name is, or would be. For g_free(). */
+char *stele_ocr_trained_path(const char *name);
+
+/* language is a model's name and never a path, as the option of that name ensures. A trained model
+ * comes before one of Tesseract's.
  * On success the caller owns *out; on failure *out is NULL. Use it from one thread at a time. */
 stele_status stele_ocr_open(stele_ocr **out, const char *language, stele_error *err);
 
@@ -32,6 +43,9 @@ const char *stele_ocr_version(void);
 
 /* Accepts NULL. */
 void stele_ocr_close(stele_ocr *ocr);
+
+/* A line's value, from 0 to 1, as Tesseract is given it. */
+unsigned char stele_ocr_level(float value);
 
 /* picture is one level line of dark letters on a light ground, from 0 to 1. */
 stele_status stele_ocr_read(stele_ocr_line *line, stele_ocr *ocr, const stele_plane *picture,

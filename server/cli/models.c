@@ -6,6 +6,7 @@
 
 #include "engine/models/checkpoint.h"
 #include "engine/models/models.h"
+#include "engine/text/ocr.h"
 #include "server/cli/commands.h"
 #include "server/cli/fetch.h"
 #include "server/cli/flags.h"
@@ -71,6 +72,15 @@ static void list_trained(const char *name)
     stele_checkpoint_close(model);
 }
 
+static void list_reader(const char *name)
+{
+    stele_error err;
+    stele_ocr *ocr = NULL;
+    g_autofree char *path = stele_ocr_trained_path(name);
+    printf("%s  %s: %s\n", name, stele_ocr_open(&ocr, name, &err) ? "broken" : "ocr", path);
+    stele_ocr_close(ocr);
+}
+
 stele_status stele_models_list(stele_error *err)
 {
     static const char *const for_lpips[] = {"alexnet", "lpips-vgg", "lpips-alex"};
@@ -85,9 +95,12 @@ stele_status stele_models_list(stele_error *err)
             status = failure.status;
         }
     }
-    g_auto(GStrv) trained = stele_trained_names();
+    g_auto(GStrv) trained = stele_trained_names(stele_trained_path);
     for (char **name = trained; *name; name++)
         list_trained(*name);
+    g_auto(GStrv) readers = stele_trained_names(stele_ocr_trained_path);
+    for (char **name = readers; *name; name++)
+        list_reader(*name);
     fflush(stdout); /* Before main() prints a failure. */
     return status;
 }

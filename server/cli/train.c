@@ -33,6 +33,7 @@ void stele_train_help(void)
          "  --mask FOLDER, --reference FOLDER\n      Where those are, if not beside the pictures");
     for (const char *const *name = run_options; *name; name++)
         stele_print_option(stele_option_find(*name));
+    stele_train_ocr_help();
 }
 
 typedef struct {
@@ -164,6 +165,7 @@ static stele_status carry_out(course_order *order, stele_error *err)
 
 stele_status stele_train_command(char **words, stele_error *err)
 {
+    if (g_strcmp0(words[0], "ocr") == 0) return stele_train_ocr_command(words + 1, err);
     g_autoptr(GPtrArray) common = g_ptr_array_new_with_free_func(g_free);
     course_order order = {.common = common};
     return read_order(&order, words, err) ? err->status : carry_out(&order, err);

@@ -1,0 +1,11 @@
+/* The file of lines that Tesseract's trainer reads. */
+#ifndef STELE_ENGINE_OCR_LSTMF_H
+#define STELE_ENGINE_OCR_LSTMF_H
+
+#include "engine/ocr/setting.h"
+
+/* Writes the setter's next `count` lines. A failure leaves no file. */
+stele_status stele_lstmf_save(const char *path, stele_setter *setter, int count,
+                              const stele_watch *watch, stele_error *err);
+
+#endif

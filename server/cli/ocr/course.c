@@ -1,0 +1,146 @@
+/* Training goes in terms, each with fresh lines and a lower rate than the last. That bounds the
+ * memory, and Tesseract has no schedule of its own. */
+#include "server/cli/ocr/course.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+#include "engine/ocr/lstmf.h"
+#include "engine/staged.h"
+#include "engine/text/ocr.h"
+#include "kernels/integers.h"
+#include "server/cli/ocr/tool.h"
+#include "server/jobs/folder.h"
+
+/* In Tesseract's VGSL: lines 24 pixels high, three convolutions, and an LSTM in each direction. */
+#define NETWORK "[1,24,0,1 S2,2 Cr3,3,24 Mp2,1 Cr3,3,32 Mp2,1 Cr3,3,32 S3,1 Lbx40 O1c1]"
+#define STARTER "starter/starter.traineddata"
+
+enum { FEWEST_TERMS = 4, LONGEST_TERM = 10000 };
+static const double FIRST_RATE = 2e-3, FINE_TUNING_RATE = 5e-4;
+
+/* All files are named relative to the folder, since the tools trip over some characters. */
+typedef struct {
+    const stele_ocr_course *course;
+    stele_setter setter;
+    char *folder;
+    stele_progress progress;
+    const stele_watch *watch;
+} workshop;
+
+#define RUN(shop, err, ...)                                                                        \
+    stele_tool_run((const char *[]){__VA_ARGS__, NULL}, (shop)->folder, (shop)->progress,          \
+                   (shop)->watch, err)
+
+static stele_status write_text(const workshop *shop, const char *name, const char *text,
+                               stele_error *err)
+{
+    g_autofree char *path = g_build_filename(shop->folder, name, NULL);
+    return stele_staged_save(path, "temporary file", text, strlen(text), err);
+}
+
+static stele_status copy(const char *to, const char *from, const char *input, stele_error *err)
+{
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GMappedFile) file = g_mapped_file_new(from, false, &failure);
+    if (!file) return stele_fail(err, STELE_ERR_INPUT, input, "%s", failure->message);
+    return stele_staged_save(to, "model", g_mapped_file_get_contents(file),
+                             g_mapped_file_get_length(file), err);
+}
+
+/* A model with an alphabet but no network. */
+static stele_status make_starter(const workshop *shop, stele_error *err)
+{
+    /* The tool insists on a table of Chinese radicals, and does not read it. */
+    if (write_text(shop, "alphabet", shop->setter.alphabet, err) ||
+        write_text(shop, "radical-stroke.txt", "\n", err) ||
+        RUN(shop, err, "unicharset_extractor", "--output_unicharset", "unicharset", "alphabet"))
+        return err->status;
+    return RUN(shop, err, "combine_lang_model", "--input_unicharset", "unicharset", "--script_dir",
+               ".", "--output_dir", ".", "--lang", "starter", "--pass_through_recoder");
+}
+
+static stele_status unpack_base(const workshop *shop, stele_error *err)
+{
+    g_autofree char *base = g_build_filename(shop->folder, "base.traineddata", NULL);
+    if (copy(base, shop->course->from, "from", err)) return err->status;
+    stele_status status = RUN(shop, err, "combine_tessdata", "-e", "base.traineddata", "base.lstm");
+    if (status != STELE_ERR_MODEL) return status;
+    return stele_fail(err, STELE_ERR_INPUT, "from",
+                      "from is not a .traineddata file with an LSTM network");
+}
+
+/* Leaves its result as last_checkpoint, and nothing else of the trainer's many files. */
+static stele_status run_term(const workshop *shop, int lines, stele_error *err)
+{
+    const stele_ocr_course *course = shop->course;
+    double remaining = 1 - (double)shop->progress.done / course->iterations;
+    g_autofree char *length = g_strdup_printf("--max_iterations=%d", lines);
+    g_autofree char *rate = g_strdup_printf(
+        "--learning_rate=%g", remaining * (course->from ? FINE_TUNING_RATE : FIRST_RATE));
+    const char *start[2] = {"--net_spec=" NETWORK};
+    if (shop->progress.done > 0) {
+        start[0] = "--continue_from=last_checkpoint";
+    } else if (course->from) {
+        start[0] = "--continue_from=base.lstm";
+        start[1] = "--old_traineddata=base.traineddata";
+    }
+    g_autofree char *term = g_build_filename(shop->folder, "term", NULL);
+    g_autofree char *made = g_build_filename(term, "model_checkpoint", NULL);
+    g_autofree char *kept = g_build_filename(shop->folder, "last_checkpoint", NULL);
+    mkdir(term, S_IRWXU);
+    stele_status status =
+        RUN(shop, err, "lstmtraining", "--traineddata", STARTER, "--train_listfile=list",
+            "--model_output=term/model", "--reset_learning_rate", rate, length, start[0], start[1]);
+    if (!status) status = copy(kept, made, NULL, err);
+    stele_path_empty(term);
+    return status;
+}
+
+static stele_status train(workshop *shop, stele_error *err)
+{
+    int total = shop->course->iterations;
+    int each = stele_ceil_div(total, MAX(FEWEST_TERMS, stele_ceil_div(total, LONGEST_TERM)));
+    g_autofree char *path = g_build_filename(shop->folder, "lines.lstmf", NULL);
+    stele_status status = write_text(shop, "list", "lines.lstmf\n", err);
+    for (shop->progress = (stele_progress){"training", 0, total};
+         !status && shop->progress.done < total;) {
+        int lines = MIN(each, total - shop->progress.done);
+        status = stele_lstmf_save(path, &shop->setter, lines, shop->watch, err);
+        if (!status) status = run_term(shop, lines, err);
+        shop->progress.done += lines;
+    }
+    return status;
+}
+
+/* It stays a float model, so that it can be trained further. */
+static stele_status install(const workshop *shop, const char *path, stele_error *err)
+{
+    g_autofree char *made = g_build_filename(shop->folder, "model.traineddata", NULL);
+    if (RUN(shop, err, "lstmtraining", "--stop_training", "--continue_from=last_checkpoint",
+            "--traineddata", STARTER, "--model_output=model.traineddata"))
+        return err->status;
+    return copy(path, made, NULL, err);
+}
+
+stele_status stele_ocr_course_run(const stele_ocr_course *course, const GArray *specimens,
+                                  const stele_watch *watch, stele_error *err)
+{
+    g_autofree char *path = stele_ocr_trained_path(course->name), *home = g_path_get_dirname(path);
+    /* There, so that a folder that cannot be written fails now and not after the work. */
+    g_autofree char *folder = g_build_filename(home, ".training-XXXXXX", NULL);
+    if (g_mkdir_with_parents(home, ACCESSPERMS) || !g_mkdtemp(folder))
+        return stele_fail(err, STELE_ERR_IO, NULL, "cannot write in %s: %s", home,
+                          g_strerror(errno));
+    workshop shop = {course, .folder = folder, .progress = {.stage = "preparing"}, .watch = watch};
+    stele_setter_start(&shop.setter, specimens, course->seed);
+    stele_status status = course->from ? unpack_base(&shop, err) : STELE_OK;
+    if (!status) status = make_starter(&shop, err);
+    if (!status) status = train(&shop, err);
+    if (!status) status = install(&shop, path, err);
+    stele_setter_release(&shop.setter);
+    stele_path_empty(folder);
+    remove(folder);
+    return status;
+}

@@ -1,0 +1,18 @@
+/* From specimens to an installed model, by Tesseract's tools. */
+#ifndef STELE_SERVER_CLI_OCR_COURSE_H
+#define STELE_SERVER_CLI_OCR_COURSE_H
+
+#include "engine/ocr/specimens.h"
+
+typedef struct {
+    const char *name;
+    const char *from; /* The path of a float model to start from, or NULL. */
+    int iterations;   /* One line each; at least 1. */
+    uint64_t seed;
+} stele_ocr_course;
+
+/* A failure or a cancellation installs nothing. */
+stele_status stele_ocr_course_run(const stele_ocr_course *course, const GArray *specimens,
+                                  const stele_watch *watch, stele_error *err);
+
+#endif
