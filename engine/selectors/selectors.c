@@ -86,6 +86,12 @@ static bool is_svg(const json_t *selector)
     return g_str_equal(type_of(selector), "SvgSelector");
 }
 
+static bool is_rectangle(const json_t *selector)
+{
+    const char *value = json_string_value(either(selector, "value", "chars"));
+    return (value && strstr(value, "xywh=")) || g_str_equal(type_of(selector), "ImageApiSelector");
+}
+
 static stele_status add_shape(stele_drawing *drawing, const json_t *selector, stele_extent canvas)
 {
     const char *type = type_of(selector),
@@ -120,7 +126,8 @@ static stele_status add_selector(stele_box *bounds, stele_drawing *drawing, cons
                                 canvas.width, canvas.height);
 }
 
-/* Several selectors say one thing in several ways: a rectangle over an SVG shape only bounds it. */
+/* Several selectors say one thing in several ways: a rectangle over an SVG shape only bounds it,
+ * and a point or a time beside one adds nothing. */
 static stele_status add_selectors(stele_drawing *drawing, json_t *selector, stele_extent canvas)
 {
     bool choice = g_str_equal(type_of(selector), "Choice");
@@ -134,8 +141,9 @@ static stele_status add_selectors(stele_drawing *drawing, json_t *selector, stel
             status = add_selector(&outlined, drawing, json_array_get(all, i), canvas);
     for (size_t i = 0; !status && i < json_array_size(all); i++) {
         size_t start = drawing->svg->len;
-        if (is_svg(json_array_get(all, i))) continue;
-        status = add_selector(&bounds, drawing, json_array_get(all, i), canvas);
+        const json_t *other = json_array_get(all, i);
+        if (is_svg(other) || (outlined.width && !is_rectangle(other))) continue;
+        status = add_selector(&bounds, drawing, other, canvas);
         if (stele_box_area(stele_box_intersect(bounds, outlined)) > 0)
             g_string_truncate(drawing->svg, start);
     }

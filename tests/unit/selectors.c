@@ -40,6 +40,10 @@ static const struct {
     {"{'selector': [" FRAGMENT("30,20,40,40") ", " SVG("<circle cx=`50` cy=`40` r=`20`/>") "]}",
      {30, 20, 40, 40},
      1257},
+    {"{'selector': [{'type': 'FragmentSelector', 'value': 'c#t=0,9'}, " SVG(
+         "<rect x=`10` y=`20` width=`30` height=`10`/>") "]}",
+     {10, 20, 30, 10},
+     0},
     {"{'on': [{'full': 'c', 'selector': {'@type': 'oa:Choice', 'default': " FRAGMENT(
          "10,10,40,40") ", 'item': " SVG("<polygon points=`10,10 50,10 50,30 30,30 30,50 "
                                          "10,50`/>") "}}]}",
