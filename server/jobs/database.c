@@ -2,12 +2,20 @@
 
 #include <glib.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 
 #include "server/jobs/driver.h"
+#include "server/ticker.h"
+
+enum { SLOW_MICROSECONDS = 1000000, LOOKING_MICROSECONDS = 500000 };
 
 struct stele_database {
     const stele_driver *driver;
     char *location;
+    /* Once it has been slow to fail, only the lookout waits for it. Otherwise every thread would
+     * in turn, those that answer probes too. */
+    atomic_bool is_away;
+    stele_ticker *lookout;
     GMutex writing; /* Guards writer. */
     void *writer;
     GAsyncQueue *idle; /* Those places in `readers` that no transaction has. */
@@ -16,8 +24,9 @@ struct stele_database {
 
 struct stele_transaction {
     stele_database *database;
-    void **connection;
+    void **connection; /* NULL while the database is away. */
     stele_access access;
+    int64_t began; /* On the monotonic clock. */
     json_int_t time;
     json_t *results; /* Owns all that it has returned. */
     stele_error failure;
@@ -28,6 +37,58 @@ static stele_status connect_to(const stele_database *database, void **connection
     stele_status status = database->driver->connect(connection, database->location, err);
     if (status) g_clear_pointer(connection, database->driver->disconnect);
     return status;
+}
+
+static void take_connection(stele_transaction *transaction)
+{
+    stele_database *database = transaction->database;
+    if (transaction->access == STELE_READ) {
+        transaction->connection = g_async_queue_pop(database->idle);
+    } else {
+        g_mutex_lock(&database->writing);
+        transaction->connection = &database->writer;
+    }
+    transaction->began = g_get_monotonic_time();
+}
+
+static void return_connection(stele_transaction *transaction)
+{
+    void **connection = g_steal_pointer(&transaction->connection);
+    if (transaction->access == STELE_READ)
+        g_async_queue_push_front(transaction->database->idle, connection);
+    else
+        g_mutex_unlock(&transaction->database->writing);
+}
+
+static stele_transaction *begin(stele_database *database, stele_access access, bool insists)
+{
+    stele_transaction *transaction = g_new(stele_transaction, 1);
+    *transaction =
+        (stele_transaction){.database = database, .access = access, .results = json_array()};
+    if (insists || !database->is_away) take_connection(transaction);
+    if (transaction->connection && !insists && database->is_away) return_connection(transaction);
+
+    void **connection = transaction->connection;
+    stele_error *failure = &transaction->failure;
+    if (connection && (*connection || !connect_to(database, connection, failure)))
+        database->driver->begin(*connection, access, &transaction->time, failure);
+    else /* Clients read this, and the cause may name a host. */
+        stele_fail(failure, connection ? failure->status : STELE_ERR_UNAVAILABLE, NULL,
+                   "cannot reach the queue's database");
+    return transaction;
+}
+
+stele_transaction *stele_transaction_begin(stele_database *database, stele_access access)
+{
+    return begin(database, access, false);
+}
+
+static void look_out(void *context)
+{
+    stele_database *database = context;
+    if (database->is_away &&
+        !stele_transaction_end(begin(database, STELE_READ, true), &(stele_error){0}))
+        database->is_away = false;
 }
 
 stele_status stele_database_open(stele_database **out, const char *location, stele_error *err)
@@ -41,6 +102,7 @@ stele_status stele_database_open(stele_database **out, const char *location, ste
     for (int i = 0; i < driver->readers; i++)
         g_async_queue_push(database->idle, &database->readers[i]);
     g_mutex_init(&database->writing);
+    database->lookout = stele_ticker_start("lookout", LOOKING_MICROSECONDS, look_out, database);
     *out = database;
     stele_status status = connect_to(database, &database->writer, err);
     if (status) g_clear_pointer(out, stele_database_close);
@@ -50,6 +112,7 @@ stele_status stele_database_open(stele_database **out, const char *location, ste
 void stele_database_close(stele_database *database)
 {
     if (!database) return;
+    stele_ticker_stop(database->lookout);
     g_async_queue_unref(database->idle);
     for (int i = 0; i < database->driver->readers; i++)
         g_clear_pointer(&database->readers[i], database->driver->disconnect);
@@ -57,25 +120,6 @@ void stele_database_close(stele_database *database)
     g_mutex_clear(&database->writing);
     g_free(database->location);
     g_free(database);
-}
-
-stele_transaction *stele_transaction_begin(stele_database *database, stele_access access)
-{
-    stele_transaction *transaction = g_new(stele_transaction, 1);
-    *transaction =
-        (stele_transaction){.database = database, .access = access, .results = json_array()};
-    if (access == STELE_READ) {
-        transaction->connection = g_async_queue_pop(database->idle);
-    } else {
-        g_mutex_lock(&database->writing);
-        transaction->connection = &database->writer;
-    }
-    stele_error *failure = &transaction->failure;
-    if (*transaction->connection || !connect_to(database, transaction->connection, failure))
-        database->driver->begin(*transaction->connection, access, &transaction->time, failure);
-    else /* Clients read this, and the cause may name a host. */
-        stele_fail(failure, failure->status, NULL, "cannot reach the queue's database");
-    return transaction;
 }
 
 const json_t *stele_sql(stele_transaction *transaction, const char *sql, const char *types, ...)
@@ -115,12 +159,14 @@ stele_status stele_transaction_end(stele_transaction *transaction, stele_error *
 {
     stele_database *database = transaction->database;
     stele_error *failure = &transaction->failure;
-    if (*transaction->connection)
-        database->driver->end(*transaction->connection, !failure->status, failure);
-    if (transaction->access != STELE_READ)
-        g_mutex_unlock(&database->writing);
-    else
-        g_async_queue_push_front(database->idle, transaction->connection);
+    if (transaction->connection) {
+        if (*transaction->connection)
+            database->driver->end(*transaction->connection, !failure->status, failure);
+        if (failure->status == STELE_ERR_UNAVAILABLE &&
+            g_get_monotonic_time() - transaction->began > SLOW_MICROSECONDS)
+            database->is_away = true;
+        return_connection(transaction);
+    }
 
     stele_status status = failure->status;
     if (status) *err = *failure;

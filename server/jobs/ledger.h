@@ -22,7 +22,7 @@ struct stele_queue {
 
     GMutex claiming; /* Guards claims. */
     GArray *claims;  /* Of stele_claim: those whose leases the timekeeper renews. */
-    int64_t renewed; /* The timekeeper's own. */
+    int64_t renewed, last_look, last_outage; /* The timekeeper's own. */
 };
 
 /* ledger.c: the only place where a job changes state.

@@ -40,13 +40,33 @@ static void fail_overdue(stele_transaction *transaction, const json_t *job)
     stele_ledger_move(transaction, job, STELE_JOB_FAILED, &cause);
 }
 
+static stele_status read_clock(int64_t *now, stele_queue *queue, stele_error *err)
+{
+    stele_transaction *transaction = stele_transaction_begin(queue->database, STELE_READ);
+    *now = stele_transaction_time(transaction);
+    return stele_transaction_end(transaction, err);
+}
+
+/* While the database was away, no daemon could renew its leases. Each gets the time to do so. */
+static void end_leases(stele_queue *queue)
+{
+    stele_error ignored;
+    int64_t now = 0, lease = queue->settings.lease;
+    if (read_clock(&now, queue, &ignored)) return;
+    if (queue->last_look && now - queue->last_look > MAX(lease / 2, G_TIME_SPAN_SECOND))
+        queue->last_outage = now;
+    queue->last_look = now;
+    if (now >= queue->last_outage + lease)
+        act_on(queue, "status = 'running' AND lease < $1", now, put_back, &ignored);
+}
+
 void stele_upkeep_keep_time(void *context)
 {
     stele_queue *queue = context;
     stele_error ignored; /* The next tick tries again. */
     do {
         stele_claims_renew(queue);
-        act_on(queue, "status = 'running' AND lease < $1", 0, put_back, &ignored);
+        end_leases(queue);
     } while (act_on(queue, "deadline < $1 AND finished IS NULL", 0, fail_overdue, &ignored) &&
              !queue->is_closing);
 }
@@ -71,8 +91,7 @@ void stele_upkeep_sweep(void *context)
     stele_store_trim(&queue->store,
                      stele_queue_is_short_of_disk(queue) ? COPY_SECONDS_WHEN_SHORT : COPY_SECONDS);
     /* A daemon whose own clock is wrong must not delete everyone's jobs. */
-    stele_transaction *clock = stele_transaction_begin(queue->database, STELE_READ);
-    int64_t now = stele_transaction_time(clock);
-    if (stele_transaction_end(clock, &err) || stele_queue_expire(queue, now, &err))
+    int64_t now = 0;
+    if (read_clock(&now, queue, &err) || stele_queue_expire(queue, now, &err))
         stele_log("cannot delete expired jobs: %s", err.detail);
 }

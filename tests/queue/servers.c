@@ -172,6 +172,17 @@ void restart_servers(void)
         pause_for(weed);
 }
 
+void signal_postgres(int signal)
+{
+    kill(postgres, signal);
+    g_autofree char *children = NULL;
+    ck_assert(g_file_get_contents(format("/proc/%d/task/%d/children", postgres, postgres),
+                                  &children, NULL, NULL));
+    char *rest = children;
+    for (long child = 0; (child = strtol(rest, &rest, 10)) > 0;)
+        kill((pid_t)child, signal);
+}
+
 void stop_servers(void)
 {
     end_server(postgres, SIGQUIT);

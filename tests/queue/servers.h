@@ -14,6 +14,9 @@ bool servers_are_running(void);
 /* As after a crash. The new ones end with the calling test, so it must be its case's last. */
 void restart_servers(void);
 
+/* Sends SIGSTOP or SIGCONT to all of PostgreSQL's processes. */
+void signal_postgres(int signal);
+
 /* URLs of an empty database and an empty store. Valid until the test ends. */
 const char *new_database(void);
 const char *new_store(void);

@@ -1,4 +1,5 @@
 /* Many machines: PostgreSQL and S3. */
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -59,6 +60,8 @@ START_TEST(wrong_settings_are_named_and_no_secret_is_shown)
     const stele_queue_settings own = settings;
     const char *mistakes[][3] = {
         {"postgresql://stele:hunter2@[", own.store, "takes a URL"},
+        {"postgresql://stele:a@hunter2@127.0.0.1:1/stele", own.store, "%40"},
+        {"postgresql://127.0.0.1:hunter2/b@127.0.0.1:1/stele", own.store, "%2F"},
         {"/var/lib/stele.db", own.store, "postgresql://"},
         {own.database, "https://bucket", "s3://BUCKET"},
         {own.database, "s3://absent", "NoSuchBucket"},
@@ -90,6 +93,30 @@ START_TEST(a_damaged_object_is_never_served)
 }
 END_TEST
 
+START_TEST(a_frozen_database_is_given_up_and_leases_outlast_it)
+{
+    settings.database = format("%s&connect_timeout=2", settings.database);
+    settings.lease = 2 * G_TIME_SPAN_SECOND;
+    ASSERT_OK(reopen_queue());
+    stele_job job = add((stele_order){0}, 'a');
+    stele_claim claimed = claim();
+
+    signal_postgres(SIGSTOP);
+    stele_claim_drop(queue, &claimed); /* As if another daemon had it, and were slow to return. */
+    stele_status read = stele_queue_find(queue, NULL, job.id, &(stele_job){0}, &err);
+    stele_status written = stele_queue_cancel(queue, NULL, job.id, &err);
+    int64_t thawed = g_get_real_time();
+    signal_postgres(SIGCONT);
+    ck_assert(read == STELE_ERR_UNAVAILABLE && written == STELE_ERR_UNAVAILABLE);
+
+    stele_job now;
+    AWAIT(!stele_queue_find(queue, NULL, job.id, &now, &err) && now.status != STELE_JOB_RUNNING);
+    ck_assert_int_eq(now.status, STELE_JOB_ACCEPTED);
+    ck_assert_int_ge(run_sql("SELECT latest AS n FROM tallies WHERE status = 'accepted'"),
+                     thawed + settings.lease);
+}
+END_TEST
+
 START_TEST(kills_and_a_restart_of_the_servers_lose_no_job)
 {
     close_queue();
@@ -108,5 +135,6 @@ TESTS(shared)
     tcase_add_test(tests, a_database_takes_only_its_own_store);
     tcase_add_test(tests, wrong_settings_are_named_and_no_secret_is_shown);
     tcase_add_test(tests, a_damaged_object_is_never_served);
+    tcase_add_test(tests, a_frozen_database_is_given_up_and_leases_outlast_it);
     tcase_add_test(tests, kills_and_a_restart_of_the_servers_lose_no_job);
 }
