@@ -1,4 +1,5 @@
 /* Reading jobs. */
+#include <string.h>
 #include <sys/stat.h>
 
 #include "api/problem.h"
@@ -62,36 +63,68 @@ stele_status stele_queue_find(stele_queue *queue, const char *owner, const char 
 }
 
 /* Only the conditions that apply, so that the database can choose the right index. */
-static char *listing_sql(const stele_job_filter *filter)
+static char *listing_sql(const stele_job_filter *filter, bool of_one_sort)
 {
     GString *sql = g_string_new("SELECT * FROM jobs WHERE owner = $1 AND created >= $2");
     if (filter->until) g_string_append(sql, " AND created < $3");
     if (filter->last_id) g_string_append(sql, " AND (created, id) < ($4, $5)");
-    if (filter->kind) g_string_append(sql, " AND kind = $6");
+    if (of_one_sort) g_string_append(sql, " AND status = $6 AND kind = $7");
     if (filter->needs_review)
         g_string_append_printf(sql, " AND needs_review = %d", filter->needs_review > 0);
-    const char *joint = " AND status IN (";
-    for (int i = 0; stele_job_status_names[i]; i++) {
-        if (!(filter->statuses & 1U << i)) continue;
-        g_string_append_printf(sql, "%s'%s'", joint, stele_job_status_names[i]);
-        joint = ", ";
-    }
-    if (filter->statuses) g_string_append_c(sql, ')');
-    g_string_append(sql, " ORDER BY created DESC, id DESC LIMIT $7");
+    g_string_append(sql, " ORDER BY created DESC, id DESC LIMIT $8");
     return g_string_free(sql, FALSE);
+}
+
+static int newest_first(const void *one, const void *other)
+{
+    const json_t *a = *(json_t *const *)one, *b = *(json_t *const *)other;
+    json_int_t later = stele_row_integer(b, "created") - stele_row_integer(a, "created");
+    if (later) return later > 0 ? 1 : -1;
+    return strcmp(stele_row_text(b, "id"), stele_row_text(a, "id"));
+}
+
+/* Keeps the newest of `page` and of the jobs of this status and kind; NULL for all jobs. */
+static void merge_into(GPtrArray *page, stele_transaction *transaction,
+                       const stele_job_filter *filter, const char *status, const char *kind)
+{
+    g_autofree char *sql = listing_sql(filter, status);
+    bool is_full = page->len && (int)page->len == filter->limit;
+    json_int_t since =
+        is_full ? stele_row_integer(page->pdata[page->len - 1], "created") : filter->since;
+    const json_t *rows =
+        stele_sql(transaction, sql, "[s, I, I, I, s, s, s, i]", filter->owner, since,
+                  (json_int_t)filter->until, (json_int_t)filter->last_created,
+                  filter->last_id ? filter->last_id : "", status ? status : "", kind ? kind : "",
+                  filter->limit);
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        g_ptr_array_add(page, json_array_get(rows, i));
+    g_ptr_array_sort(page, newest_first);
+    g_ptr_array_set_size(page, MIN((int)page->len, filter->limit));
+}
+
+/* One look into an index for each sort that is wanted, so rare jobs are as quick as common ones. */
+static void merge_sorts_into(GPtrArray *page, stele_transaction *transaction,
+                             const stele_job_filter *filter)
+{
+    for (int status = 0; stele_job_status_names[status]; status++)
+        for (int kind = 0; kind < STELE_KINDS; kind++)
+            if ((!filter->statuses || filter->statuses & 1U << status) &&
+                (!filter->kind || g_str_equal(filter->kind, stele_kind_names[kind])))
+                merge_into(page, transaction, filter, stele_job_status_names[status],
+                           stele_kind_names[kind]);
 }
 
 stele_status stele_queue_list(stele_queue *queue, const stele_job_filter *filter, GArray *jobs,
                               stele_error *err)
 {
-    g_autofree char *sql = listing_sql(filter);
+    g_autoptr(GPtrArray) page = g_ptr_array_new();
     stele_transaction *transaction = stele_transaction_begin(queue->database, STELE_READ);
-    const json_t *rows = stele_sql(
-        transaction, sql, "[s, I, I, I, s, s, i]", filter->owner, (json_int_t)filter->since,
-        (json_int_t)filter->until, (json_int_t)filter->last_created,
-        filter->last_id ? filter->last_id : "", filter->kind ? filter->kind : "", filter->limit);
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        stele_job job = stele_ledger_read(queue, json_array_get(rows, i));
+    if (filter->statuses || filter->kind)
+        merge_sorts_into(page, transaction, filter);
+    else
+        merge_into(page, transaction, filter, NULL, NULL);
+    for (unsigned i = 0; i < page->len; i++) {
+        stele_job job = stele_ledger_read(queue, page->pdata[i]);
         g_array_append_val(jobs, job);
     }
     return stele_transaction_end(transaction, err);

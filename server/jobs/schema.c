@@ -58,7 +58,7 @@ static const char *const version_2[] = {
 
     "DROP INDEX jobs_by_age",
     "CREATE INDEX jobs_by_owner ON jobs (owner, created, id)",
-    "CREATE INDEX jobs_by_owners_status ON jobs (owner, status, created, id)",
+    "CREATE INDEX jobs_by_sort ON jobs (owner, status, kind, created, id)",
     "CREATE INDEX jobs_to_review ON jobs (owner, created, id) WHERE needs_review = 1",
     "CREATE INDEX jobs_in_line ON jobs (owner, kind, needs, priority DESC, queued, id)"
     " WHERE status = 'accepted'",

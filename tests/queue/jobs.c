@@ -212,6 +212,8 @@ START_TEST(listings_are_paged_and_filtered)
     ck_assert_str_eq(list((stele_job_filter){.needs_review = 1}), "a");
     unsigned begun = 1U << STELE_JOB_RUNNING | 1U << STELE_JOB_SUCCESSFUL;
     ck_assert_str_eq(list((stele_job_filter){.statuses = begun}), "ba");
+    ck_assert_str_eq(list((stele_job_filter){.statuses = ~(1U << STELE_JOB_RUNNING)}), "edca");
+    ck_assert_str_eq(list((stele_job_filter){.kind = "restore"}), "ecba");
     ck_assert_str_eq(list((stele_job_filter){.since = jobs[1].created, .until = jobs[4].created}),
                      "dcb");
 }
