@@ -208,7 +208,8 @@ void stele_submission_fingerprint(char hex[STELE_HASH_SIZE], const stele_submiss
         const stele_part *part = submission->files->pdata[i];
         if (!json_object_get(files, part->role))
             json_object_set_new(files, part->role, json_array());
-        json_array_append_new(json_object_get(files, part->role), json_string(part->hash));
+        json_array_append_new(json_object_get(files, part->role),
+                              json_string(part->url ? part->url : part->hash));
     }
     json_auto_t *all = json_pack("[s, O, O, o]", stele_kind_names[kind], submission->given,
                                  submission->asked, files);

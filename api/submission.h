@@ -76,7 +76,7 @@ stele_status stele_submission_take(stele_submission *submission, const char *nam
 void stele_part_name(stele_part *part, const char *filename);
 
 /* The same for two submissions, however they were encoded, if they ask for the same. Every part
- * needs its hash. */
+ * needs its hash or its URL. */
 void stele_submission_fingerprint(char hex[STELE_HASH_SIZE], const stele_submission *submission,
                                   stele_kind kind);
 

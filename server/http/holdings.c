@@ -81,7 +81,7 @@ void stele_delete_holding(stele_exchange *exchange)
 static stele_status store_upload(stele_exchange *exchange, stele_error *err)
 {
     const stele_submission *submission = stele_intake_finish(exchange, err);
-    if (!submission) return err->status;
+    if (!submission || stele_intake_gather(exchange, err)) return err->status;
     stele_part *part = submission->files->pdata[0];
     stele_part_name(part, submission->ticket.name);
     g_autofree stele_job_file *file = stele_intake_files(submission);
@@ -112,7 +112,7 @@ void stele_get_content(stele_exchange *exchange)
 static stele_status store_collection(stele_exchange *exchange, stele_error *err)
 {
     const stele_submission *submission = stele_intake_finish(exchange, err);
-    if (!submission) return err->status;
+    if (!submission || stele_intake_gather(exchange, err)) return err->status;
     if (stele_name_check("name", submission->ticket.name, err)) return err->status;
     g_autofree stele_job_file *files = stele_intake_files(submission);
     stele_collection collection = {

@@ -177,13 +177,24 @@ stele_submission *stele_intake_finish(stele_exchange *exchange, stele_error *err
     if ((intake->format && intake->format->finish(intake->reader, err)) ||
         stele_submission_check(&intake->submission, exchange->route->kind, err))
         return NULL;
-    uint64_t room = (uint64_t)exchange->service->settings.max_upload;
     for (unsigned i = 0; i < intake->submission.files->len; i++) {
         stele_part *part = intake->submission.files->pdata[i];
-        if (part->url && fetch(exchange, part, &room, err)) return NULL;
-        if (part->path ? measure(part, err) : check_reference(exchange, part, err)) return NULL;
+        if (part->path && !part->url && measure(part, err)) return NULL;
     }
     return &intake->submission;
+}
+
+stele_status stele_intake_gather(const stele_exchange *exchange, stele_error *err)
+{
+    const GPtrArray *parts = exchange->intake->submission.files;
+    uint64_t room = (uint64_t)exchange->service->settings.max_upload;
+    for (unsigned i = 0; i < parts->len; i++) {
+        stele_part *part = parts->pdata[i];
+        if (part->url && (fetch(exchange, part, &room, err) || measure(part, err)))
+            return err->status;
+        if (!part->path && check_reference(exchange, part, err)) return err->status;
+    }
+    return STELE_OK;
 }
 
 stele_job_file *stele_intake_files(const stele_submission *submission)

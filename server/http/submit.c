@@ -77,6 +77,25 @@ static stele_status choose_means(const stele_exchange *exchange, const stele_sub
     return err->status;
 }
 
+static stele_status place_order(stele_exchange *exchange, stele_submission *submission,
+                                stele_order order, stele_error *err)
+{
+    const stele_service *service = exchange->service;
+    order.webhook = *submission->ticket.webhook ? submission->ticket.webhook : NULL;
+    if ((order.webhook &&
+         stele_allowance_check_url(service->allowance, order.webhook, "webhook", err)) ||
+        choose_means(exchange, submission, &order, err) || stele_intake_gather(exchange, err) ||
+        add_collection(exchange, submission, err))
+        return err->status;
+
+    g_autofree char *receiver = order.webhook ? stele_url_origin(order.webhook) : NULL;
+    g_autofree stele_job_file *files = stele_intake_files(submission);
+    order.receiver = receiver;
+    order.files = files;
+    order.file_count = submission->files->len;
+    return stele_queue_add(service->queue, &order, &exchange->job, err);
+}
+
 static stele_status add_job(stele_exchange *exchange, stele_error *err)
 {
     g_autofree char *key = NULL;
@@ -86,14 +105,6 @@ static stele_status add_job(stele_exchange *exchange, stele_error *err)
     exchange->is_repeatable = key;
     char fingerprint[STELE_HASH_SIZE];
     if (key) stele_submission_fingerprint(fingerprint, submission, exchange->route->kind);
-    if (add_collection(exchange, submission, err)) return err->status;
-
-    const char *webhook = *submission->ticket.webhook ? submission->ticket.webhook : NULL;
-    if (webhook && stele_allowance_check_url(exchange->service->allowance, webhook, "webhook", err))
-        return err->status;
-    g_autofree char *receiver = webhook ? stele_url_origin(webhook) : NULL;
-
-    g_autofree stele_job_file *files = stele_intake_files(submission);
     stele_order order = {
         .owner = exchange->owner,
         .kind = exchange->route->kind,
@@ -101,15 +112,13 @@ static stele_status add_job(stele_exchange *exchange, stele_error *err)
         .priority = submission->ticket.priority,
         .deadline = submission->ticket.deadline,
         .lifetime = exchange->route->body == STELE_AWAITED_JOB ? G_TIME_SPAN_DAY : 0,
-        .webhook = webhook,
-        .receiver = receiver,
         .idempotency_key = key,
         .fingerprint = key ? fingerprint : NULL,
-        .files = files,
-        .file_count = submission->files->len,
     };
-    if (choose_means(exchange, submission, &order, err)) return err->status;
-    return stele_queue_add(exchange->service->queue, &order, &exchange->job, err);
+    /* First, since a repeat's URLs, uploads or collection may be gone by now. */
+    if (key && stele_queue_find_repeated(exchange->service->queue, &order, &exchange->job, err))
+        return err->status;
+    return exchange->job.id[0] ? STELE_OK : place_order(exchange, submission, order, err);
 }
 
 /* In seconds. */

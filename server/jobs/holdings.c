@@ -85,6 +85,7 @@ static void record_upload(stele_transaction *transaction, void *context)
 stele_status stele_upload_add(stele_queue *queue, const char *owner, const stele_job_file *file,
                               stele_error *err)
 {
+    if (stele_queue_check_disk(queue, err)) return err->status;
     return stele_blobs_store(queue, file, 1, record_upload, &(upload){owner, file}, err);
 }
 
@@ -150,6 +151,7 @@ static void record_collection(stele_transaction *transaction, void *context)
 stele_status stele_collection_put(stele_queue *queue, stele_collection *collection,
                                   stele_error *err)
 {
+    if (stele_queue_check_disk(queue, err)) return err->status;
     return stele_blobs_store(queue, collection->files, collection->file_count, record_collection,
                              collection, err);
 }

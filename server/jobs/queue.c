@@ -76,12 +76,19 @@ bool stele_queue_is_short_of_disk(const stele_queue *queue)
     return room.free < (wanted < 0 ? MIN(room.whole / 20, MOST_RESERVE) : wanted);
 }
 
+stele_status stele_queue_check_disk(const stele_queue *queue, stele_error *err)
+{
+    if (!stele_queue_is_short_of_disk(queue)) return STELE_OK;
+    return stele_fail(err, STELE_ERR_FULL, NULL,
+                      "the service's disk is nearly full; deleting old jobs makes room");
+}
+
 static void require_room(const stele_queue *queue, stele_transaction *transaction,
                          const char *owner)
 {
-    if (stele_queue_is_short_of_disk(queue))
-        stele_transaction_fail(transaction, STELE_ERR_FULL, NULL,
-                               "the service's disk is nearly full; deleting old jobs makes room");
+    stele_error full;
+    if (stele_queue_check_disk(queue, &full))
+        stele_transaction_fail(transaction, full.status, NULL, "%s", full.detail);
     json_int_t most = queue->settings.max_queued;
     const json_t *tally = stele_sql_row(
         transaction,
@@ -106,17 +113,27 @@ typedef struct {
     stele_job *job;
 } addition;
 
-static const json_t *select_repeated(stele_transaction *transaction, const addition *added)
+static const json_t *select_repeated(stele_transaction *transaction, const stele_order *order)
 {
-    const stele_order *order = added->order;
     if (!order->idempotency_key) return NULL;
     const json_t *row =
         stele_sql_row(transaction, "SELECT * FROM jobs WHERE owner = $1 AND idempotency_key = $2",
-                      "[s, s]", added->owner, order->idempotency_key);
+                      "[s, s]", order->owner ? order->owner : "", order->idempotency_key);
     if (row && g_strcmp0(stele_row_text(row, "fingerprint"), order->fingerprint) != 0)
         stele_transaction_fail(transaction, STELE_ERR_OPTION, "Idempotency-Key",
                                "this Idempotency-Key was used for a different request");
     return row;
+}
+
+stele_status stele_queue_find_repeated(stele_queue *queue, const stele_order *order, stele_job *job,
+                                       stele_error *err)
+{
+    stele_transaction *transaction = stele_transaction_begin(queue->database, STELE_READ);
+    const json_t *row = select_repeated(transaction, order);
+    stele_job found = stele_ledger_read(queue, row);
+    if (stele_transaction_end(transaction, err)) return err->status;
+    *job = found;
+    return STELE_OK;
 }
 
 static const json_t *insert_job(stele_transaction *transaction, const addition *added)
@@ -145,7 +162,7 @@ static const json_t *insert_job(stele_transaction *transaction, const addition *
 static void record_job(stele_transaction *transaction, void *context)
 {
     const addition *added = context;
-    const json_t *row = select_repeated(transaction, added);
+    const json_t *row = select_repeated(transaction, added->order);
     *added->job = stele_ledger_read(added->queue, row ? row : insert_job(transaction, added));
 }
 

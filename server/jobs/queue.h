@@ -76,10 +76,15 @@ typedef struct {
 stele_status stele_queue_add(stele_queue *queue, const stele_order *order, stele_job *job,
                              stele_error *err);
 
-/* Those two refusals alone, to spare a client its upload. */
+/* The first of those cases alone. The job's id is empty where the order is a new one. */
+stele_status stele_queue_find_repeated(stele_queue *queue, const stele_order *order, stele_job *job,
+                                       stele_error *err);
+
+/* The two refusals alone, to spare a client its upload. */
 stele_status stele_queue_check_room(stele_queue *queue, const char *owner, stele_error *err);
 
 bool stele_queue_is_short_of_disk(const stele_queue *queue);
+stele_status stele_queue_check_disk(const stele_queue *queue, stele_error *err);
 
 stele_status stele_queue_find(stele_queue *queue, const char *owner, const char *id, stele_job *job,
                               stele_error *err);

@@ -1,7 +1,8 @@
-/* Keys, uploads and collections, in SQL that both databases take. */
+/* Keys, uploads, collections and webhooks, in SQL that both databases take. */
 #include "server/jobs/holdings.h"
 
 #include "server/jobs/keys.h"
+#include "server/jobs/outbox.h"
 #include "tests/queue/fixture.h"
 
 static const char *owner_of(const char *text)
@@ -66,8 +67,57 @@ START_TEST(uploads_and_collections_keep_their_files_for_their_owner)
 }
 END_TEST
 
+/* The disk may have had room when the upload began. */
+START_TEST(no_upload_is_kept_in_the_room_that_old_jobs_need)
+{
+    settings.min_free = INT64_MAX;
+    ASSERT_OK(reopen_queue());
+    stele_job_file file = stage("exemplar", 'a');
+    ck_assert_int_eq(stele_upload_add(queue, "ann", &file, &err), STELE_ERR_FULL);
+    ck_assert_int_eq(
+        stele_collection_put(queue, &(stele_collection){"ann", "c", &file, .file_count = 1}, &err),
+        STELE_ERR_FULL);
+}
+END_TEST
+
+static json_t *claim_webhooks(int most)
+{
+    json_t *rows = NULL;
+    ASSERT_OK(stele_outbox_claim(&rows, stele_queue_database(queue), most, &err));
+    return rows;
+}
+
+START_TEST(a_webhook_falls_due_with_its_job_and_stays_until_it_is_settled)
+{
+    stele_database *database = stele_queue_database(queue);
+    const stele_order order = {.webhook = "http://a.example/x", .receiver = "http://a.example:80"};
+    stele_job ended = add(order, 'a'), deleted = add(order, 'a');
+    add(order, 'a');
+    ck_assert_ptr_null(claim_webhooks(9));
+    succeed(claim(), 'b');
+    ASSERT_OK(stele_queue_delete(queue, NULL, deleted.id, &err));
+
+    json_auto_t *rows = claim_webhooks(1);
+    const json_t *row = json_array_get(rows, 0);
+    g_autofree char *secret = NULL;
+    ASSERT_OK(stele_outbox_secret(&secret, database, "", false, &err));
+    ck_assert_str_eq(stele_row_text(row, "job"), ended.id);
+    ck_assert_str_eq(stele_row_text(row, "status"), "successful");
+    ck_assert_str_eq(stele_row_text(row, "secret"), secret);
+
+    ck_assert(stele_outbox_settle(database, row, STELE_RECEIVER_HANGS));
+    ck_assert_int_eq(run_sql("SELECT COUNT(*) AS n FROM webhooks WHERE due > ended"), 2);
+    ck_assert(!stele_outbox_settle(database, row, STELE_DELIVERED));
+    ck_assert_int_eq(run_sql("SELECT COUNT(*) AS n FROM webhooks"), 2);
+    ck_assert(!stele_outbox_settle(database, row, STELE_RECEIVER_GONE));
+    ck_assert_int_eq(run_sql("SELECT COUNT(*) AS n FROM webhooks"), 0);
+}
+END_TEST
+
 void add_holding_tests(TCase *tests)
 {
+    tcase_add_test(tests, no_upload_is_kept_in_the_room_that_old_jobs_need);
+    tcase_add_test(tests, a_webhook_falls_due_with_its_job_and_stays_until_it_is_settled);
     tcase_add_test(tests, a_key_finds_its_owner_until_it_is_ended);
     tcase_add_test(tests, uploads_and_collections_keep_their_files_for_their_owner);
 }

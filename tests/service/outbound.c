@@ -200,6 +200,22 @@ START_TEST(inputs_come_by_url_from_allowed_hosts_only)
 }
 END_TEST
 
+START_TEST(a_repeat_needs_neither_its_url_nor_its_upload)
+{
+    reply mask = POST("/v1/uploads", .form = LIST("file=@mask.png"));
+    const char *const *headers = LIST("Content-Type: application/json", "Idempotency-Key: 1");
+    const char *body = format("{\"image\": {\"url\": \"%s\"}, \"mask\": {\"upload\": \"%s\"}}",
+                              at_mock("/image.png"), text_of(mask.json, "id"));
+    reply first = POST("/v1/jobs?iterations=0", headers, .body = body);
+    ck_assert_int_eq(DELETE(header_of(mask, "Location")).status, 204);
+    int requests = mock.requests;
+    reply again = POST("/v1/jobs?iterations=0", headers, .body = body);
+    ck_assert(first.status == 202 && again.status == 202);
+    ck_assert_str_eq(text_of(again.json, "id"), text_of(first.json, "id"));
+    ck_assert_int_eq(mock.requests, requests);
+}
+END_TEST
+
 START_TEST(islandoras_token_goes_only_to_the_pictures_server)
 {
     allow("localhost,127.0.0.1");
@@ -236,5 +252,6 @@ TESTS(outbound)
     tcase_add_test(tests, a_webhook_is_sent_until_it_is_taken_even_past_a_crash);
     tcase_add_test(tests, a_receiver_that_hangs_or_is_gone_holds_nothing_up);
     tcase_add_test(tests, inputs_come_by_url_from_allowed_hosts_only);
+    tcase_add_test(tests, a_repeat_needs_neither_its_url_nor_its_upload);
     tcase_add_test(tests, islandoras_token_goes_only_to_the_pictures_server);
 }
