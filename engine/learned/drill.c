@@ -136,7 +136,6 @@ stele_status stele_pupil_mend(stele_plane colour[3], const stele_pupil *pupil,
 {
     stele_tiles tiles = stele_plate_tiles(plate, TILE, TILE_MARGIN);
     g_autofree stele_box *cores = tiles.cores;
-    g_autofree float *values = g_new(float, (size_t)tiles.width *tiles.height *STELE_PLATE_INPUTS);
     stele_graph *graph = NULL;
     if (!cores) return STELE_OK;
     if (stele_graph_open(&graph, pupil->backend, pupil->type, NULL, err)) return err->status;
@@ -144,6 +143,7 @@ stele_status stele_pupil_mend(stele_plane colour[3], const stele_pupil *pupil,
         stele_nn_input(graph, (stele_shape){1, tiles.height, tiles.width, STELE_PLATE_INPUTS});
     stele_node *made = stele_mended(pupil, inputs);
     stele_status status = stele_graph_finish(graph, NULL, err);
+    float *values = g_malloc(sizeof *values * tiles.width * tiles.height * STELE_PLATE_INPUTS);
     for (int i = 0; !status && i < tiles.count; i++) {
         stele_planes_cut(values, plate->planes, STELE_PLATE_INPUTS, stele_tile_box(&tiles, i));
         stele_node_write(inputs, values);
@@ -152,6 +152,7 @@ stele_status stele_pupil_mend(stele_plane colour[3], const stele_pupil *pupil,
         if (!status) status = stele_node_read(values, made, err);
         if (!status) stele_tile_paste(colour, cores[i], stele_tile_box(&tiles, i), values);
     }
+    g_free(values);
     stele_graph_close(graph);
     return status;
 }

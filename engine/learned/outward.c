@@ -49,7 +49,7 @@ static guint choose_wave(const filling *state)
 {
     stele_box *cells = &g_array_index(state->cells, stele_box, 0);
     guint others = 0;
-    g_autofree float *shown = g_new(float, state->cells->len);
+    float *shown = g_new(float, state->cells->len);
     float most = 0;
     for (guint i = 0; i < state->cells->len; i++) {
         shown[i] = shown_round(state, cells[i]);
@@ -61,6 +61,7 @@ static guint choose_wave(const filling *state)
         cells[i] = cells[others];
         cells[others++] = other;
     }
+    g_free(shown);
     return others;
 }
 

@@ -33,8 +33,10 @@ static stele_status examine(json_t *losses, const schooling *school, const stele
 {
     float sum = 0, loss = 0;
     if (!lessons->places->len) return STELE_OK;
-    for (int batch = 0; batch < TEST_BATCHES; batch++, sum += loss)
+    for (int batch = 0; batch < TEST_BATCHES; batch++) {
         if (stele_drill_step(&loss, school->test, lessons, batch, false, err)) return err->status;
+        sum += loss;
+    }
     json_array_append_new(losses, json_real(sum / TEST_BATCHES));
     return STELE_OK;
 }
