@@ -252,6 +252,7 @@ json_t *stele_report_json(const stele_findings *findings)
     report = put(report, "precision", json_pack("s?", synthesis->device.kind ? precision : NULL));
     report = put(report, "backbone", json_pack("s?", synthesis->backbone));
     report = put(report, "seconds", number(findings->seconds));
+    report = put(report, "metrics_seconds", number(findings->metrics_seconds));
     report = put(report, "options", options_json(&findings->options));
     report = put(report, "needs_review", json_boolean(findings->needs_review));
     report = put(report, "warnings", warnings_json(findings));

@@ -86,8 +86,8 @@ typedef struct stele_findings {
     const char *media_type; /* Static: the restored picture's. The mask and marked view are PNG. */
     bool needs_review;
     stele_warning warnings[STELE_WARNING_KINDS];
-    stele_options options; /* As resolved: given again, they repeat the job. */
-    double seconds;
+    stele_options options;           /* As resolved: given again, they repeat the job. */
+    double seconds, metrics_seconds; /* The first includes the second. */
 
     stele_source image, mask, exemplars[STELE_MOST_EXEMPLARS];
     int exemplar_count;

@@ -93,8 +93,10 @@ stele_status stele_work_score(stele_work *work, stele_engine *engine, stele_erro
         .guide = guided ? &work->findings->reading : NULL,
         .options = work->options,
     };
+    double started = stele_now();
     stele_status status =
         stele_metrics_measure(&work->findings->metrics, engine, &comparison, work->watch, err);
+    work->findings->metrics_seconds = stele_now() - started;
     g_object_unref(result.image);
     if (!status) warn(work->findings);
     return status;

@@ -23,6 +23,8 @@ static const command commands[] = {
     {"read", stele_read_command, stele_read_help, "Show how a transcription is understood"},
     {"damage", stele_damage_command, stele_damage_help, "Make damaged copies of clean photographs"},
     {"train", stele_train_command, stele_train_help, "Train a model for a learned method"},
+    {"compare", stele_compare_command, stele_compare_help,
+     "Score methods side by side on many pictures"},
     {"serve", stele_serve_command, stele_serve_help, "Run the HTTP service"},
     {"keys", stele_keys_command, stele_keys_help, "Make, list and revoke the service's keys"},
     {"models", stele_models_command, stele_models_help, "Fetch and list network weights"},

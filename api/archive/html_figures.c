@@ -6,26 +6,19 @@
 #include "api/archive/charts.h"
 #include "engine/metrics/scores.h"
 
-static double merit(const stele_metric_style *style, double value)
-{
-    if (style->better == STELE_NEARER_ONE) return -fabs(log(value));
-    return style->better == STELE_HIGHER ? value : -value;
-}
-
 static void write_value(GString *page, const stele_metric_style *style, double value, double other)
 {
     if (isnan(value))
         g_string_append(page, "<td class=\"number\">–</td>");
     else
-        g_string_append_printf(page, "<td class=\"number%s\">%.*f</td>",
-                               merit(style, value) > merit(style, other) ? " better" : "",
-                               style->decimals, value);
+        g_string_append_printf(
+            page, "<td class=\"number%s\">%.*f</td>",
+            stele_metric_merit(style, value) > stele_metric_merit(style, other) ? " better" : "",
+            style->decimals, value);
 }
 
 static void write_metric(GString *rows, const json_t *report, const stele_metric_style *style)
 {
-    static const char *const directions[] = {
-        [STELE_HIGHER] = "higher", [STELE_LOWER] = "lower", [STELE_NEARER_ONE] = "nearer 1"};
     double before = stele_member_number(stele_member(report, "metrics_before"), style->name);
     double after = stele_member_number(stele_member(report, "metrics"), style->name);
     const char *reason =
@@ -35,7 +28,7 @@ static void write_metric(GString *rows, const json_t *report, const stele_metric
     write_value(rows, style, before, after);
     write_value(rows, style, after, before);
     stele_markup(rows, "<td class=\"aside\">%s%s</td></tr>\n",
-                 *reason ? reason : directions[style->better], *reason ? "" : " is better");
+                 *reason ? reason : stele_better_names[style->better], *reason ? "" : " is better");
 }
 
 static void write_texts(GString *page, const json_t *report)
@@ -86,8 +79,7 @@ static void write_widths(GString *page, const json_t *report)
 {
     const json_t *measured = stele_member(report, "letter_widths"), *letter = NULL;
     json_auto_t *widths = measured ? json_incref(stele_member(measured, "widths")) : json_array();
-    STELE_EACH(letter, measured ? NULL : stele_member(report, "letters"))
-    {
+    STELE_EACH (letter, measured ? NULL : stele_member(report, "letters")) {
         if (stele_member_is(letter, "status", "found"))
             json_array_append_new(widths, json_integer(stele_member_box(letter, "box").width));
     }
@@ -112,8 +104,7 @@ static void write_layers(GString *page, const json_t *layers)
     g_string_append(page,
                     "<h3>Layers</h3>\n<div class=\"wide\"><table>\n<tr><th></th><th>Weight"
                     "</th><th>First loss</th><th>Last loss</th><th>Nearest exemplar</th></tr>\n");
-    STELE_EACH(layer, layers)
-    {
+    STELE_EACH (layer, layers) {
         double weight = stele_member_number(layer, "weight");
         if (weight > 0)
             stele_markup(

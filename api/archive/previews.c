@@ -3,11 +3,17 @@
 #include "api/build.h"
 #include "engine/image/previews.h"
 
-static json_t *uri_json(GBytes *jpeg)
+char *stele_preview_uri(GBytes *jpeg)
 {
     g_autofree char *encoded =
         g_base64_encode(g_bytes_get_data(jpeg, NULL), g_bytes_get_size(jpeg));
-    return json_pack("s+", "data:image/jpeg;base64,", encoded);
+    return g_strconcat("data:image/jpeg;base64,", encoded, NULL);
+}
+
+static json_t *uri_json(GBytes *jpeg)
+{
+    g_autofree char *uri = stele_preview_uri(jpeg);
+    return json_string(uri);
 }
 
 json_t *stele_previews_json(const stele_previews *previews)

@@ -18,6 +18,13 @@ stele_box stele_box_intersect(stele_box a, stele_box b)
     return (stele_box){left, top, right - left, bottom - top};
 }
 
+stele_box stele_box_union(stele_box a, stele_box b)
+{
+    int left = stele_min(a.x, b.x), right = stele_max(a.x + a.width, b.x + b.width);
+    int top = stele_min(a.y, b.y), bottom = stele_max(a.y + a.height, b.y + b.height);
+    return (stele_box){left, top, right - left, bottom - top};
+}
+
 stele_plane stele_plane_crop(const stele_plane *plane, stele_box box)
 {
     if (!plane->values) return *plane;

@@ -45,6 +45,9 @@ stele_box stele_box_around(float x, float y, float width, float height);
 /* Has no area if they do not meet. */
 stele_box stele_box_intersect(stele_box a, stele_box b);
 
+/* The least box that holds both. */
+stele_box stele_box_union(stele_box a, stele_box b);
+
 static inline stele_box stele_plane_box(const stele_plane *plane)
 {
     return (stele_box){0, 0, plane->width, plane->height};

@@ -21,6 +21,11 @@ typedef struct stele_previews {
 stele_status stele_previews_make(stele_previews **out, const stele_repair *repair,
                                  stele_error *err);
 
+/* A box of any picture, or all of it for an empty box, at most `side` pixels long. On success the
+ * caller owns *jpeg; on failure it is NULL. */
+stele_status stele_preview_file(GBytes **jpeg, const stele_file *file, stele_box box, int side,
+                                const stele_watch *watch, stele_error *err);
+
 /* Accepts NULL. */
 void stele_previews_free(stele_previews *previews);
 

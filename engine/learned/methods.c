@@ -3,12 +3,12 @@
 const stele_learned_method *stele_learned_find(int method)
 {
     static const stele_learned_method methods[] = {
-        {STELE_METHOD_DIP_DENOISE, STELE_DIP, {32, 4}, 300, 0.01F, NULL, false, STELE_LOSS_SQUARES},
-        {STELE_METHOD_DIP_INPAINT, STELE_DIP, {32, 4}, 600, 0.01F, NULL, false, STELE_LOSS_SQUARES},
+        {STELE_METHOD_DIP_DENOISE, STELE_DIP, {16, 3}, 250, 0.03F, NULL, false, STELE_LOSS_SQUARES},
+        {STELE_METHOD_DIP_INPAINT, STELE_DIP, {16, 3}, 400, 0.03F, NULL, false, STELE_LOSS_SQUARES},
         {STELE_METHOD_DNCNN,
          STELE_DNCNN,
          {32, 9},
-         600,
+         350,
          0.004F,
          stele_dncnn,
          false,
@@ -16,7 +16,7 @@ const stele_learned_method *stele_learned_find(int method)
         {STELE_METHOD_DRUNET,
          STELE_DRUNET,
          {16, 1},
-         800,
+         400,
          0.002F,
          stele_drunet,
          true,
@@ -24,7 +24,7 @@ const stele_learned_method *stele_learned_find(int method)
         {STELE_METHOD_ESRGAN,
          STELE_ESRGAN,
          {16, 1},
-         500,
+         200,
          0.003F,
          stele_esrgan,
          true,

@@ -5,11 +5,12 @@
 #include "engine/learned/steps.h"
 #include "engine/random.h"
 
-enum { TILE = 512, TILE_MARGIN = 16, CODE_CHANNELS = 32, DENOISING_SKIP = 4 };
+enum { TILE = 512, TILE_MARGIN = 16, CODE_CHANNELS = 16, DENOISING_SKIP = 4 };
 
 /* The network's picture runs from 0 to 1, which stands for this much colour either side of 0. */
 static const float colour_reach = 5;
-static const float code_height = 0.1F, jitter = 1 / 30.0F;
+/* The published jitter, 1/30, is as large as the code's own spread, and takes thousands of steps. */
+static const float code_height = 0.1F, jitter = 0.01F;
 
 typedef struct {
     stele_pupil pupil;

@@ -21,6 +21,15 @@ const stele_metric_style stele_metric_styles[STELE_METRICS] = {
     [STELE_GRAIN] = {"grain", "Grain, against the surroundings", STELE_NEARER_ONE, 2},
 };
 
+const char *const stele_better_names[] = {
+    [STELE_HIGHER] = "higher", [STELE_LOWER] = "lower", [STELE_NEARER_ONE] = "nearer 1"};
+
+double stele_metric_merit(const stele_metric_style *style, double value)
+{
+    if (style->better == STELE_NEARER_ONE) return -fabs(log(value));
+    return style->better == STELE_HIGHER ? value : -value;
+}
+
 void stele_scores_start(stele_scores *scores)
 {
     *scores = (stele_scores){0};

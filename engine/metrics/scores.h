@@ -26,6 +26,7 @@ typedef enum {
 } stele_metric;
 
 typedef enum { STELE_HIGHER, STELE_LOWER, STELE_NEARER_ONE } stele_better;
+extern const char *const stele_better_names[];
 
 typedef struct {
     const char *name;  /* In JSON. */
@@ -35,6 +36,9 @@ typedef struct {
 } stele_metric_style;
 
 extern const stele_metric_style stele_metric_styles[STELE_METRICS];
+
+/* Of two values, the better has the greater merit. */
+double stele_metric_merit(const stele_metric_style *style, double value);
 
 /* One picture's. */
 typedef struct {

@@ -9,24 +9,38 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "engine/models/models.h"
 #include "server/cli/commands.h"
 
 static const stele_destination *const result = &stele_destination_table[STELE_DESTINATION_RESULT];
+
+static void add_file_facts(GString *facts, const char *path)
+{
+    struct stat file;
+    /* The same folder may be spelt in many ways. */
+    g_autofree char *canonical = g_canonicalize_filename(path, NULL);
+    g_string_append(facts, canonical);
+    if (stat(path, &file) == 0)
+        g_string_append_printf(facts, " %jd %jd.%ld", (intmax_t)file.st_size,
+                               (intmax_t)file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
+}
 
 char *stele_item_fingerprint(const stele_item *item)
 {
     g_autoptr(GString) facts = g_string_new(NULL);
     for (char **setting = item->settings; *setting; setting++) {
         g_auto(GStrv) parts = g_strsplit(*setting, "=", 2);
-        struct stat file;
-        if (stele_input_find(parts[0]) && stat(parts[1], &file) == 0) {
-            /* The same folder may be spelt in many ways. */
-            g_autofree char *path = g_canonicalize_filename(parts[1], NULL);
-            g_string_append_printf(facts, "%s=%s %jd %jd.%ld", parts[0], path,
-                                   (intmax_t)file.st_size, (intmax_t)file.st_mtim.tv_sec,
-                                   file.st_mtim.tv_nsec);
-        } else
-            g_string_append(facts, *setting);
+        g_autofree char *model =
+            g_str_equal(parts[0], "model") ? stele_trained_path(parts[1]) : NULL;
+        g_string_append_printf(facts, "%s=", parts[0]);
+        if (model || stele_input_find(parts[0]))
+            add_file_facts(facts, model ? model : parts[1]);
+        else
+            g_string_append(facts, parts[1]);
+        /* Weights fetched since the last run add metrics. */
+        if (g_str_equal(parts[0], "reference"))
+            g_string_append_printf(facts, " %d%d", stele_model_installed("lpips-vgg"),
+                                   stele_model_installed("alexnet"));
         g_string_append_c(facts, '\0');
     }
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, facts->str, (gssize)facts->len);

@@ -7,7 +7,8 @@
 
 #include "server/cli/batch/plan.h"
 
-/* Differs whenever a setting, or an input's size or time of change, does. For g_free. */
+/* Differs whenever a setting does, or the size or time of change of an input or a trained model.
+ * For g_free. */
 char *stele_item_fingerprint(const stele_item *item);
 
 /* Whether an earlier success still has all the files that the plan asks for. */

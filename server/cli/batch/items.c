@@ -20,6 +20,11 @@ static void free_item(void *pointer)
     g_free(item);
 }
 
+GPtrArray *stele_items_new(void)
+{
+    return g_ptr_array_new_with_free_func(free_item);
+}
+
 stele_item *stele_items_add(GPtrArray *items)
 {
     stele_item *item = g_new0(stele_item, 1);
@@ -112,7 +117,7 @@ static void name_item(stele_item *item, GHashTable *seen)
 stele_status stele_items_read(GPtrArray **items, const char *path, const GPtrArray *common,
                               stele_error *err)
 {
-    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(free_item);
+    g_autoptr(GPtrArray) found = stele_items_new();
     stele_status status = STELE_OK;
     if (!stele_is_batch(path))
         stele_item_set(stele_items_add(found), "image", path);

@@ -39,7 +39,10 @@ stele_status stele_item_order(stele_cli_order *order, const stele_item *item, st
 /* Puts the item's name before the error's words. */
 void stele_item_blame(const stele_item *item, stele_error *err);
 
-/* The rest is for the two sources, which give each item its image at least. */
+/* The rest is for the sources of items, which give each its image at least. */
+
+/* An empty array, which frees its items. */
+GPtrArray *stele_items_new(void);
 
 /* The array owns the result. */
 stele_item *stele_items_add(GPtrArray *items);

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "api/archive/members.h"
 #include "engine/staged.h"
 #include "server/cli/csv.h"
 
@@ -10,12 +11,6 @@
 enum { PENDING, RESTORED, NEEDS_REVIEW, FAILED, STATES };
 static const char *const state_names[STATES] = {"pending", "restored", "needs_review", "failed"};
 
-static const char *text_of(const json_t *outcome, const char *name)
-{
-    const char *text = json_string_value(json_object_get(outcome, name));
-    return text ? text : "";
-}
-
 static int state_of(const json_t *outcome)
 {
     if (!outcome) return PENDING;
@@ -23,42 +18,60 @@ static int state_of(const json_t *outcome)
     return json_is_true(json_object_get(outcome, "needs_review")) ? NEEDS_REVIEW : RESTORED;
 }
 
-static void add_row(GString *table, const stele_item *item, const json_t *outcome)
+const char *stele_outcome_status(const json_t *outcome)
 {
-    int state = state_of(outcome);
-    bool done = state == RESTORED || state == NEEDS_REVIEW;
-    const char *image = stele_item_get(item, "image");
-    g_autofree char *result = g_strconcat(item->name, text_of(outcome, "extension"), NULL);
-    g_autofree char *seconds =
-        g_strdup_printf("%.2f", json_number_value(json_object_get(outcome, "seconds")));
-    g_autoptr(GString) warnings = g_string_new(NULL);
-    const json_t *codes = json_object_get(outcome, "warnings");
-    for (size_t i = 0; i < json_array_size(codes); i++)
-        g_string_append_printf(warnings, "%s%s", i ? " " : "",
-                               json_string_value(json_array_get(codes, i)));
-    stele_csv_add(table, (const char *[]){item->name, image ? image : "", state_names[state],
-                                          done ? result : "", done ? seconds : "", warnings->str,
-                                          text_of(outcome, "error"), NULL});
+    return state_names[state_of(outcome)];
 }
 
-stele_status stele_summary_write(const stele_batch_plan *plan, json_t *const *outcomes,
-                                 stele_error *err)
+char *stele_outcome_warnings(const json_t *outcome)
 {
+    GString *warnings = g_string_new(NULL);
+    const json_t *code = NULL;
+    STELE_EACH (code, stele_member(outcome, "warnings")) {
+        g_string_append_printf(warnings, "%s%s", code_at ? " " : "", json_string_value(code));
+    }
+    return g_string_free(warnings, FALSE);
+}
+
+static void add_row(GString *table, const stele_item *item, const json_t *outcome)
+{
+    const char *image = stele_item_get(item, "image"),
+               *extension = stele_member_text(outcome, "extension");
+    g_autofree char *result = g_strconcat(item->name, extension, NULL);
+    g_autofree char *seconds = g_strdup_printf("%.2f", stele_member_number(outcome, "seconds"));
+    g_autofree char *warnings = stele_outcome_warnings(outcome);
+    stele_csv_add(table,
+                  (const char *[]){item->name, image ? image : "", stele_outcome_status(outcome),
+                                   *extension ? result : "", *extension ? seconds : "", warnings,
+                                   stele_member_text(outcome, "error"), NULL});
+}
+
+static stele_status write_table(const stele_batch_plan *plan, json_t *const *outcomes,
+                                const void *context, const stele_watch *watch, stele_error *err)
+{
+    (void)context, (void)watch;
     g_autoptr(GString) table = stele_csv_new((const char *[]){
         "name", "image", "status", "result", "seconds", "warnings", "error", NULL});
-    int counts[STATES] = {0}, bad_inputs = 0;
-    for (unsigned i = 0; i < plan->items->len; i++) {
+    for (unsigned i = 0; i < plan->items->len; i++)
         add_row(table, plan->items->pdata[i], outcomes[i]);
+    g_autofree char *path = g_build_filename(plan->order.outputs.picture, SUMMARY, NULL);
+    return stele_staged_save(path, "summary", table->str, table->len, err);
+}
+
+const stele_summary stele_batch_summary = {SUMMARY, write_table, NULL};
+
+stele_status stele_summary_tally(const stele_summary *summary, json_t *const *outcomes, int count,
+                                 stele_error *err)
+{
+    int counts[STATES] = {0}, bad_inputs = 0;
+    for (int i = 0; i < count; i++) {
         counts[state_of(outcomes[i])]++;
         bad_inputs += json_is_true(json_object_get(outcomes[i], "bad_input"));
     }
-    g_autofree char *path = g_build_filename(plan->order.outputs.picture, SUMMARY, NULL);
-    if (stele_staged_save(path, "summary", table->str, table->len, err)) return err->status;
-
     g_autofree char *tally =
-        g_strdup_printf("%d of %u restored, %d of them needing review; %d failed; see " SUMMARY,
-                        counts[RESTORED] + counts[NEEDS_REVIEW], plan->items->len,
-                        counts[NEEDS_REVIEW], counts[FAILED]);
+        g_strdup_printf("%d of %d restored, %d of them needing review; %d failed; see %s",
+                        counts[RESTORED] + counts[NEEDS_REVIEW], count, counts[NEEDS_REVIEW],
+                        counts[FAILED], summary->file);
     if (counts[FAILED])
         return stele_fail(err, bad_inputs == counts[FAILED] ? STELE_ERR_INPUT : STELE_ERR_IO, NULL,
                           "%s", tally);

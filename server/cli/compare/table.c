@@ -1,0 +1,147 @@
+#include "server/cli/compare/table.h"
+
+#include <math.h>
+
+#include "api/archive/members.h"
+#include "engine/image/boxes.h"
+#include "server/cli/compare/entrants.h"
+
+const stele_metric_style *stele_figure_style(int figure)
+{
+    static const stele_metric_style costs[] = {{"seconds", "Seconds", STELE_LOWER, 1},
+                                               {"steps", "Steps", STELE_LOWER, 0}};
+    return figure < STELE_METRICS ? &stele_metric_styles[figure] : &costs[figure - STELE_METRICS];
+}
+
+static stele_sheet blank_sheet(const stele_item *picture, const GPtrArray *entrants)
+{
+    stele_sheet sheet = {.picture = picture, .rows = g_new0(stele_row, entrants->len + 1)};
+    for (unsigned i = 0; i <= entrants->len; i++) {
+        sheet.rows[i].label = i ? ((stele_entrant *)entrants->pdata[i - 1])->label : "damaged";
+        for (int figure = 0; figure < STELE_FIGURES; figure++)
+            sheet.rows[i].figures[figure] = NAN;
+    }
+    return sheet;
+}
+
+static void read_metrics(stele_row *row, const json_t *metrics)
+{
+    for (int metric = 0; metric < STELE_METRICS; metric++)
+        row->figures[metric] = stele_member_number(metrics, stele_metric_styles[metric].name);
+}
+
+static stele_box damage_of(const json_t *report)
+{
+    stele_box all = {0};
+    const json_t *region = NULL;
+    STELE_EACH (region, stele_member(report, "regions")) {
+        stele_box box = stele_member_box(region, "box");
+        all = region_at ? stele_box_union(all, box) : box;
+    }
+    return all.width ? stele_box_grow(all, (int)stele_member_number(report, "letter_height") / 2)
+                     : all;
+}
+
+/* Takes the note. */
+static void add_note(stele_table *table, char *note)
+{
+    if (g_ptr_array_find_with_equal_func(table->notes, note, g_str_equal, NULL))
+        g_free(note);
+    else
+        g_ptr_array_add(table->notes, note);
+}
+
+static void read_notes(stele_table *table, const stele_row *row, const json_t *metrics)
+{
+    for (int metric = 0; metric < STELE_METRICS; metric++) {
+        const stele_metric_style *style = &stele_metric_styles[metric];
+        const char *reason = stele_member_text(stele_member(metrics, "unavailable"), style->name);
+        if (*reason && !g_str_has_suffix(style->name, "_masked"))
+            add_note(table, g_strdup_printf("%s: %s.", style->title, reason));
+    }
+    if (json_is_true(stele_member(metrics, "text/guided")))
+        add_note(table, g_strdup_printf("A reading guided %s, so its text scores are no sign that "
+                                        "letters were recovered.",
+                                        row->label));
+}
+
+static void read_row(stele_table *table, stele_sheet *sheet, stele_row *row,
+                     const stele_batch_plan *plan, const stele_item *item)
+{
+    const char *extension = stele_member_text(row->outcome, "extension");
+    g_autofree char *path =
+        stele_batch_path(plan, &stele_destination_table[STELE_DESTINATION_REPORT], item->name);
+    json_auto_t *report = *extension ? json_load_file(path, 0, NULL) : NULL;
+    if (!report) return;
+    row->result = g_strconcat(item->name, extension, NULL);
+    row->device = g_strdup(stele_member_text(report, "provenance/device/model"));
+    read_metrics(row, stele_member(report, "metrics"));
+    row->figures[STELE_FIGURE_SECONDS] =
+        stele_member_number(report, "seconds") - stele_member_number(report, "metrics_seconds");
+    row->figures[STELE_FIGURE_STEPS] = stele_member_number(report, "optimizer/iterations");
+    read_notes(table, row, stele_member(report, "metrics"));
+    if (sheet->scored) return;
+    sheet->scored = true;
+    sheet->damage = damage_of(report);
+    read_metrics(sheet->rows, stele_member(report, "metrics_before"));
+}
+
+/* All of a column's means are over the same pictures, or a method would gain by failing on the
+ * hard ones. A row that has the figure for no picture is left out, and spoils nothing. */
+static void average(stele_table *table, int figure)
+{
+    g_autofree bool *live = g_new0(bool, table->rows);
+    g_autofree double *sums = g_new0(double, table->rows);
+    for (int p = 0; p < table->pictures; p++)
+        for (int i = 0; i < table->rows; i++)
+            live[i] |= !isnan(table->sheets[p].rows[i].figures[figure]);
+    for (int p = 0; p < table->pictures; p++) {
+        const stele_row *rows = table->sheets[p].rows;
+        bool all = true, any = false;
+        for (int i = 0; i < table->rows; i++) {
+            all &= !live[i] || !isnan(rows[i].figures[figure]);
+            any |= live[i];
+        }
+        if (!all || !any) continue;
+        table->averaged[figure]++;
+        for (int i = 0; i < table->rows; i++)
+            sums[i] += rows[i].figures[figure];
+    }
+    for (int i = 0; table->averaged[figure] && i < table->rows; i++)
+        table->means.rows[i].figures[figure] = sums[i] / table->averaged[figure];
+}
+
+void stele_table_read(stele_table *table, const GPtrArray *pictures, const GPtrArray *entrants,
+                      const stele_batch_plan *plan, json_t *const *outcomes)
+{
+    *table = (stele_table){.folder = plan->order.outputs.picture,
+                           .pictures = (int)pictures->len,
+                           .rows = (int)entrants->len + 1,
+                           .sheets = g_new(stele_sheet, pictures->len),
+                           .means = blank_sheet(NULL, entrants),
+                           .notes = g_ptr_array_new_with_free_func(g_free)};
+    for (int p = 0, at = 0; p < table->pictures; p++) {
+        stele_sheet *sheet = &table->sheets[p];
+        *sheet = blank_sheet(pictures->pdata[p], entrants);
+        for (int i = 1; i < table->rows; i++, at++) {
+            sheet->rows[i].outcome = outcomes[at];
+            read_row(table, sheet, &sheet->rows[i], plan, plan->items->pdata[at]);
+        }
+    }
+    for (int figure = 0; figure < STELE_FIGURES; figure++)
+        average(table, figure);
+}
+
+void stele_table_release(stele_table *table)
+{
+    for (int p = 0; p < table->pictures; p++) {
+        for (int i = 0; i < table->rows; i++) {
+            g_free(table->sheets[p].rows[i].result);
+            g_free(table->sheets[p].rows[i].device);
+        }
+        g_free(table->sheets[p].rows);
+    }
+    g_free(table->sheets);
+    g_free(table->means.rows);
+    g_ptr_array_unref(table->notes);
+}
