@@ -28,6 +28,8 @@ START_TEST(a_server_gives_the_same_files_and_errors)
         RUN_STELE("restore", "list.csv", FLAGS, "-o", "out", "--format=tiff", server);
     ck_assert_msg(batch.status == 2 && strstr(batch.err, "stele: half: image"), "%s", batch.err);
     ck_assert(same_bytes("here.tif", "out/image.tif"));
+    RUN_STELE("compare", "image.png", FLAGS, "-o", "all", "--method=auto format=tiff", server);
+    ck_assert(same_bytes("here.tif", "all/auto+format=tiff/image.tif"));
 
     unsetenv("STELE_KEY");
     ck_assert(
