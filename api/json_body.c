@@ -5,7 +5,7 @@
 #include "api/body.h"
 
 /* A parsed value costs a hundred times its shortest spelling, so their number is bounded too. */
-enum { MAX_VALUES = 100000, BASE64_BLOCK = 16384 };
+enum { MAX_VALUES = 100000, BASE64_BLOCK = 16384, LARGE_BYTES = 16 << 20 };
 
 #define BLANKS " \t\r\n"
 
@@ -205,6 +205,10 @@ static stele_status finish_document(void *reader, stele_error *err)
 {
     document *document = reader;
     if (fflush(document->spool)) return stele_submission_fail_storing(NULL, err);
+    /* Parsing takes a few times a body's size, so large ones take turns. */
+    static GMutex turn;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked =
+        ftello(document->spool) > LARGE_BYTES ? g_mutex_locker_new(&turn) : NULL;
     rewind_past_mark(document->spool);
 
     json_error_t fault;
