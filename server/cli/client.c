@@ -7,9 +7,9 @@
 #include <unistd.h>
 
 #include "api/problem.h"
-#include "engine/version.h"
+#include "server/transfers.h"
 
-enum { CONNECT_SECONDS = 10, MOST_ATTEMPTS = 6, LONGEST_PAUSE = 300 };
+enum { MOST_ATTEMPTS = 6, LONGEST_PAUSE = 300 };
 enum { HTTP_OK = 200, HTTP_UNAUTHORIZED = 401, HTTP_FULL = 429 };
 
 static int tell_progress(void *context, curl_off_t to_receive, curl_off_t received,
@@ -34,22 +34,18 @@ stele_status stele_client_open(stele_client *client, const char *url, const stel
                                stele_error *err)
 {
     size_t length = strlen(url) - g_str_has_suffix(url, "/");
-    *client = (stele_client){curl_easy_init(), g_strndup(url, length), watch};
+    *client = (stele_client){stele_curl_new(), g_strndup(url, length), watch};
     if (!g_str_has_prefix(url, "http://") && !g_str_has_prefix(url, "https://"))
         return stele_fail(err, STELE_ERR_OPTION, "server",
                           "server must begin with http:// or https://");
     CURL *curl = client->curl;
     if (!curl) return stele_fail_memory(err);
-    curl_easy_setopt(curl, CURLOPT_USERAGENT, "stele/" STELE_VERSION);
-    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
     curl_easy_setopt(curl, CURLOPT_TCP_KEEPALIVE, 1L);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, write_body);
     curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, tell_progress);
     curl_easy_setopt(curl, CURLOPT_XFERINFODATA, client);
     curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
 
-    const char *authorities = getenv("CURL_CA_BUNDLE");
-    if (authorities) curl_easy_setopt(curl, CURLOPT_CAINFO, authorities);
     g_autofree char *key = g_strstrip(g_strconcat("", getenv("STELE_KEY"), NULL));
     if (*key) {
         curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
@@ -113,9 +109,8 @@ stele_status stele_client_ask(stele_client *client, const char *path, curl_mime 
             return stele_fail(err, STELE_ERR_IO, NULL, "a reply cannot be saved: %s",
                               g_strerror(errno));
         CURLcode code = curl_easy_perform(client->curl);
-        long status = 0;
+        long status = stele_curl_status(client->curl);
         curl_off_t pause = 0;
-        curl_easy_getinfo(client->curl, CURLINFO_RESPONSE_CODE, &status);
         curl_easy_getinfo(client->curl, CURLINFO_RETRY_AFTER, &pause);
         if (!code && status == HTTP_OK) return STELE_OK;
         if (!code && status != HTTP_FULL && !(pause && ++failures < MOST_ATTEMPTS))

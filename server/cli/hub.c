@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/version.h"
+#include "server/transfers.h"
 
-enum { CONNECT_SECONDS = 10, STALL_SECONDS = 30, MOST_REDIRECTS = 10, MOST_ATTEMPTS = 4 };
+enum { STALL_SECONDS = 30, MOST_REDIRECTS = 10, MOST_ATTEMPTS = 4 };
 
 typedef struct {
     stele_hub_file *file;
@@ -35,13 +35,6 @@ static long stall_seconds(void)
 static bool is_pinned(const stele_hub_file *file)
 {
     return strcmp(file->revision, "main") != 0;
-}
-
-static long reply_code(const stele_hub_file *file)
-{
-    long code = 0;
-    curl_easy_getinfo(file->curl, CURLINFO_RESPONSE_CODE, &code);
-    return code;
 }
 
 /* `hop` counts redirects from 0, and -1 is the last reply. Empty when absent. */
@@ -77,7 +70,7 @@ static CURLcode request(stele_hub_file *file)
 static const char *begin_reply(transfer *state)
 {
     stele_hub_file *file = state->file;
-    bool partial = reply_code(file) == 206;
+    bool partial = stele_curl_status(file->curl) == 206;
     const char *range = reply_header(file, "Content-Range", -1), *total = strchr(range, '/');
     if (partial && !(g_str_has_prefix(range, "bytes ") && total)) return "its reply names no range";
     state->position = partial ? strtoull(range + strlen("bytes "), NULL, 10) : 0;
@@ -122,14 +115,11 @@ static stele_status fail_request(const stele_hub_file *file, const char *cause, 
 
 CURL *stele_hub_client(const char *url)
 {
-    bool plain = g_str_has_prefix(url, "http://");
-    CURL *curl = curl_easy_init();
+    CURL *curl = stele_curl_new();
     if (!curl) return NULL;
-    curl_easy_setopt(curl, CURLOPT_USERAGENT, "stele/" STELE_VERSION);
-    curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, plain ? "http,https" : "https");
+    if (!g_str_has_prefix(url, "http://")) curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "https");
     curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 1L);
     curl_easy_setopt(curl, CURLOPT_MAXREDIRS, (long)MOST_REDIRECTS);
-    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
     curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1024L);
     curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, stall_seconds());
     return curl;
@@ -182,7 +172,7 @@ stele_status stele_hub_read(stele_hub_file *file, void *buffer, uint64_t offset,
     if (state.fault) return fail_request(file, state.fault, err);
     if (code != CURLE_HTTP_RETURNED_ERROR)
         return fail_request(file, code ? curl_easy_strerror(code) : "the file ends early", err);
-    long answer = reply_code(file);
+    long answer = stele_curl_status(file->curl);
     file->withheld = answer == 403 || answer == 404;
     return stele_fail(err, STELE_ERR_IO, NULL, "the hub answered %ld for %s", answer,
                       file->repository);

@@ -1,14 +1,14 @@
 #include "server/jobs/s3.h"
 
-#include <curl/curl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "server/jobs/folder.h"
+#include "server/transfers.h"
 
-enum { CONNECT_SECONDS = 5, STALL_SECONDS = 30, TRIES = 3, RETRY_MICROSECONDS = 100000 };
+enum { STALL_SECONDS = 30, TRIES = 3, RETRY_MICROSECONDS = 100000 };
 
 static const char EMPTY_HASH[] = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855";
 
@@ -37,7 +37,6 @@ static char *base_of(const char *url, const char *region)
 stele_status stele_s3_open(stele_s3 **out, const char *url, stele_error *err)
 {
     const char *region = variable("AWS_REGION", variable("AWS_DEFAULT_REGION", "us-east-1"));
-    curl_global_init(CURL_GLOBAL_DEFAULT);
     stele_s3 *s3 = *out = g_new(stele_s3, 1);
     *s3 = (stele_s3){
         .base = base_of(url, region),
@@ -64,7 +63,6 @@ void stele_s3_close(stele_s3 *s3)
     g_free(s3->signature);
     g_free(s3->base);
     g_free(s3);
-    curl_global_cleanup();
 }
 
 typedef struct {
@@ -75,17 +73,10 @@ typedef struct {
     char complaint[512]; /* The start of an answer that is no success. */
 } request;
 
-static long status_of(CURL *handle)
-{
-    long status = 0;
-    curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status);
-    return status;
-}
-
 static size_t receive(char *bytes, size_t one, size_t count, void *context)
 {
     request *asked = context;
-    if (asked->download && status_of(asked->handle) == 200)
+    if (asked->download && stele_curl_status(asked->handle) == 200)
         return fwrite(bytes, one, count, asked->download);
     size_t held = strlen(asked->complaint);
     g_snprintf(asked->complaint + held, sizeof asked->complaint - held, "%.*s", (int)count, bytes);
@@ -105,13 +96,10 @@ static CURLcode perform(const stele_s3 *s3, request *asked)
     struct curl_slist *headers = add_header(NULL, "x-amz-content-sha256", asked->hash);
     headers = add_header(headers, "x-amz-security-token", s3->token);
     curl_easy_setopt(handle, CURLOPT_URL, url);
-    curl_easy_setopt(handle, CURLOPT_PROTOCOLS_STR, "http,https");
-    curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(handle, CURLOPT_HTTPHEADER, headers);
     curl_easy_setopt(handle, CURLOPT_AWS_SIGV4, s3->signature);
     curl_easy_setopt(handle, CURLOPT_USERNAME, s3->key);
     curl_easy_setopt(handle, CURLOPT_PASSWORD, s3->secret);
-    curl_easy_setopt(handle, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
     curl_easy_setopt(handle, CURLOPT_LOW_SPEED_LIMIT, 1L);
     curl_easy_setopt(handle, CURLOPT_LOW_SPEED_TIME, (long)STALL_SECONDS);
     curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, receive);
@@ -138,7 +126,7 @@ static stele_status judge(const request *asked, CURLcode code, stele_error *err)
     if (code)
         return stele_fail(err, STELE_ERR_UNAVAILABLE, NULL, "cannot reach the store: %s",
                           curl_easy_strerror(code));
-    long status = status_of(asked->handle);
+    long status = stele_curl_status(asked->handle);
     if (status / 100 == 2) return STELE_OK;
     const char *tag = strstr(asked->complaint, "<Code>"), *word = tag ? tag + strlen("<Code>") : "";
     stele_status kind = g_str_has_prefix(word, "NoSuchKey")        ? STELE_ERR_ABSENT
@@ -151,10 +139,10 @@ static stele_status judge(const request *asked, CURLcode code, stele_error *err)
 static stele_status send_request(stele_s3 *s3, request asked, stele_error *err)
 {
     asked.handle = g_async_queue_try_pop(s3->handles);
-    if (!asked.handle) asked.handle = curl_easy_init();
+    if (!asked.handle) asked.handle = stele_curl_new();
     if (!asked.handle) return stele_fail_memory(err);
     stele_status status = judge(&asked, perform(s3, &asked), err);
-    curl_easy_reset(asked.handle);
+    stele_curl_reset(asked.handle);
     g_async_queue_push_front(s3->handles, asked.handle);
     return status;
 }

@@ -2,11 +2,6 @@
 
 #include <glib.h>
 #include <netdb.h>
-#include <stdlib.h>
-
-#include "engine/version.h"
-
-enum { CONNECT_SECONDS = 10 };
 
 /* Here the address is the one that will be used, so no later answer from DNS can change it. */
 static curl_socket_t open_socket(void *context, curlsocktype purpose, struct curl_sockaddr *to)
@@ -27,19 +22,13 @@ static curl_socket_t open_socket(void *context, curlsocktype purpose, struct cur
 stele_status stele_call_open(stele_call *call, const stele_allowance *allowance, const char *url,
                              const char *input, stele_error *err)
 {
-    *call = (stele_call){.curl = curl_easy_init(), .allowance = allowance};
+    *call = (stele_call){.curl = stele_curl_new(), .allowance = allowance};
     if (!call->curl) return stele_fail_memory(err);
     CURL *curl = call->curl;
     curl_easy_setopt(curl, CURLOPT_URL, url);
-    curl_easy_setopt(curl, CURLOPT_USERAGENT, "stele/" STELE_VERSION);
-    curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
     curl_easy_setopt(curl, CURLOPT_PROXY, ""); /* Or the address checked would be the proxy's. */
-    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
     curl_easy_setopt(curl, CURLOPT_OPENSOCKETFUNCTION, open_socket);
     curl_easy_setopt(curl, CURLOPT_OPENSOCKETDATA, call);
-    const char *authorities = getenv("CURL_CA_BUNDLE");
-    if (authorities) curl_easy_setopt(curl, CURLOPT_CAINFO, authorities);
     return stele_allowance_check_url(allowance, url, input, err);
 }
 
@@ -57,13 +46,6 @@ void stele_call_header(stele_call *call, const char *format, ...)
     va_end(arguments);
     call->headers = curl_slist_append(call->headers, g_strdelimit(line, "\r\n", ' '));
     curl_easy_setopt(call->curl, CURLOPT_HTTPHEADER, call->headers);
-}
-
-long stele_call_status(const stele_call *call)
-{
-    long status = 0;
-    curl_easy_getinfo(call->curl, CURLINFO_RESPONSE_CODE, &status);
-    return status;
 }
 
 const char *stele_call_failure(const stele_call *call, CURLcode code)

@@ -2,9 +2,8 @@
 #ifndef STELE_SERVER_OUTBOUND_CALL_H
 #define STELE_SERVER_OUTBOUND_CALL_H
 
-#include <curl/curl.h>
-
 #include "server/outbound/allowance.h"
+#include "server/transfers.h"
 
 /* It must not move while it is open. */
 typedef struct {
@@ -22,9 +21,6 @@ void stele_call_close(stele_call *call);
 /* Adds "Name: value". */
 void stele_call_header(stele_call *call, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
-
-/* The reply's status, or 0 if there was none. */
-long stele_call_status(const stele_call *call);
 
 /* Why the call ended with this code. Static. */
 const char *stele_call_failure(const stele_call *call, CURLcode code);

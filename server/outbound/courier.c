@@ -50,11 +50,14 @@ static void settle(stele_courier *courier, parcel *sent, stele_delivery delivery
     g_ptr_array_remove_fast(courier->parcels, sent);
 }
 
+/* NULL where the database cannot say whether the job exists. */
 static char *body_of(const stele_courier *courier, const json_t *row)
 {
     const char *id = stele_row_text(row, "job"), *status = stele_row_text(row, "status");
     stele_job job;
-    bool deleted = stele_queue_find(courier->queue, NULL, id, &job, &(stele_error){0});
+    stele_status found = stele_queue_find(courier->queue, NULL, id, &job, &(stele_error){0});
+    bool deleted = found == STELE_ERR_ABSENT;
+    if (found && !deleted) return NULL;
     return stele_webhook_body(status, stele_row_integer(row, "ended"),
                               deleted ? json_pack("{s:s, s:s}", "id", id, "status", status)
                                       : stele_job_json(&job));
@@ -69,6 +72,8 @@ static size_t ignore_reply(char *bytes, size_t one, size_t size, void *context)
 
 static void send_parcel(stele_courier *courier, json_t *row)
 {
+    g_autofree char *body = body_of(courier, row);
+    if (!body) return; /* It falls due again. */
     parcel *sent = g_new(parcel, 1);
     *sent = (parcel){.calls = courier->calls, .row = json_incref(row)};
     g_ptr_array_add(courier->parcels, sent);
@@ -80,9 +85,8 @@ static void send_parcel(stele_courier *courier, json_t *row)
     }
     const char *id = stele_row_text(row, "job");
     int64_t now = g_get_real_time() / G_USEC_PER_SEC;
-    g_autofree char *body = body_of(courier, row),
-                    *signature =
-                        stele_webhook_signature(stele_row_text(row, "secret"), id, now, body);
+    g_autofree char *signature =
+        stele_webhook_signature(stele_row_text(row, "secret"), id, now, body);
     stele_call_header(&sent->call, "Content-Type: application/json");
     stele_call_header(&sent->call, "webhook-id: %s", id);
     stele_call_header(&sent->call, "webhook-timestamp: %" PRId64, now);
@@ -98,7 +102,7 @@ static void hear_back(stele_courier *courier, const CURLMsg *message)
 {
     parcel *sent = NULL;
     curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &sent);
-    long status = stele_call_status(&sent->call);
+    long status = stele_curl_status(sent->call.curl);
     CURLcode code = message->data.result;
     g_autofree char *answer = g_strdup_printf("it answered %ld", status);
     if (status / 100 == 2)

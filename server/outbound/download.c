@@ -45,7 +45,7 @@ static int check_stop(void *context, curl_off_t to_receive, curl_off_t received,
 static stele_status judge(const transfer *state, CURLcode code, stele_error *err)
 {
     const char *input = state->download->input;
-    long status = stele_call_status(&state->call);
+    long status = stele_curl_status(state->call.curl);
     if (state->too_large)
         return stele_fail(err, STELE_ERR_LIMIT, input,
                           "%s takes the request past the limit on its size", input);
