@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <uv.h>
@@ -36,15 +37,15 @@ typedef struct {
 static void on_drain(uv_timer_t *timer)
 {
     const daemon_state *state = timer->loop->data;
-    if (!stele_pool_running(state->pool) || g_get_monotonic_time() >= state->drain_end)
-        uv_stop(timer->loop);
+    bool is_busy = stele_pool_running(state->pool) || stele_http_is_answering(state->http);
+    if (!is_busy || g_get_monotonic_time() >= state->drain_end) uv_stop(timer->loop);
 }
 
 /* Running jobs get their time only after a first SIGTERM: whoever sends more is impatient. */
 static void on_signal(uv_signal_t *handle, int number)
 {
     daemon_state *state = handle->loop->data;
-    if (!state->pool) return;
+    if (!state->http) return;
     int64_t patience = number == SIGTERM && !state->drain_end ? state->drain_time : 0;
     stele_pool_drain(state->pool);
     stele_log("stopping (%s); jobs that do not finish in %d s go back in the queue",
@@ -125,7 +126,10 @@ static stele_status start(daemon_state *state, stele_daemon_settings *settings, 
     stele_log("stele " STELE_VERSION " keeps its jobs in %s, and their files in %s",
               settings->queue.database ? "PostgreSQL" : state->folder.root,
               settings->queue.store ? settings->queue.store : state->folder.blobs);
-    if (!stele_can_confine()) stele_log("this kernel has no Landlock, so workers are not confined");
+    if (!stele_can_confine()) {
+        stele_log("this kernel has no Landlock, so workers are not confined");
+        prctl(PR_SET_DUMPABLE, 0); /* Or they could read this process's passwords in /proc. */
+    }
     bool works = !g_str_equal(settings->role, "serve");
     state->pool = stele_pool_start((stele_pool_settings){
         .queue = state->queue,

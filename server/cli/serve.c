@@ -50,7 +50,7 @@ static const setting settings[] = {
      AMOUNT_AT(queue.min_free, STELE_BYTES, 0, 0)},
     {"retention", "TIME", NULL, "Delete finished jobs after this long, such as 30d (default never)",
      AMOUNT_AT(queue.retention, STELE_TIME, G_TIME_SPAN_SECOND, 0)},
-    {"drain", "TIME", "20s", "How long running jobs may go on after SIGTERM",
+    {"drain", "TIME", "20s", "How long running jobs and replies may go on after SIGTERM",
      AMOUNT_AT(drain, STELE_TIME, 0, 0)},
     {"lease", "TIME", "20s", "How long a silent daemon keeps its jobs from the others",
      AMOUNT_AT(queue.lease, STELE_TIME, G_TIME_SPAN_SECOND, 0)},

@@ -203,6 +203,11 @@ stele_status stele_http_start(stele_http **out, int listener, stele_service serv
     return err->status;
 }
 
+bool stele_http_is_answering(stele_http *http)
+{
+    return g_atomic_int_get(&http->unanswered) > (int)stele_waiting_count(http->service.room, NULL);
+}
+
 void stele_http_stop(stele_http *http)
 {
     if (!http) return;

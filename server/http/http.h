@@ -36,6 +36,9 @@ typedef struct stele_http stele_http;
 stele_status stele_http_start(stele_http **out, int listener, stele_service service,
                               stele_error *err);
 
+/* Whether any reply is being made or sent, other than those that wait for news of a job. */
+bool stele_http_is_answering(stele_http *http);
+
 /* Tells waiting clients why, closes every connection, and frees the server. Stop the pool first,
  * which ends the errands that requests wait for. Accepts NULL. */
 void stele_http_stop(stele_http *http);

@@ -163,7 +163,7 @@ static void reply_result(stele_exchange *exchange)
         stele_reply_error(exchange, &err);
     } else {
         stele_reply_refusal(exchange, MHD_HTTP_SERVICE_UNAVAILABLE,
-                            "the service is stopping; the job in Link goes on at its next start");
+                            "the service is stopping; the job in Link is kept, and will go on");
     }
     stele_reply_header(exchange, "Link", "</v1/jobs/%s>; rel=\"monitor\"", job->id);
 }
@@ -198,6 +198,7 @@ bool stele_await_job(stele_exchange *exchange)
             stele_waiting_sleep(exchange, wants_result ? INT64_MAX : exchange->waits_from + wait);
     if (waking == STELE_ASLEEP) return true;
 
+    stele_waiting_leave(exchange);
     if (waking == STELE_JOB_GONE) {
         stele_error err;
         stele_fail(&err, STELE_ERR_ABSENT, NULL, "there is no job %s any more", exchange->job.id);

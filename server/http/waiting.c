@@ -149,6 +149,9 @@ static void *keep_room(void *context)
                 break;
         }
     }
+    room->all_stale = true; /* A job may have ended just now, with its news still on the way. */
+    g_autoptr(GHashTable) last = look_up_stale(room);
+    deliver(room, last);
     wake_those_due(room);
     g_mutex_unlock(&room->lock);
     return NULL;

@@ -43,6 +43,23 @@ START_TEST(a_drain_finishes_the_running_job_and_starts_no_other)
 }
 END_TEST
 
+START_TEST(a_drain_finishes_a_download)
+{
+    enum { MORE_THAN_SOCKETS_HOLD = 24 << 20 };
+    restart_with("STELE_DRAIN", "1h");
+    reply upload = POST("/v1/uploads", .body = keep(g_strnfill(MORE_THAN_SOCKETS_HOLD, 'x')));
+    call *download = begin_request(
+        (request){"GET", .path = format("%s/content", header_of(upload, "Location"))});
+    await_text(download, "x");
+    kill((int)status_field(await_worker(0), "PPid:"), SIGTERM);
+    AWAIT(GET("/readyz").status == 503);
+    ck_assert_int_eq(GET("/v1/jobs").status, 200);
+    ck_assert_uint_eq(finish_request(download).size, MORE_THAN_SOCKETS_HOLD);
+    stop_daemon(0);
+    start_daemon();
+}
+END_TEST
+
 START_TEST(a_full_queue_asks_the_client_to_come_back)
 {
     restart_with("STELE_MAX_QUEUED", "1");
@@ -105,6 +122,7 @@ TESTS(operation)
 {
     tcase_add_checked_fixture(tests, set_up_service, tear_down_service);
     tcase_add_test(tests, a_drain_finishes_the_running_job_and_starts_no_other);
+    tcase_add_test(tests, a_drain_finishes_a_download);
     tcase_add_test(tests, a_full_queue_asks_the_client_to_come_back);
     tcase_add_test(tests, a_job_that_exhausts_memory_fails_alone_and_has_no_result);
     tcase_add_test(tests, a_nearly_full_disk_refuses_jobs_and_finishes_those_accepted);
