@@ -66,7 +66,11 @@ static char *filename_in(const char *disposition)
     g_autofree char *extended = stele_header_parameter(disposition, "filename*");
     const char *quote = extended ? strrchr(extended, '\'') : NULL;
     char *decoded = quote ? g_uri_unescape_string(quote + 1, NULL) : NULL;
-    return decoded ? decoded : stele_header_parameter(disposition, "filename");
+    if (decoded) return decoded;
+    /* Browsers and curl write a quotation mark so, and escape no other printable character. */
+    g_autofree char *plain = stele_header_parameter(disposition, "filename");
+    g_auto(GStrv) pieces = plain ? g_strsplit(plain, "%22", 0) : NULL;
+    return pieces ? g_strjoinv("\"", pieces) : NULL;
 }
 
 static stele_status read_header(stele_multipart *parser, char *line, stele_error *err)

@@ -56,7 +56,7 @@ static const struct {
      "Content-Type: image/png\r\n\r\nPNG\r\n\r\n--------------------------5f1c\r\n"
      "Content-Disposition: form-data; "
      "name=\"seed\"\r\n\r\n7\r\n--------------------------5f1c--\r\n",
-     "<image|λ;%22a%22.png>PNG\r\n;<seed|->7;"},
+     "<image|λ;\"a\".png>PNG\r\n;<seed|->7;"},
     /* A browser's file input, left blank. */
     {TYPE,
      PART "name=\"exemplar\"; filename=\"\"\r\nContent-Type: application/octet-stream\r\n\r\n"
