@@ -3,12 +3,12 @@
 #include "server/http/routes.h"
 
 /* The first also bounds how many JSON bodies are in memory at once. */
-enum { STORING_THREADS = 8, OTHER_THREADS = 8, MOST_REPLACED = 64 };
+enum { STORING_THREADS = 8, OTHER_THREADS = 8, URGENT_THREADS = 2, MOST_REPLACED = 64 };
 
 struct stele_aside {
     GMutex lock;
-    /* Apart, so that a cancel never waits for large uploads to be stored. NULL once closed. */
-    GThreadPool *storers, *others;
+    /* Apart, so that a cancel never waits for files to be stored or fetched. NULL once closed. */
+    GThreadPool *storers, *urgent, *others;
     int replaced;
     atomic_bool is_closing;
 };
@@ -27,6 +27,7 @@ stele_aside *stele_aside_open(void)
     stele_aside *aside = g_new0(stele_aside, 1);
     g_mutex_init(&aside->lock);
     aside->storers = g_thread_pool_new(run, NULL, STORING_THREADS, TRUE, NULL);
+    aside->urgent = g_thread_pool_new(run, NULL, URGENT_THREADS, TRUE, NULL);
     aside->others = g_thread_pool_new(run, NULL, OTHER_THREADS, TRUE, NULL);
     return aside;
 }
@@ -35,7 +36,9 @@ bool stele_aside_run(stele_exchange *exchange, stele_handler *work)
 {
     stele_aside *aside = exchange->service->aside;
     g_mutex_lock(&aside->lock);
-    GThreadPool *threads = exchange->intake ? aside->storers : aside->others;
+    GThreadPool *threads = exchange->intake                        ? aside->storers
+                           : exchange->route->pace == STELE_URGENT ? aside->urgent
+                                                                   : aside->others;
     if (threads) {
         exchange->work = work;
         MHD_suspend_connection(exchange->connection);
@@ -75,11 +78,11 @@ void stele_aside_close(stele_aside *aside)
 {
     aside->is_closing = true;
     g_mutex_lock(&aside->lock);
-    GThreadPool *storers = g_steal_pointer(&aside->storers);
-    GThreadPool *others = g_steal_pointer(&aside->others);
+    GThreadPool *all[] = {aside->storers, aside->urgent, aside->others};
+    aside->storers = aside->urgent = aside->others = NULL;
     g_mutex_unlock(&aside->lock);
-    g_thread_pool_free(storers, FALSE, TRUE);
-    g_thread_pool_free(others, FALSE, TRUE);
+    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
+        g_thread_pool_free(all[i], FALSE, TRUE);
 }
 
 void stele_aside_free(stele_aside *aside)

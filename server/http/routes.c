@@ -13,7 +13,7 @@ const stele_route stele_routes[] = {
     {"GET", "/v1/jobs", STELE_KEYED, .answer = stele_list_jobs, STELE_ASIDE},
     {"GET", "/v1/jobs/{id}", STELE_OWN_JOB, .answer = stele_get_job},
     {"DELETE", "/v1/jobs/{id}", STELE_OWN_JOB, .answer = stele_delete_job, STELE_ASIDE},
-    {"POST", "/v1/jobs/{id}/cancel", STELE_OWN_JOB, .answer = stele_cancel_job, STELE_ASIDE},
+    {"POST", "/v1/jobs/{id}/cancel", STELE_OWN_JOB, .answer = stele_cancel_job, STELE_URGENT},
     {"GET", "/v1/jobs/{id}/events", STELE_OWN_JOB, .answer = stele_get_events},
 
     {"GET", "/v1/jobs/{id}/result", STELE_OWN_JOB, .answer = stele_get_output, STELE_ASIDE},

@@ -17,6 +17,7 @@ typedef enum {
 /* Where the handler runs. */
 typedef enum {
     STELE_AT_ONCE, /* On the connection's thread, so it must not wait for a disk's sync. */
+    STELE_URGENT,  /* On one that never waits for the store, and so must not use it. */
     STELE_ASIDE,   /* On another, where it may take seconds. */
     /* The same, but it, or any thread after it, calls stele_exchange_resume: exactly once, and
      * without waiting for stele_http_stop. */

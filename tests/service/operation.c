@@ -1,7 +1,11 @@
 /* What an operator sets: draining, limits and roles. */
+#include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "tests/service/daemon.h"
 #include "tests/support/pictures.h"
@@ -57,6 +61,29 @@ START_TEST(a_drain_finishes_a_download)
     ck_assert_uint_eq(finish_request(download).size, MORE_THAN_SOCKETS_HOLD);
     stop_daemon(0);
     start_daemon();
+}
+END_TEST
+
+/* Opening a FIFO waits for its writer, as a fetch from S3 waits for the file. */
+START_TEST(a_cancel_passes_downloads_that_wait_for_the_store)
+{
+    restart_with("STELE_ROLE", "serve");
+    const char *job = submit(LIST(STONE, QUICK));
+    const char *hash = text_of(POST("/v1/uploads", .body = "slow").json, "id");
+    const char *blob = scratch_path(format("data/blobs/%s", hash));
+    ck_assert(unlink(blob) == 0 && mkfifo(blob, 0600) == 0);
+    int downloads[32];
+    for (int i = 0; i < COUNT(downloads); i++) {
+        downloads[i] = connect_to_daemon();
+        dprintf(downloads[i], "GET /v1/uploads/%s/content HTTP/1.0\r\n\r\n", hash);
+    }
+    ck_assert_str_eq(text_of(POST(format("%s/cancel", job)).json, "status"), "dismissed");
+
+    int writer = open(blob, O_RDWR | O_CLOEXEC);
+    for (int i = 0; i < COUNT(downloads); i++)
+        close(downloads[i]);
+    stop_daemon(SIGINT);
+    close(writer);
 }
 END_TEST
 
@@ -123,6 +150,7 @@ TESTS(operation)
     tcase_add_checked_fixture(tests, set_up_service, tear_down_service);
     tcase_add_test(tests, a_drain_finishes_the_running_job_and_starts_no_other);
     tcase_add_test(tests, a_drain_finishes_a_download);
+    tcase_add_test(tests, a_cancel_passes_downloads_that_wait_for_the_store);
     tcase_add_test(tests, a_full_queue_asks_the_client_to_come_back);
     tcase_add_test(tests, a_job_that_exhausts_memory_fails_alone_and_has_no_result);
     tcase_add_test(tests, a_nearly_full_disk_refuses_jobs_and_finishes_those_accepted);
