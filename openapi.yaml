@@ -328,7 +328,7 @@ paths:
           schema: {type: string, maxLength: 255}
       requestBody:
         required: true
-        description: The file itself, under any other media type too; or a form. At most 8 GiB.
+        description: The file itself, under any other media type too; or a form. At most 4 GiB.
         content:
           application/octet-stream:
             schema: {type: string, format: binary}
@@ -701,7 +701,7 @@ components:
       required: true
       description: >-
         Inputs, with options beside them or in the query. An unknown or repeated name is refused.
-        By default a multipart body may hold 8 GiB, a JSON one 256 MiB, and either 64 exemplars.
+        By default a multipart body may hold 4 GiB, a JSON one 64 MiB, and either 64 exemplars.
       content:
         multipart/form-data:
           schema:

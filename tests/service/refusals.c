@@ -65,7 +65,7 @@ static const refusal before_a_job[] = {
     {HEADERS("Idempotency-Key: \"\""), 422, "Idempotency-Key", "1 to 255"},
     {HEADERS("Content-Length: 9000000000", "Expect: 100-continue"), 413, "", "GiB"},
     {{"POST", "/v1/jobs",
-      LIST("Content-Type: application/json", "Content-Length: 268435457", "Expect: 100-continue"),
+      LIST("Content-Type: application/json", "Content-Length: 67108865", "Expect: 100-continue"),
       .body = "{"},
      413,
      "",
