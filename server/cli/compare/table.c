@@ -90,25 +90,27 @@ static void read_row(stele_table *table, stele_sheet *sheet, stele_row *row,
  * hard ones. A row that has the figure for no picture is left out, and spoils nothing. */
 static void average(stele_table *table, int figure)
 {
-    g_autofree bool *live = g_new0(bool, table->rows);
-    g_autofree double *sums = g_new0(double, table->rows);
+    stele_row *sums = table->means.rows;
     for (int p = 0; p < table->pictures; p++)
         for (int i = 0; i < table->rows; i++)
-            live[i] |= !isnan(table->sheets[p].rows[i].figures[figure]);
+            if (!isnan(table->sheets[p].rows[i].figures[figure])) sums[i].figures[figure] = 0;
+    int count = 0;
     for (int p = 0; p < table->pictures; p++) {
         const stele_row *rows = table->sheets[p].rows;
         bool all = true, any = false;
         for (int i = 0; i < table->rows; i++) {
-            all &= !live[i] || !isnan(rows[i].figures[figure]);
-            any |= live[i];
+            bool has = !isnan(rows[i].figures[figure]);
+            all &= has || isnan(sums[i].figures[figure]);
+            any |= has;
         }
         if (!all || !any) continue;
-        table->averaged[figure]++;
+        count++;
         for (int i = 0; i < table->rows; i++)
-            sums[i] += rows[i].figures[figure];
+            sums[i].figures[figure] += rows[i].figures[figure];
     }
-    for (int i = 0; table->averaged[figure] && i < table->rows; i++)
-        table->means.rows[i].figures[figure] = sums[i] / table->averaged[figure];
+    for (int i = 0; i < table->rows; i++)
+        sums[i].figures[figure] = count ? sums[i].figures[figure] / count : NAN;
+    table->averaged[figure] = count;
 }
 
 void stele_table_read(stele_table *table, const GPtrArray *pictures, const GPtrArray *entrants,
