@@ -36,26 +36,29 @@ typedef struct {
 static stele_status read_flags(comparison *run, char **words, stele_error *err)
 {
     static const char *const switches[] = {"ablations", "strict", NULL};
-    bool ablates = false, has_pictures = false, has_output = false;
+    bool ablates = false, has_output = false;
+    const char *pictures = NULL;
     for (stele_flags flags = {.words = words, .switches = switches}; stele_flags_remain(&flags);) {
         stele_flag flag;
         if (stele_flags_next(&flags, &flag, err)) return err->status;
         const char *name = *flag.name ? flag.name : "image";
         bool is_output = g_str_equal(name, "output");
-        has_pictures |= g_str_equal(name, "image");
+        if (g_str_equal(name, "image")) pictures = flag.value;
         has_output |= is_output;
         if (g_str_equal(name, "method")) {
             if (stele_entrants_add(run->entrants, flag.value, err)) return err->status;
         } else if (g_str_equal(name, "ablations") && g_str_equal(flag.value, "true"))
             ablates = true;
-        else if (stele_destination_find(name) && !is_output)
+        else if (g_str_equal(name, "ablations") || (stele_destination_find(name) && !is_output))
             return stele_flag_refuse(&flag, "compare", err);
         else
             g_ptr_array_add(run->words, g_strconcat("--", name, "=", flag.value, NULL));
     }
     g_ptr_array_add(run->words, NULL);
-    if (!has_pictures || !has_output)
-        return stele_fail(err, STELE_ERR_OPTION, NULL, "usage: " USAGE);
+    if (!pictures || !has_output) return stele_fail(err, STELE_ERR_OPTION, NULL, "usage: " USAGE);
+    if (!g_file_test(pictures, G_FILE_TEST_EXISTS))
+        return stele_fail(err, STELE_ERR_INPUT, "image", "there is no file or folder '%s'",
+                          pictures);
     if (!run->entrants->len && stele_entrants_add(run->entrants, USUAL_METHODS, err))
         return err->status;
     return ablates ? stele_entrants_ablate(run->entrants, err) : STELE_OK;
