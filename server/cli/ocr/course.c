@@ -13,8 +13,9 @@
 #include "server/cli/ocr/tool.h"
 #include "server/jobs/folder.h"
 
-/* In Tesseract's VGSL: lines 24 pixels high, three convolutions, and an LSTM in each direction. */
-#define NETWORK "[1,24,0,1 S2,2 Cr3,3,24 Mp2,1 Cr3,3,32 Mp2,1 Cr3,3,32 S3,1 Lbx40 O1c1]"
+/* In Tesseract's VGSL: lines 24 pixels high, two convolutions, and an LSTM in each direction. The
+ * second convolution is one row high, since Tesseract pads with noise. */
+#define NETWORK "[1,24,0,1 S2,2 Cr3,3,24 Mp2,1 S2,1 Cr1,3,32 S3,1 Lbx40 O1c1]"
 #define STARTER "starter/starter.traineddata"
 
 enum { FEWEST_TERMS = 4, LONGEST_TERM = 10000 };
