@@ -5,8 +5,12 @@
 HOT = $(BUILD)/kernels/cpu/%.o $(patsubst %,$(BUILD)/engine/fill/%.o,matches kriging matrix)
 $(HOT): override CFLAGS += -O3 -ffp-contract=fast -fno-trapping-math -fno-math-errno
 
+# The loops over planes vectorise too. No product is fused, so every processor rounds them alike.
+PLANAR = $(patsubst %,$(BUILD)/engine/%.o,image/plane image/filter image/mean fill/sketch letters/strips object/field)
+$(PLANAR): override CFLAGS += -O3 -fno-trapping-math -fno-math-errno
+
 # With UBSan as well as ASan, these loops alone would take CI past ten minutes.
-ARITHMETIC = $(HOT) $(patsubst %,$(BUILD)/engine/%.o,image/plane image/window fill/hand align/match)
+ARITHMETIC = $(HOT) $(patsubst %,$(BUILD)/engine/%.o,image/plane image/filter image/window fill/hand align/match)
 $(ARITHMETIC): override CFLAGS += -fno-sanitize=undefined
 
 # The oracle is the measure, not what is measured.

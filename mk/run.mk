@@ -14,7 +14,7 @@ weights: $(BUILD)/stele
 		{ $(BUILD)/stele models list && echo "Carrying on with the installed weights."; }
 
 # Not from the library, which holds the sample.
-$(BUILD)/draw-sample: $(call objects,$(call sources,sample) engine/image/plane.c engine/align/skeletons.c)
+$(BUILD)/draw-sample: $(call objects,$(call sources,sample) engine/image/plane.c engine/image/filter.c engine/align/skeletons.c)
 	$(LINK)
 
 sample: $(BUILD)/sample/image.png

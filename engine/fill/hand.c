@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "engine/image/boxes.h"
 #include "engine/random.h"
@@ -37,22 +38,30 @@ static float normalise(stele_sketch *sketch)
     return contrast;
 }
 
-/* Every lag is divided by the same count, which keeps the covariance positive definite. */
-STELE_VECTORISED static void measure_covariance(stele_covariance *out, const stele_sketch *sketch)
+/* Sums the products of pixels that are `dy` rows apart, for each lag across. */
+STELE_VECTORISED static void sum_products(double *sums, const stele_plane *grey, int dy)
 {
-    const stele_plane *grey = &sketch->grey;
-    double sums[LAGS + 1][STELE_HAND_SPAN] = {{0}};
+    double own[STELE_HAND_SPAN] = {0};
     for (int y = MARGIN; y < grey->height - MARGIN; y++)
-        for (int dy = 0; dy <= LAGS; dy++)
-            for (int dx = -LAGS; dx <= LAGS; dx++) {
-                const float *row = stele_plane_row(grey, y);
-                const float *other = stele_plane_row(grey, y + dy) + dx;
-                float sum = 0;
+        for (int dx = -LAGS; dx <= LAGS; dx++) {
+            const float *row = stele_plane_row(grey, y);
+            const float *other = stele_plane_row(grey, y + dy) + dx;
+            float sum = 0;
 #pragma omp simd reduction(+ : sum)
-                for (int x = MARGIN; x < grey->width - MARGIN; x++)
-                    sum += row[x] * other[x];
-                sums[dy][LAGS + dx] += sum;
-            }
+            for (int x = MARGIN; x < grey->width - MARGIN; x++)
+                sum += row[x] * other[x];
+            own[LAGS + dx] += sum;
+        }
+    memcpy(sums, own, sizeof own);
+}
+
+/* Every lag is divided by the same count, which keeps the covariance positive definite. */
+static void measure_covariance(stele_covariance *out, const stele_sketch *sketch)
+{
+    double sums[LAGS + 1][STELE_HAND_SPAN];
+#pragma omp parallel for
+    for (int dy = 0; dy <= LAGS; dy++)
+        sum_products(sums[dy], &sketch->grey, dy);
     for (int dy = 0; dy <= LAGS; dy++)
         for (int dx = -LAGS; dx <= LAGS; dx++)
             out->at[LAGS + dy][LAGS + dx] = out->at[LAGS - dy][LAGS - dx] =

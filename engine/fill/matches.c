@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "kernels/integers.h"
+#include "kernels/pages.h"
 #include "kernels/vectorised.h"
 
 enum {
@@ -13,7 +14,7 @@ enum {
     RADIUS = 5,   /* Of the disc that the rough search samples, in steps. */
     SAMPLES = 81, /* The points in that disc. */
     LANES = 32,   /* Places compared at once, */
-    GROUP = 4,    /* with so many queries: their sums then fill the vector registers. */
+    GROUP = 5,    /* with so many queries: their sums then fill the vector registers. */
 };
 
 /* Letters of one hand differ in contrast by about this much. */
@@ -30,20 +31,23 @@ static void list_offsets(offset *offsets, int step)
             if (x * x + y * y <= RADIUS * RADIUS) *offsets++ = (offset){x * step, y * step};
 }
 
-/* Lays the samples out as [block][sample][lane]. */
-static bool sample_places(stele_index *index)
+static float *samples_of(const stele_index *index, int place)
+{
+    return index->samples + (size_t)(place / LANES) * SAMPLES * LANES + place % LANES;
+}
+
+/* Samples the places from `first` up to `end`, which lie in one sketch. */
+static bool sample_places(stele_index *index, int first, int end)
 {
     const stele_hand *hand = index->hand;
     offset offsets[SAMPLES];
     list_offsets(offsets, index->step);
-    stele_plane smooth = {0};
-    for (int i = 0; i < hand->place_count; i++) {
+    stele_plane smooth = stele_plane_blur(&hand->sketches[hand->places[first].sketch].grey, 0.85F);
+    if (!smooth.values) return false;
+#pragma omp parallel for
+    for (int i = first; i < end; i++) {
         stele_place place = hand->places[i];
-        if (i == 0 || place.sketch != hand->places[i - 1].sketch)
-            stele_plane_replace(&smooth,
-                                stele_plane_blur(&hand->sketches[place.sketch].grey, 0.85F));
-        if (!smooth.values) return false;
-        float *samples = index->samples + (size_t)(i / LANES) * SAMPLES * LANES + i % LANES;
+        float *samples = samples_of(index, i);
         for (int s = 0; s < SAMPLES; s++)
             samples[s * LANES] =
                 stele_plane_row(&smooth, place.y + offsets[s].y)[place.x + offsets[s].x];
@@ -52,17 +56,32 @@ static bool sample_places(stele_index *index)
     return true;
 }
 
+/* Lays the samples out as [block][sample][lane], with zeros in the last block's spare lanes. */
+static bool sample_hand(stele_index *index)
+{
+    const stele_place *places = index->hand->places;
+    int count = index->hand->place_count, whole_blocks = count / LANES;
+    size_t block_size = sizeof(float[SAMPLES][LANES]);
+    index->samples = stele_pages_allocate((whole_blocks + 1) * block_size);
+    if (!index->samples) return false;
+    memset(samples_of(index, whole_blocks * LANES), 0, block_size);
+    for (int first = 0, end = 0; first < count; first = end) {
+        while (end < count && places[end].sketch == places[first].sketch)
+            end++;
+        if (!sample_places(index, first, end)) return false;
+    }
+    return true;
+}
+
 bool stele_index_build(stele_index *out, const stele_hand *hand, int step)
 {
-    size_t lanes = ((size_t)hand->place_count / LANES + 1) * LANES;
     *out = (stele_index){.hand = hand, .step = step};
     for (int y = 0; y < WINDOW; y++)
         for (int x = 0; x < WINDOW; x++) {
             float distance = hypotf(x - HALF, y - HALF) / (6 * step);
             out->taper[y][x] = distance < 1 ? 0.5F + 0.5F * cosf((float)M_PI * distance) : 0;
         }
-    out->samples = calloc(lanes * SAMPLES, sizeof(float));
-    return out->samples && sample_places(out);
+    return sample_hand(out);
 }
 
 void stele_index_release(stele_index *index)
@@ -141,16 +160,21 @@ static void replace_worst(shortlist *list, int size, float cost, int place)
 STELE_INNER_PRODUCT static void compare_block(shortlist *lists, int size, const stele_index *index,
                                               int first)
 {
-    const float *samples = index->samples + (size_t)first * SAMPLES;
+    const float *samples = samples_of(index, first);
     float product[GROUP][LANES] = {{0}}, energy[GROUP][LANES] = {{0}};
-    for (int s = 0; s < SAMPLES; s++, samples += LANES)
-#pragma GCC unroll 4
+    const float *next =
+        first + LANES < index->hand->place_count ? samples + SAMPLES * LANES : samples;
+    for (int s = 0; s < SAMPLES; s++, samples += LANES, next += LANES) {
+        __builtin_prefetch(next); /* The index is too large to stay in a cache. */
+        __builtin_prefetch(next + LANES / 2);
+#pragma GCC unroll 5
         for (int q = 0; q < GROUP; q++)
 #pragma omp simd
             for (int i = 0; i < LANES; i++) {
                 product[q][i] += lists[q].weighted[s] * samples[i];
                 energy[q][i] += lists[q].weight[s] * (samples[i] * samples[i]);
             }
+    }
     int lanes = stele_min(LANES, index->hand->place_count - first);
     for (int q = 0; q < GROUP; q++) {
         float costs[LANES];

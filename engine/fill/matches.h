@@ -7,7 +7,7 @@
 enum {
     STELE_WINDOW = 32,       /* A window's side. */
     STELE_MOST_MATCHES = 64, /* For one window. */
-    STELE_QUERY_BATCH = 16,  /* Windows searched for together. */
+    STELE_QUERY_BATCH = 20,  /* Windows searched for together. */
 };
 
 /* Arranges a hand's places for searching by windows of one reach. */

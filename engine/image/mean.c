@@ -86,7 +86,8 @@ stele_plane stele_mean_nearby(const stele_plane *plane, const stele_plane *weigh
 {
     stele_plane out = stele_plane_product(plane, weight), share = stele_plane_blur(weight, sigma);
     stele_plane_replace(&out, share.values ? stele_plane_blur(&out, sigma) : share);
-    for (size_t i = 0; share.values && out.values && i < stele_plane_area(&out); i++)
+    size_t area = share.values && out.values ? stele_plane_area(&out) : 0;
+    for (size_t i = 0; i < area; i++)
         out.values[i] /= share.values[i] + faint;
     stele_plane_release(&share);
     return out;

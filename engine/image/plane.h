@@ -5,6 +5,7 @@
 #ifndef STELE_ENGINE_IMAGE_PLANE_H
 #define STELE_ENGINE_IMAGE_PLANE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct {
@@ -15,6 +16,12 @@ typedef struct {
 static inline size_t stele_plane_area(const stele_plane *plane)
 {
     return (size_t)plane->width * (size_t)plane->height;
+}
+
+/* Whether a pass over it is worth sharing among threads. */
+static inline bool stele_plane_is_large(const stele_plane *plane)
+{
+    return stele_plane_area(plane) >= 1 << 16;
 }
 
 static inline size_t stele_plane_index(const stele_plane *plane, int x, int y)

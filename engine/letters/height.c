@@ -132,8 +132,15 @@ stele_status stele_height_measure(stele_height *height, const stele_plane *grey,
                                   const stele_plane *damage, stele_error *err)
 {
     ballot in_lines = {0}, in_columns = {0};
-    if (!vote(&in_lines, grey, damage) || !vote_turned(&in_columns, grey, damage))
-        return stele_fail_memory(err);
+    bool ok = true;
+#pragma omp parallel sections if (stele_plane_is_large(grey)) reduction(&& : ok)
+    {
+#pragma omp section
+        ok = vote(&in_lines, grey, damage) && ok;
+#pragma omp section
+        ok = vote_turned(&in_columns, grey, damage) && ok;
+    }
+    if (!ok) return stele_fail_memory(err);
     verdict lines = elect(&in_lines), columns = elect(&in_columns);
 
     /* Lines are far commoner, and a row of stems can pass for a column. */

@@ -91,21 +91,31 @@ const char *stele_features_network(const stele_features *features, int blocks)
     return NULL;
 }
 
+static const stele_stored_tensor *first_not_finite(const stele_features *features)
+{
+    for (int i = 0; i < features->count; i++)
+        if (!stele_stored_is_finite(&features->tensors[i])) return &features->tensors[i];
+    return NULL;
+}
+
 stele_status stele_features_check(char sha256[STELE_HASH_SIZE], const stele_features *features,
                                   stele_error *err)
 {
-    for (int i = 0; i < features->count; i++)
-        if (!stele_stored_is_finite(&features->tensors[i]))
-            return stele_fail(err, STELE_ERR_MODEL, NULL, "%s holds a value that is not finite",
-                              features->tensors[i].name);
-
     stele_hash *hash = stele_hash_new();
     if (!hash) return stele_fail_memory(err);
-    for (int i = 0; i < features->count; i++)
-        stele_hash_add(hash, features->tensors[i].bytes, stele_stored_size(&features->tensors[i]));
+    const stele_stored_tensor *tensors = features->tensors, *bad = NULL;
+#pragma omp parallel sections
+    {
+#pragma omp section
+        for (int i = 0; i < features->count; i++)
+            stele_hash_add(hash, tensors[i].bytes, stele_stored_size(&tensors[i]));
+#pragma omp section
+        bad = first_not_finite(features);
+    }
     stele_hash_finish(hash, sha256);
     stele_hash_free(hash);
-    return STELE_OK;
+    if (!bad) return STELE_OK;
+    return stele_fail(err, STELE_ERR_MODEL, NULL, "%s holds a value that is not finite", bad->name);
 }
 
 GBytes *stele_features_encode(const stele_features *features, const char *repository,

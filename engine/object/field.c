@@ -16,29 +16,37 @@ static bool allocate(stele_field *field)
     return true;
 }
 
+/* False when memory ran out. */
+static bool read_strip(stele_field *field, const stele_picture *scaled,
+                       const stele_lighting *lighting, int top, int rows)
+{
+    stele_box box = field->frame.box;
+    g_autofree float *strip = g_new(float, 3 * (size_t)box.width * (size_t)rows);
+    if (stele_picture_read(scaled, (stele_box){box.x, box.y + top, box.width, rows}, strip,
+                           &(stele_error){0}))
+        return false;
+    float *rgb = strip;
+    for (int y = top; y < top + rows; y++) {
+        stele_lighting_add(lighting, -1, box.y + y, box.x, box.x + box.width, rgb);
+        for (int x = 0; x < box.width; x++)
+            for (int c = 0; c < 3; c++)
+                stele_plane_row(&field->detail[c], y)[x] = *rgb++;
+    }
+    return true;
+}
+
 static stele_status read_detail(stele_field *field, const stele_picture *scaled,
                                 stele_lighting lighting, stele_error *err)
 {
-    enum { ROWS = 64 };
-    stele_box box = field->frame.box;
+    enum { ROWS = 32 };
+    int height = field->frame.box.height;
     lighting.width = scaled->width;
     lighting.height = scaled->height;
-    float *strip = g_new(float, 3 * (size_t)box.width * ROWS);
-    stele_status status = STELE_OK;
-    for (int top = 0; !status && top < box.height; top += ROWS) {
-        int rows = stele_min(ROWS, box.height - top);
-        status = stele_picture_read(scaled, (stele_box){box.x, box.y + top, box.width, rows}, strip,
-                                    err);
-        float *rgb = strip;
-        for (int y = top; !status && y < top + rows; y++) {
-            stele_lighting_add(&lighting, -1, box.y + y, box.x, box.x + box.width, rgb);
-            for (int x = 0; x < box.width; x++)
-                for (int c = 0; c < 3; c++)
-                    stele_plane_row(&field->detail[c], y)[x] = *rgb++;
-        }
-    }
-    g_free(strip);
-    return status;
+    bool ok = true;
+#pragma omp parallel for if (stele_plane_is_large(field->detail)) reduction(&& : ok)
+    for (int top = 0; top < height; top += ROWS)
+        ok = ok && read_strip(field, scaled, &lighting, top, stele_min(ROWS, height - top));
+    return ok ? STELE_OK : stele_fail_memory(err);
 }
 
 /* Damage is often darker or paler than the surface that it replaced. */

@@ -58,6 +58,22 @@ static stele_status extract_tile(float *fine, const stele_canvas *canvas, stele_
     return status;
 }
 
+/* Of the row of tiles that is `y` below the top of `all`. False when memory ran out. */
+static bool extract_row(float *fine, const stele_canvas *canvas, const stele_region *region,
+                        stele_box all, int y, float sigma)
+{
+    bool ok = true;
+#pragma omp parallel for schedule(dynamic) if (all.width > TILE) reduction(&& : ok)
+    for (int x = 0; x < all.width; x += TILE) {
+        stele_box tile = stele_box_intersect((stele_box){all.x + x, all.y + y, TILE, TILE}, all);
+        tile = bounds_of(stele_walk_start(region, tile));
+        if (ok && tile.width)
+            ok = !extract_tile(fine, canvas, stele_walk_start(region, tile), sigma,
+                               &(stele_error){0});
+    }
+    return ok;
+}
+
 stele_status stele_grain_extract(float *fine, const stele_mend *mend, const stele_region *region,
                                  float sigma, stele_error *err)
 {
@@ -67,13 +83,8 @@ stele_status stele_grain_extract(float *fine, const stele_mend *mend, const stel
     stele_status status = STELE_OK;
     for (int y = 0; !status && y < all.height; y += TILE) {
         status = stele_watch_tell(mend->watch, (stele_progress){"graining", y, all.height}, err);
-        for (int x = 0; !status && x < all.width; x += TILE) {
-            stele_box tile =
-                stele_box_intersect((stele_box){all.x + x, all.y + y, TILE, TILE}, all);
-            tile = bounds_of(stele_walk_start(region, tile));
-            if (tile.width)
-                status = extract_tile(fine, &canvas, stele_walk_start(region, tile), sigma, err);
-        }
+        if (!status && !extract_row(fine, &canvas, region, all, y, sigma))
+            status = stele_fail_memory(err);
     }
     return status;
 }

@@ -1,21 +1,15 @@
 /* The CPU back end's table, and its memory. */
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
 #include "kernels/cpu/cpu.h"
+#include "kernels/pages.h"
 
 const float stele_cpu_zeros[STELE_CPU_MOST_CHANNELS];
 
-enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
-
 static void allocate(stele_backend *backend, void **out, size_t bytes)
 {
-    /* Gathered rows are scattered, so small pages would cost TLB misses as well as faults. */
-    bool huge = bytes >= HUGE_PAGE;
-    void *memory = NULL;
-    if (posix_memalign(&memory, huge ? HUGE_PAGE : CACHE_LINE, bytes + 1)) memory = NULL;
-    if (memory && huge) madvise(memory, bytes, MADV_HUGEPAGE);
+    void *memory = stele_pages_allocate(bytes + 1);
     stele_backend_has(backend, memory);
     if (memory) *out = memory;
 }
