@@ -1,5 +1,7 @@
 #include "engine/fill/seam.h"
 
+#include <math.h>
+
 #include "engine/fill/sketch.h"
 #include "engine/image/mean.h"
 
@@ -10,13 +12,17 @@ typedef struct {
 
 static tint measure_tint(const stele_field *field, int colour)
 {
-    double products[2] = {1e-6, 1e-6}, energies[2] = {1e-6, 1e-6};
+    double dark_product = 1e-6, dark_energy = 1e-6, pale_product = 1e-6, pale_energy = 1e-6;
     for (size_t i = 0; i < stele_plane_area(&field->grey); i++) {
         float grey = field->grey.values[i] * field->intact.values[i];
-        products[grey > 0] += grey * field->detail[colour].values[i];
-        energies[grey > 0] += grey * grey;
+        float pale = (grey + fabsf(grey)) / 2,
+              dark = grey - pale; /* A branch would be a toss-up. */
+        dark_product += dark * field->detail[colour].values[i];
+        pale_product += pale * field->detail[colour].values[i];
+        dark_energy += dark * dark;
+        pale_energy += pale * pale;
     }
-    return (tint){(float)(products[0] / energies[0]), (float)(products[1] / energies[1])};
+    return (tint){(float)(dark_product / dark_energy), (float)(pale_product / pale_energy)};
 }
 
 static float tinted(tint by, float grey)

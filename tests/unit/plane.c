@@ -1,5 +1,7 @@
 #include "engine/image/plane.h"
 
+#include <omp.h>
+
 #include "engine/random.h"
 #include "tests/support/tests.h"
 
@@ -52,9 +54,29 @@ START_TEST(shrinking_averages_stripes_and_keeps_a_ramp_in_place)
 }
 END_TEST
 
+START_TEST(threads_do_not_change_a_filtered_plane)
+{
+    stele_random random = {(uint64_t)_i};
+    stele_plane plane = stele_plane_new(331, 277), results[2];
+    ck_assert(stele_plane_is_large(&plane));
+    for (size_t i = 0; i < stele_plane_area(&plane); i++)
+        plane.values[i] = stele_random_uniform(&random);
+    for (int i = 0; i < 2; i++) {
+        omp_set_num_threads(1 + 2 * i);
+        results[i] = stele_plane_blur(&plane, sigmas[_i]);
+    }
+    ck_assert_mem_eq(results[0].values, results[1].values,
+                     stele_plane_area(&plane) * sizeof(float));
+    stele_plane_release(&results[1]);
+    stele_plane_release(&results[0]);
+    stele_plane_release(&plane);
+}
+END_TEST
+
 TESTS(plane)
 {
     tcase_add_loop_test(tests, a_flat_plane_stays_flat_at_any_size, 0, 12);
     tcase_add_loop_test(tests, a_blurred_point_is_a_gaussian, 0, COUNT(sigmas));
+    tcase_add_loop_test(tests, threads_do_not_change_a_filtered_plane, 0, COUNT(sigmas));
     tcase_add_test(tests, shrinking_averages_stripes_and_keeps_a_ramp_in_place);
 }
