@@ -20,10 +20,7 @@ stele_plane stele_cells_reduce(const stele_cells *cells, const stele_plane *plan
     int side = cells->side;
     stele_plane out =
         stele_plane_new(stele_ceil_div(box.width, side), stele_ceil_div(box.height, side));
-    if (!out.values) return out;
-        /* A row of cells is summed by one thread. */
-#pragma omp parallel for schedule(static, side) if (stele_plane_is_large(&out))
-    for (int y = 0; y < box.height; y++) {
+    for (int y = 0; out.values && y < box.height; y++) {
         const float *pixels = stele_plane_row(plane, box.y + y) + box.x;
         float *means = stele_plane_row(&out, y / side);
         int rows = stele_min(side, box.height - y / side * side);

@@ -71,9 +71,7 @@ stele_plane stele_sketch_enlarge(const stele_plane *plane, const stele_plane *wa
     stele_plane out = stele_plane_new(wanted->width, wanted->height);
     float across = (float)(plane->width - 2 * MARGIN) / out.width;
     float down = (float)(plane->height - 2 * MARGIN) / out.height;
-    if (!out.values) return out;
-#pragma omp parallel for if (stele_plane_is_large(&out))
-    for (int y = 0; y < out.height; y++)
+    for (int y = 0; out.values && y < out.height; y++)
         for (int x = 0; x < out.width; x++)
             if (stele_plane_row(wanted, y)[x] > 0)
                 stele_plane_row(&out, y)[x] = sample(plane, (x + 0.5F) * across - 0.5F + MARGIN,

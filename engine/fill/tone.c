@@ -16,9 +16,7 @@ static void add_light(stele_plane *cells, const stele_blank *blank, const stele_
     stele_box box = blank->cells.box;
     double across = grid->width / (frame.scale * lighting->width);
     double down = grid->height / (frame.scale * lighting->height);
-    if (!cells->values) return;
-#pragma omp parallel for if (stele_plane_is_large(cells))
-    for (int y = 0; y < cells->height; y++) {
+    for (int y = 0; cells->values && y < cells->height; y++) {
         float row = (float)((frame.box.y + box.y + (y + 0.5) * blank->cells.side) * down - 0.5);
         for (int x = 0; x < cells->width; x++) {
             float column =

@@ -123,8 +123,12 @@ STELE_VECTORISED static void filter_across(stele_plane *out, const float *turned
 static bool filter_bands(stele_plane *out, const stele_plane *plane, const taps *across,
                          const taps *down)
 {
-    bool ok = true, large = stele_plane_is_large(plane) || stele_plane_is_large(out);
-#pragma omp parallel if (large) reduction(&& : ok)
+    /* Smaller planes are many and quick, and where cores are shared each wait for a team is dear.
+     */
+    enum { LEAST_SHARED = 1 << 20 }; /* Pixels, read and written. */
+    size_t pixels = stele_plane_area(plane) + stele_plane_area(out);
+    bool ok = true;
+#pragma omp parallel if (pixels >= LEAST_SHARED) reduction(&& : ok)
     {
         size_t size = sizeof(float[BAND]);
         float *turned = aligned_alloc(size, (size_t)stele_max(plane->width, RUN) * size);

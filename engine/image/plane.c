@@ -44,10 +44,7 @@ stele_plane stele_plane_copy(const stele_plane *plane)
 {
     if (!plane->values) return *plane;
     stele_plane out = unset_plane(plane->width, plane->height);
-    if (!out.values) return out;
-#pragma omp parallel for if (stele_plane_is_large(&out))
-    for (int y = 0; y < out.height; y++)
-        memcpy(stele_plane_row(&out, y), stele_plane_row(plane, y), out.width * sizeof(float));
+    if (out.values) memcpy(out.values, plane->values, stele_plane_area(plane) * sizeof(float));
     return out;
 }
 
@@ -57,7 +54,6 @@ stele_plane stele_plane_product(const stele_plane *a, const stele_plane *b)
     if (!b->values) return *b;
     stele_plane out = unset_plane(a->width, a->height);
     if (!out.values) return out;
-#pragma omp parallel for if (stele_plane_is_large(&out))
     for (size_t i = 0; i < stele_plane_area(&out); i++)
         out.values[i] = a->values[i] * b->values[i];
     return out;

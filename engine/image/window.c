@@ -5,9 +5,7 @@ static stele_plane slide_and_turn(const stele_plane *plane, int reach)
 {
     if (!plane->values) return *plane;
     stele_plane out = stele_plane_new(plane->height, plane->width);
-    if (!out.values) return out;
-#pragma omp parallel for if (stele_plane_is_large(plane))
-    for (int y = 0; y < plane->height; y++) {
+    for (int y = 0; out.values && y < plane->height; y++) {
         const float *row = stele_plane_row(plane, y);
         double sum = 0;
         for (int x = -reach; x < plane->width; x++) {

@@ -62,9 +62,7 @@ static bool sum_cells(cell_sums *cells, int count, const stele_plane *grey,
     cells->intact = stele_plane_new(grey->height, count);
     bool ok = smooth.values && (!damage || spread.values) && cells->strokes.values &&
               cells->bars.values && cells->intact.values;
-    int rows = ok ? grey->height : 0;
-#pragma omp parallel for if (stele_plane_is_large(grey))
-    for (int y = 0; y < rows; y++)
+    for (int y = 0; ok && y < grey->height; y++)
         sum_row(cells, &smooth, damage ? &spread : NULL, y);
     stele_plane_release(&spread);
     stele_plane_release(&smooth);

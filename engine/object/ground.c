@@ -63,9 +63,7 @@ static stele_plane median_colour(const stele_plane *sum, const stele_plane *shar
         levels.values[i] = share->values[i] < 0.1F
                                ? -1
                                : CLAMP(levels.values[i] / share->values[i], 0, 1) * (LEVELS - 1);
-    int rows = out.values ? out.height : 0;
-#pragma omp parallel for
-    for (int y = 0; y < rows; y++) {
+    for (int y = 0; out.values && y < out.height; y++) {
         histogram window = {0};
         for (int x = -MEDIAN_REACH; x < out.width; x++) {
             count_column(&window, &levels, x + MEDIAN_REACH, y, 1);

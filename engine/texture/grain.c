@@ -63,7 +63,7 @@ static bool extract_row(float *fine, const stele_canvas *canvas, const stele_reg
                         stele_box all, int y, float sigma)
 {
     bool ok = true;
-#pragma omp parallel for schedule(dynamic) if (all.width > TILE) reduction(&& : ok)
+#pragma omp parallel for schedule(dynamic) if (all.width > 4 * TILE) reduction(&& : ok)
     for (int x = 0; x < all.width; x += TILE) {
         stele_box tile = stele_box_intersect((stele_box){all.x + x, all.y + y, TILE, TILE}, all);
         tile = bounds_of(stele_walk_start(region, tile));

@@ -57,8 +57,7 @@ END_TEST
 START_TEST(threads_do_not_change_a_filtered_plane)
 {
     stele_random random = {(uint64_t)_i};
-    stele_plane plane = stele_plane_new(331, 277), results[2];
-    ck_assert(stele_plane_is_large(&plane));
+    stele_plane plane = stele_plane_new(1103, 977), results[2];
     for (size_t i = 0; i < stele_plane_area(&plane); i++)
         plane.values[i] = stele_random_uniform(&random);
     for (int i = 0; i < 2; i++) {
