@@ -68,7 +68,7 @@ static void outline_damage(stele_plane *mask, const stele_field *field, stele_ha
     for (int piece = 0; piece < MAX(LEAST, letters / LETTERS_FOR_EACH); piece++) {
         size_t best = 0;
         for (int i = 0; i < CANDIDATES; i++) {
-            size_t at = stele_random_bits(random) % area;
+            size_t at = (size_t)stele_random_below(random, (int)area);
             if (fabsf(field->grey.values[at]) * field->intact.values[at] >=
                 fabsf(field->grey.values[best]) * field->intact.values[best])
                 best = at;

@@ -9,7 +9,8 @@ enum { TILE = 512, TILE_MARGIN = 16, CODE_CHANNELS = 16, DENOISING_SKIP = 4 };
 
 /* The network's picture runs from 0 to 1, which stands for this much colour either side of 0. */
 static const float colour_reach = 5;
-/* The published jitter, 1/30, is as large as the code's own spread, and takes thousands of steps. */
+/* The published jitter, 1/30, is as large as the code's own spread, and takes thousands of steps.
+ */
 static const float code_height = 0.1F, jitter = 0.01F;
 
 typedef struct {
@@ -73,7 +74,7 @@ stele_status stele_prior_mend(stele_plane colour[3], stele_lbfgs_result *result,
     /* The coarsest scale needs two pixels each way. */
     stele_tiles tiles = stele_plate_tiles(plate, TILE, MAX(TILE_MARGIN, 1 << pupil->size.depth));
     size_t count = 3 * (size_t)tiles.width * tiles.height;
-    g_autofree float *latest = g_new(float, count), *average = g_new0(float, count);
+    float *latest = g_new(float, count), *average = g_new0(float, count);
     if (limits.deadline > 0)
         limits.deadline = stele_now() + (limits.deadline - stele_now()) / tiles.count;
 
@@ -92,6 +93,8 @@ stele_status stele_prior_mend(stele_plane colour[3], stele_lbfgs_result *result,
         stele_graph_close(fit.graph);
         stele_parameters_close(fit.pupil.parameters);
     }
+    g_free(average);
+    g_free(latest);
     g_free(tiles.cores);
     return status;
 }

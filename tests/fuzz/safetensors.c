@@ -12,8 +12,9 @@ static void read_tensors(const stele_safetensors_header *header, const uint8_t *
         stele_stored_tensor tensor;
         if (!fuzz_accepted(stele_safetensors_find(&tensor, header, name, &err), &err)) continue;
         tensor.bytes = data + tensor.offset;
-        g_autofree float *values = g_new(float, stele_stored_count(&tensor));
+        float *values = g_new(float, stele_stored_count(&tensor));
         if (stele_stored_is_finite(&tensor)) stele_stored_to_floats(values, &tensor);
+        g_free(values);
     }
 }
 
