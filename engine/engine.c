@@ -33,6 +33,7 @@ stele_status stele_engine_open(stele_engine **out, int gpu, stele_error *err)
      * of a job's time in page faults. */
     mallopt(M_MMAP_THRESHOLD, 16 << 20);
     mallopt(M_TRIM_THRESHOLD, 128 << 20);
+    mallopt(M_TOP_PAD, 64 << 20);
     mallopt(M_ARENA_MAX, 1); /* Else each thread would keep what it has freed from the others. */
     *out = g_try_new0(stele_engine, 1);
     if (!*out) return stele_fail_memory(err);

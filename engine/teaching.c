@@ -66,16 +66,17 @@ static void outline_damage(stele_plane *mask, const stele_field *field, stele_ha
     for (size_t i = 0; i < area; i++)
         letters += field->intact.values[i] / (field->letter_height * field->letter_height);
     for (int piece = 0; piece < MAX(LEAST, letters / LETTERS_FOR_EACH); piece++) {
-        size_t best = 0;
+        stele_box best = {0};
+        float strongest = -1;
         for (int i = 0; i < CANDIDATES; i++) {
-            size_t at = (size_t)stele_random_below(random, (int)area);
-            if (fabsf(field->grey.values[at]) * field->intact.values[at] >=
-                fabsf(field->grey.values[best]) * field->intact.values[best])
-                best = at;
+            int x = stele_random_below(random, mask->width),
+                y = stele_random_below(random, mask->height);
+            float mark =
+                fabsf(stele_plane_row(&field->grey, y)[x]) * stele_plane_row(&field->intact, y)[x];
+            if (mark > strongest) best = (stele_box){x, y, 1, 1};
+            strongest = fmaxf(strongest, mark);
         }
-        size_t row = best / (size_t)mask->width;
-        stele_harm_outline(mask, harm, (float)(best % (size_t)mask->width), (float)row,
-                           field->letter_height, random);
+        stele_harm_outline(mask, harm, (float)best.x, (float)best.y, field->letter_height, random);
     }
 }
 

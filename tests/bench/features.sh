@@ -85,8 +85,8 @@ for size in small usual tenfold; do
     call -F image=@$size/image.png -F mask=@$size/mask.png -H 'Prefer: wait=600' --output /dev/null \
         --write-out '%header{location}' "$url/v1/jobs" >$size/job
 done
-served "first tile" once /iiif/HASH/0,0,256,256/256,/0/default.jpg
-served "next tile" once /iiif/HASH/64,64,256,256/256,/0/default.jpg
+served "first tile" once /iiif/HASH/0,0,256,256/max/0/default.jpg
+served "next tile" once /iiif/HASH/64,64,256,256/max/0/default.jpg
 for document in report report.html bag iiif/manifest.json; do
     served "$document" '' "JOB/$document"
 done
