@@ -36,8 +36,7 @@ static void find_range(double *low, double *high, const json_t *values)
 {
     const json_t *each = NULL;
     *low = *high = NAN;
-    STELE_EACH(each, values)
-    {
+    STELE_EACH (each, values) {
         *low = fmin(*low, stele_member_number(each, ""));
         *high = fmax(*high, stele_member_number(each, ""));
     }
@@ -107,8 +106,7 @@ void stele_chart_histogram(GString *page, stele_chart_labels labels, const json_
     double width = round_step(fmax((x.high - x.low) / BINS, 1));
     int counts[BINS] = {0}, most = 0, bins = MIN((int)ceil((x.high - x.low) / width), BINS);
     const json_t *each = NULL;
-    STELE_EACH(each, values)
-    {
+    STELE_EACH (each, values) {
         if (!json_is_number(each)) continue;
         int *count = &counts[MIN((int)((json_number_value(each) - x.low) / width), bins - 1)];
         ++*count;
@@ -123,8 +121,7 @@ void stele_chart_histogram(GString *page, stele_chart_labels labels, const json_
         stele_markup(page, "<path class=\"bar\" d=\"M%.1f %dV%.1fH%.1fV%dZ\"/>\n", left + 1, BOTTOM,
                      place(y, counts[bin], BOTTOM, TOP), right - 1, BOTTOM);
     }
-    STELE_EACH(each, cuts)
-    {
+    STELE_EACH (each, cuts) {
         double at = place(x, json_number_value(each), LEFT, RIGHT);
         if (at >= LEFT && at <= RIGHT)
             stele_markup(page, "<path class=\"cut\" d=\"M%.1f %dV%d\"/>\n", at, TOP, BOTTOM);

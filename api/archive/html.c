@@ -29,8 +29,7 @@ static void write_warnings(GString *page, const json_t *report)
     const json_t *warnings = stele_member(report, "warnings"), *warning = NULL;
     if (!json_array_size(warnings)) return;
     g_string_append(page, "<ul class=\"warnings\">\n");
-    STELE_EACH(warning, warnings)
-    {
+    STELE_EACH (warning, warnings) {
         bool review = json_is_true(stele_member(warning, "needs_review"));
         stele_markup(page, "<li class=\"%s\"><b>%s:</b> %s.</li>\n", review ? "review" : "aside",
                      review ? "Needs review" : "Note", stele_member_text(warning, "detail"));
@@ -48,8 +47,7 @@ static void write_key(GString *page, const json_t *report)
 {
     const json_t *mark = NULL;
     g_string_append(page, "<ul class=\"key\">\n");
-    STELE_EACH(mark, stele_member(report, "marked"))
-    {
+    STELE_EACH (mark, stele_member(report, "marked")) {
         stele_markup(page,
                      "<li><span class=\"swatch %s\" style=\"color: %s\"></span><span>%s "
                      "<span class=\"aside\">(%.0f pixels)</span></span></li>\n",
@@ -62,8 +60,7 @@ static void write_key(GString *page, const json_t *report)
 static void write_pictures(GString *page, const json_t *report, const json_t *previews)
 {
     const json_t *view = NULL;
-    STELE_EACH(view, previews)
-    {
+    STELE_EACH (view, previews) {
         stele_markup(page, "<h2>%s</h2>\n<div class=\"pair\">\n",
                      view_at ? "The damage from closer" : "Before and after");
         write_figure(page, view, "before", "Before: the photograph");
@@ -107,7 +104,8 @@ static void write_provenance(GString *page, const json_t *report)
     json_object_foreach(provenance, role, source)
     {
         write_source(page, role, source);
-        STELE_EACH(item, source) write_source(page, role, item);
+        STELE_EACH (item, source)
+            write_source(page, role, item);
     }
     g_string_append(page, "</table></div>\n<div class=\"pair\">\n<div><h3>Options</h3><dl>\n");
     write_terms(page, stele_member(report, "options"));

@@ -27,8 +27,7 @@ static void write_reading(GString *page, const json_t *letters)
 {
     const json_t *letter = NULL;
     g_string_append(page, "<div class=\"wide\"><table class=\"reading\">\n");
-    STELE_EACH(letter, letters)
-    {
+    STELE_EACH (letter, letters) {
         if (!same_line(letter, json_array_get(letters, letter_at - 1)))
             stele_markup(page, "<tr><th>%s</th><td>", stele_member_text(letter, "line"));
         const char *status = stele_member_text(letter, "status");
@@ -104,8 +103,7 @@ void stele_html_letters(GString *page, const json_t *report, const json_t *view)
     write_reading(page, letters);
 
     g_autoptr(GString) rows = g_string_new(NULL);
-    STELE_EACH(letter, letters)
-    {
+    STELE_EACH (letter, letters) {
         if (!stele_member_is(letter, "status", "found") &&
             !stele_member_is(letter, "reason", "outside_frame"))
             write_row(rows, letter, view);

@@ -67,8 +67,7 @@ static void write_outcome(const document *doc)
     bool review = json_is_true(stele_member(doc->report, "needs_review"));
     stele_markup(doc->xml, "    <eventOutcomeInformation>\n      <eventOutcome>%s</eventOutcome>\n",
                  review ? "warning" : "success");
-    STELE_EACH(warning, stele_member(doc->report, "warnings"))
-    {
+    STELE_EACH (warning, stele_member(doc->report, "warnings")) {
         stele_markup(doc->xml,
                      "      <eventOutcomeDetail><eventOutcomeDetailNote>%s: %s"
                      "</eventOutcomeDetailNote></eventOutcomeDetail>\n",
