@@ -1,7 +1,7 @@
 # make             builds build/stele
 # make run         sets everything up, starts the service, and prints a request to try
 # make test        sets everything up, and runs the tests; `make sanitize` does so under ASan and UBSan
-# make lint        checks format, clang-tidy, shell scripts and imports; `make format` mends the first
+# make lint        checks format, clang-tidy, shell scripts, imports and links; `make format` mends the first
 # make install     installs under PREFIX; `make deb` builds a Debian package
 # make clean       removes build/, and leaves weights and jobs alone
 

@@ -19,6 +19,7 @@ lint: $(TIDIED:%=$(BUILD)/tidy/%.ok) | lint-setup
 	shellcheck --shell=bash deploy/completion.bash
 	flake8 --max-line-length 110 --extend-ignore E203 tests
 	scripts/check-imports.sh
+	scripts/check-links.sh
 
 $(BUILD)/tidy/%.ok: % $(filter %.h,$(CODE)) .clang-tidy | lint-setup
 	@mkdir -p $(@D)
