@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-prose() { sed '/^ *```/,/^ *```/d' "$1"; }
+prose() { awk '/^ *```/ { code = !code } !code' "$1"; }
 
 # As GitHub makes them from the headings.
 anchors() { prose "$1" | sed -nE '/^#+ /{s/^#+ //; s/[^[:alnum:] _-]//g; s/ /-/g; s/.*/\L&/p}'; }
