@@ -11,35 +11,17 @@
 #include "api/build.h"
 #include "api/evidence.h"
 #include "api/metrics.h"
-#include "engine/learned/methods.h"
+#include "engine/methods.h"
 #include "engine/version.h"
 
 enum { REPORT_VERSION = 1 };
 
-#define TEXTURE                                                                                    \
-    "The pixels under the mask are synthesised texture. They are no evidence for any letter or "   \
-    "stroke, even where they look like one. "
-#define OUTSIDE "Every pixel outside the mask is the photograph's."
-
-static const char *const statements[] = {
-    [STELE_METHOD_AUTO] =
-        "The pixels under the mask are made up, and are no evidence for the text. Strokes are "
-        "mended from this hand's other letters, whole letters are copied in only where the reading "
-        "gives them, and blank surface there is no vacat. " OUTSIDE,
-    [STELE_METHOD_SURFACE] = "The pixels under the mask are made-up blank surface. They are no "
-                             "evidence that nothing was written there. " OUTSIDE,
-    [STELE_METHOD_MESA] = TEXTURE OUTSIDE,
-    [STELE_METHOD_MESA_PAPER] = TEXTURE OUTSIDE,
-};
-
-static const char *statement_of(const stele_findings *findings)
+static json_t *statement_json(const stele_findings *findings)
 {
-    int method = findings->options.method;
     if (findings->kind == STELE_KIND_DETECT)
-        return "The mask is a proposal. It may miss damage, or cover what is sound.";
-    if (!stele_learned_find(method)) return statements[method];
-    return "The pixels under the mask are a trained network's guess. It can invent strokes and "
-           "whole letters, and they are no evidence for the text. " OUTSIDE;
+        return json_string("The mask is a proposal. It may miss damage, or cover what is sound.");
+    return json_sprintf("%s Every pixel outside the mask is the photograph's.",
+                        stele_method_of(&findings->options)->statement);
 }
 
 static json_t *option_json(const stele_options *options, const stele_option *option)
@@ -246,7 +228,7 @@ json_t *stele_report_json(const stele_findings *findings)
     const char *precision = synthesis->type == STELE_BF16 ? "bf16" : "fp32";
     double height = findings->letter_height;
     json_t *report =
-        json_pack("{s:i, s:s}", "version", REPORT_VERSION, "statement", statement_of(findings));
+        json_pack("{s:i, s:o}", "version", REPORT_VERSION, "statement", statement_json(findings));
     report = put(report, "method", option_json(&findings->options, stele_option_find("method")));
     report = put(report, "device", json_pack("s?", synthesis->device.kind));
     report = put(report, "precision", json_pack("s?", synthesis->device.kind ? precision : NULL));

@@ -70,7 +70,7 @@ static stele_status warn_of_damage_off_face(stele_work *work, stele_error *err)
 static void warn_of_unused_inputs(stele_work *work)
 {
     const stele_request *request = work->request;
-    bool draws = work->options->method == STELE_METHOD_AUTO, read = stele_work_has_reading(work);
+    bool draws = stele_work_method(work)->writes, read = stele_work_has_reading(work);
     if (read && !draws && work->options->mask_from == STELE_UNSET)
         stele_findings_warn(work->findings, STELE_WARN_INPUT_UNUSED,
                             "only method=auto draws letters from a transcription");
@@ -106,6 +106,6 @@ stele_status stele_work_assess(stele_work *work, stele_error *err)
 
     stele_status status = stele_work_survey(work, damaged == area ? NULL : work->damage, err);
     if (!status && work->face) status = warn_of_damage_off_face(work, err);
-    if (!status && !stele_work_is_structured(work)) status = warn_of_wide_damage(work, err);
+    if (!status && !stele_work_method(work)->structured) status = warn_of_wide_damage(work, err);
     return status;
 }

@@ -19,16 +19,16 @@ typedef struct {
 /* Deep Image Prior is told by its method, not place by place, whether the damage says anything. */
 static stele_status make_plates(learning *state, stele_work *work, stele_error *err)
 {
-    const stele_learned_method *method = state->pupil.method;
-    if (method->network && stele_work_judge_traces(work, err)) return err->status;
-    const stele_plane *worn =
-        work->options->method == STELE_METHOD_DIP_DENOISE ? NULL : &work->fill.worn;
-    int count = stele_learned_has_model(method) ? work->fields.count : 1;
+    const stele_recipe *recipe = state->pupil.recipe;
+    if (recipe->training == STELE_TRAINS_PAIRS && stele_work_judge_traces(work, err))
+        return err->status;
+    const stele_plane *worn = recipe->denoises ? NULL : &work->fill.worn;
+    int count = recipe->training == STELE_TRAINS_PRIOR ? 1 : work->fields.count;
     state->plates = (stele_plates){g_new0(stele_plate, count), count};
     bool ok = true;
     for (int i = 0; ok && i < count; i++)
         ok = stele_plate_make(&state->plates.items[i], &work->fields.items[i], i ? NULL : worn);
-    if (ok && stele_learned_is_gan(method)) ok = stele_plates_level(&state->plates);
+    if (ok && recipe->training == STELE_TRAINS_GAN) ok = stele_plates_level(&state->plates);
     for (int c = 0; ok && c < 3; c++) {
         state->colour[c] = stele_plane_copy(&state->plates.items->planes[c]);
         ok = state->colour[c].values;
@@ -50,7 +50,7 @@ static stele_status train(learning *state, stele_work *work, stele_engine *engin
         return stele_fail(err, STELE_ERR_INPUT, "exemplar",
                           "the image has no intact patch of a letter's size to learn from; give an "
                           "exemplar or a model");
-    if (stele_learned_needs_vgg(state->pupil.method)) {
+    if (state->pupil.recipe->loss == STELE_LOSS_PERCEPTUAL) {
         if (stele_engine_network(&work->network, engine, work->options, err)) return err->status;
         stele_work_record_backbone(work);
     }
@@ -65,7 +65,7 @@ static stele_status train(learning *state, stele_work *work, stele_engine *engin
 static stele_status fill_outward(learning *state, stele_work *work, stele_error *err)
 {
     const stele_plate *plate = state->plates.items;
-    bool blank = stele_work_is_structured(work);
+    bool blank = stele_work_method(work)->structured;
     stele_plane grain = stele_ground_grain(&work->fill, work->fields.items, plate);
     stele_status status =
         grain.values ? stele_outward_fill(state->colour, &state->pupil, plate,
@@ -80,7 +80,7 @@ static stele_status fill_outward(learning *state, stele_work *work, stele_error 
 static stele_status mend(learning *state, stele_work *work, stele_engine *engine, stele_error *err)
 {
     const stele_plate *plate = state->plates.items;
-    if (!stele_learned_has_model(state->pupil.method))
+    if (state->pupil.recipe->training == STELE_TRAINS_PRIOR)
         return stele_prior_mend(state->colour, &work->findings->synthesis.result.optimizer,
                                 &state->pupil, plate, stele_work_limits(work), work->watch, err);
     bool trains = !state->pupil.model || work->options->iterations > 0;
@@ -118,11 +118,11 @@ static stele_status keep_as_surface(stele_work *work, stele_error *err)
 static stele_status learn(learning *state, stele_work *work, stele_engine *engine, stele_error *err)
 {
     stele_options *options = work->options;
-    const stele_learned_method *method = stele_learned_in(options);
-    if (stele_pupil_open(&state->pupil, engine, options, method->small, err)) return err->status;
+    const stele_recipe *recipe = stele_learned_in(options)->recipe;
+    if (stele_pupil_open(&state->pupil, engine, options, recipe->small, err)) return err->status;
     stele_work_record_device(work, stele_backend_device(state->pupil.backend), state->pupil.type);
     g_strlcpy(work->findings->model_sha256, state->pupil.sha256, STELE_HASH_SIZE);
-    if ((!stele_work_is_structured(work) && prepare(state, work, err)) ||
+    if ((!stele_work_method(work)->structured && prepare(state, work, err)) ||
         make_plates(state, work, err) || mend(state, work, engine, err))
         return err->status;
     if (!are_finite(state->colour))
@@ -130,7 +130,7 @@ static stele_status learn(learning *state, stele_work *work, stele_engine *engin
                           "the network has diverged: its picture is not finite");
     if (!stele_plate_lay(&work->fill, work->fields.items, state->plates.items, state->colour))
         return stele_fail_memory(err);
-    if (stele_work_is_structured(work)) return keep_as_surface(work, err);
+    if (stele_work_method(work)->structured) return keep_as_surface(work, err);
     return stele_work_mend_backdrop(work, err) ? err->status : stele_work_light(work, err);
 }
 

@@ -3,22 +3,23 @@
 #include <glib.h>
 #include <limits.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
-#include "engine/text/ocr.h"
-
+#include "engine/methods.h"
 #include "engine/request.h"
+#include "engine/text/ocr.h"
 
 #define OPTION(field, type)                                                                        \
     .name = #field, .kind = STELE_OPTION_##type, .offset = offsetof(stele_options, field)
 #define CHOICES(...) .choices = ((const char *const[]){__VA_ARGS__, NULL})
 
+static const char *method_name(int index)
+{
+    return stele_method_table[index].name;
+}
+
 const stele_option stele_option_table[] = {
-    {OPTION(method, CHOICE),
-     CHOICES("auto", "mesa", "mesa-paper", "surface", "dip-denoise", "dip-inpaint", "dncnn",
-             "drunet", "esrgan", "deepfill"),
-     .initial = "auto",
+    {OPTION(method, CHOICE), .choice_at = method_name, .initial = "auto",
      .help = "How to restore: strokes, letters and surface; texture alone; blank surface; or by a "
              "network that learns"},
     {OPTION(damage, CHOICE), CHOICES("auto", "lost", "worn"), .initial = "auto",
@@ -89,10 +90,15 @@ const stele_option *stele_option_find(const char *name)
     return NULL;
 }
 
-static bool parse_choice(int *choice, const char *const *choices, const char *text)
+const char *stele_option_choice(const stele_option *option, int index)
 {
-    for (int i = 0; choices[i]; i++)
-        if (g_ascii_strcasecmp(choices[i], text) == 0) {
+    return option->choice_at ? option->choice_at(index) : option->choices[index];
+}
+
+static bool parse_choice(int *choice, const stele_option *option, const char *text)
+{
+    for (int i = 0; stele_option_choice(option, i); i++)
+        if (g_ascii_strcasecmp(stele_option_choice(option, i), text) == 0) {
             *choice = i;
             return true;
         }
@@ -118,9 +124,9 @@ static bool parse_integer(int *integer, const stele_option *option, const char *
 
 static bool parse_switch(bool *on, const char *text)
 {
-    static const char *const words[] = {"false", "true", "0", "1", "no", "yes", "off", "on", NULL};
+    const stele_option words = {CHOICES("false", "true", "0", "1", "no", "yes", "off", "on")};
     int word = 0;
-    if (!parse_choice(&word, words, text)) return false;
+    if (!parse_choice(&word, &words, text)) return false;
     *on = word % 2;
     return true;
 }
@@ -128,7 +134,7 @@ static bool parse_switch(bool *on, const char *text)
 static bool parse_weights(stele_weights_option *weights, const stele_option *option,
                           const char *text)
 {
-    if (parse_choice(&weights->rule, option->choices, text)) return true;
+    if (parse_choice(&weights->rule, option, text)) return true;
     stele_weights_option parsed = {.rule = STELE_WEIGHTS_GIVEN};
     bool bracketed = *text == '[';
     const char *rest = text + bracketed;
@@ -164,7 +170,7 @@ static bool parse(stele_options *options, const stele_option *option, const char
     /* A value read from a file often ends in a newline. The caller's own words stay whole. */
     g_autofree char *word = g_strstrip(g_strdup(text));
     switch (option->kind) {
-    case STELE_OPTION_CHOICE: return parse_choice(field, option->choices, word);
+    case STELE_OPTION_CHOICE: return parse_choice(field, option, word);
     case STELE_OPTION_INTEGER: return parse_integer(field, option, word);
     case STELE_OPTION_NUMBER: return parse_number(field, option, word);
     case STELE_OPTION_SWITCH: return parse_switch(field, word);
@@ -191,36 +197,34 @@ void stele_options_init(stele_options *options)
     }
 }
 
-static void list_choices(const char *const *choices, const char *last_joint, char *text,
-                         size_t size)
+/* `other` may be NULL. */
+static char *list_choices(const stele_option *option, const char *other)
 {
-    g_strlcpy(text, choices[0], size);
-    for (int i = 1; choices[i]; i++) {
-        g_strlcat(text, choices[i + 1] ? ", " : last_joint, size);
-        g_strlcat(text, choices[i], size);
+    GString *list = g_string_new(stele_option_choice(option, 0));
+    for (int i = 1; stele_option_choice(option, i); i++) {
+        bool last = !other && !stele_option_choice(option, i + 1);
+        g_string_append_printf(list, last ? " or %s" : ", %s", stele_option_choice(option, i));
     }
+    if (other) g_string_append_printf(list, " or %s", other);
+    return g_string_free(list, FALSE);
 }
 
-void stele_option_describe(const stele_option *option, char *text, size_t size)
+char *stele_option_describe(const stele_option *option)
 {
     switch (option->kind) {
-    case STELE_OPTION_CHOICE: list_choices(option->choices, " or ", text, size); break;
+    case STELE_OPTION_CHOICE: return list_choices(option, NULL);
     case STELE_OPTION_INTEGER:
-        snprintf(text, size, "a whole number from %.0f to %.0f", option->min, option->max);
-        break;
+        return g_strdup_printf("a whole number from %.0f to %.0f", option->min, option->max);
     case STELE_OPTION_NUMBER:
-        snprintf(text, size, "a number from %g to %g", option->min, option->max);
-        break;
-    case STELE_OPTION_SWITCH: g_strlcpy(text, "true or false", size); break;
+        return g_strdup_printf("a number from %g to %g", option->min, option->max);
+    case STELE_OPTION_SWITCH: return g_strdup("true or false");
     case STELE_OPTION_WEIGHTS:
-        list_choices(option->choices, ", ", text, size);
-        g_strlcat(text, " or five numbers, none negative and not all 0", size);
-        break;
+        return list_choices(option, "five numbers, none negative and not all 0");
     case STELE_OPTION_NAME:
-        snprintf(text, size, "a name of up to %.0f letters, digits, _ and -", option->max);
-        break;
-    case STELE_OPTION_TEXT: snprintf(text, size, "up to %.0f bytes of UTF-8", option->max); break;
+        return g_strdup_printf("a name of up to %.0f letters, digits, _ and -", option->max);
+    case STELE_OPTION_TEXT: break;
     }
+    return g_strdup_printf("up to %.0f bytes of UTF-8", option->max);
 }
 
 stele_status stele_options_refuse(const stele_spelling *others, stele_error *err)
@@ -246,8 +250,7 @@ stele_status stele_options_set(stele_options *options, const char *name, const c
     if (!option) return stele_options_refuse(&(stele_spelling){.typed = name}, err);
     if (parse(options, option, text)) return STELE_OK;
 
-    char accepted[128];
-    stele_option_describe(option, accepted, sizeof accepted);
+    g_autofree char *accepted = stele_option_describe(option);
     g_autofree char *given = g_utf8_make_valid(text, -1);
     return stele_fail(err, STELE_ERR_OPTION, name, "%s takes %s, not '%s'", name, accepted, given);
 }
@@ -273,7 +276,7 @@ bool stele_options_get(const stele_options *options, const stele_option *option,
     *text = '\0';
     switch (option->kind) {
     case STELE_OPTION_CHOICE:
-        if (*integer != STELE_UNSET) word = option->choices[*integer];
+        if (*integer != STELE_UNSET) word = stele_option_choice(option, *integer);
         break;
     case STELE_OPTION_INTEGER:
         if (*integer != STELE_UNSET) append_number(text, *integer);
@@ -284,7 +287,7 @@ bool stele_options_get(const stele_options *options, const stele_option *option,
     case STELE_OPTION_SWITCH: word = *(const bool *)field ? "true" : "false"; break;
     case STELE_OPTION_WEIGHTS:
         if (weights->rule == STELE_UNSET) break;
-        word = option->choices[weights->rule];
+        word = stele_option_choice(option, weights->rule);
         for (int tap = 0; !word && tap < STELE_TAPS; tap++)
             append_number(text, weights->given[tap]);
         break;
@@ -298,5 +301,5 @@ bool stele_options_get(const stele_options *options, const stele_option *option,
 const char *stele_options_backbone(const stele_options *options)
 {
     if (options->backbone == STELE_UNSET) return NULL;
-    return stele_option_find("backbone")->choices[options->backbone];
+    return stele_option_choice(stele_option_find("backbone"), options->backbone);
 }

@@ -15,18 +15,6 @@ enum {
 };
 
 /* Each follows the order of its option's `choices`. */
-enum {
-    STELE_METHOD_AUTO,
-    STELE_METHOD_MESA,
-    STELE_METHOD_MESA_PAPER,
-    STELE_METHOD_SURFACE,
-    STELE_METHOD_DIP_DENOISE,
-    STELE_METHOD_DIP_INPAINT,
-    STELE_METHOD_DNCNN,
-    STELE_METHOD_DRUNET,
-    STELE_METHOD_ESRGAN,
-    STELE_METHOD_DEEPFILL
-};
 enum { STELE_DAMAGE_AUTO, STELE_DAMAGE_LOST, STELE_DAMAGE_WORN };
 enum { STELE_MASK_FROM_DETECTOR, STELE_MASK_FROM_READING };
 enum { STELE_SURFACE_AUTO, STELE_SURFACE_STRIP, STELE_SURFACE_DEEPFILL };
@@ -47,7 +35,8 @@ typedef struct {
 
 /* Holds no pointer, so it may be copied. Absent text is empty. */
 typedef struct {
-    int method, damage, mask_from, surface, glyphs, erasures, text_part;
+    int method; /* A row of stele_method_table. */
+    int damage, mask_from, surface, glyphs, erasures, text_part;
     char lines[STELE_OPTION_TEXT_SIZE];
     int iterations;
     double tolerance, max_seconds;
@@ -77,7 +66,8 @@ typedef struct {
     const char *name;
     stele_option_kind kind;
     size_t offset;
-    const char *const *choices; /* Ends with NULL. */
+    const char *const *choices;          /* Ends with NULL. */
+    const char *(*choice_at)(int index); /* In their place, where another table names them. */
     double min, max;
     const char *initial; /* NULL where the option starts unset. */
     const char *help;
@@ -88,6 +78,9 @@ extern const stele_option stele_option_table[];
 
 /* NULL for an unknown name. */
 const stele_option *stele_option_find(const char *name);
+
+/* NULL just past the last. */
+const char *stele_option_choice(const stele_option *option, int index);
 
 void stele_options_init(stele_options *options);
 
@@ -106,7 +99,7 @@ bool stele_options_get(const stele_options *options, const stele_option *option,
 /* options->backbone as stele_backbone_choose takes it: NULL where it is unset. */
 const char *stele_options_backbone(const stele_options *options);
 
-/* What the option accepts, such as "min or mean", for help and for errors. */
-void stele_option_describe(const stele_option *option, char *text, size_t size);
+/* What the option accepts, such as "min or mean", for help and for errors. For g_free(). */
+char *stele_option_describe(const stele_option *option);
 
 #endif

@@ -33,10 +33,9 @@ static stele_status write_output(output *out, const stele_work *work, stele_erro
 static void declare(stele_records *records, const stele_work *work)
 {
     const stele_options *options = work->options;
-    stele_declaration declaration = {
-        work->damage->area > 0, stele_option_find("method")->choices[options->method],
-        options->identifier,    options->citation,
-        options->rights,        options->note};
+    stele_declaration declaration = {work->damage->area > 0, stele_work_method(work)->name,
+                                     options->identifier,    options->citation,
+                                     options->rights,        options->note};
     bool lost = false;
     records->xmp = stele_xmp_declare(records->xmp, &declaration, &lost);
     if (lost) records->omitted |= STELE_OMITS_XMP;

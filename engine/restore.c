@@ -1,37 +1,24 @@
 #include "engine/restore.h"
 
 #include "engine/evidence/evidence.h"
-#include "engine/learned/methods.h"
-
-static const struct {
-    int iterations;
-    stele_weights_option layer_weights;
-} method_defaults[] = {
-    [STELE_METHOD_AUTO] = {6, {STELE_WEIGHTS_GIVEN, {1, 1, 1, 0, 0}}},
-    [STELE_METHOD_SURFACE] = {6, {STELE_WEIGHTS_GIVEN, {1, 1, 1, 0, 0}}},
-    [STELE_METHOD_MESA] = {100, {STELE_WEIGHTS_LETTERS, {0}}},
-    [STELE_METHOD_MESA_PAPER] = {5000, {STELE_WEIGHTS_LETTERS, {0}}},
-};
 
 static stele_status resolve_method(stele_options *options, stele_error *err)
 {
-    const stele_learned_method *learned = stele_learned_in(options);
-    if (*options->model && !stele_learned_has_model(learned))
+    const stele_method *method = stele_method_of(options), *learned = stele_learned_in(options);
+    if (*options->model && !stele_method_has_model(learned))
         return stele_fail(err, STELE_ERR_OPTION, "model",
                           "model needs the method that it was trained for, such as method=drunet");
     if (options->iterations == STELE_UNSET && !*options->model)
-        options->iterations =
-            learned ? learned->steps : method_defaults[options->method].iterations;
+        options->iterations = (learned ? learned : method)->iterations;
     if (options->layer_weights.rule == STELE_UNSET && !learned)
-        options->layer_weights = method_defaults[options->method].layer_weights;
+        options->layer_weights = method->layer_weights;
     return STELE_OK;
 }
 
 /* All of `auto` but its texture pass. `surface` leaves out strokes and letters. */
 static stele_status make_structure(stele_work *work, stele_engine *engine, stele_error *err)
 {
-    bool writes = work->options->method == STELE_METHOD_AUTO;
-    bool reads = writes && stele_work_has_reading(work);
+    bool writes = stele_work_method(work)->writes, reads = stele_work_draws_letters(work);
     stele_status status = stele_work_see(work, err);
     if (!status && reads) status = stele_work_align(work, err);
     if (!status) status = stele_work_lay_surface(work, err);
@@ -48,15 +35,14 @@ static stele_status make_texture(stele_work *work, stele_engine *engine, stele_e
     if (!stele_learned_in(work->options) &&
         stele_engine_network(&work->network, engine, work->options, err))
         return err->status;
-    return stele_work_is_structured(work) ? stele_work_finish(work, err)
-                                          : stele_work_mesa(work, err);
+    return stele_work_method(work)->structured ? stele_work_finish(work, err)
+                                               : stele_work_mesa(work, err);
 }
 
 static stele_status make_pixels(stele_work *work, stele_engine *engine, stele_error *err)
 {
-    stele_status status = stele_learned_find(work->options->method)
-                              ? stele_work_learn(work, engine, err)
-                              : make_texture(work, engine, err);
+    stele_status status = stele_work_method(work)->recipe ? stele_work_learn(work, engine, err)
+                                                          : make_texture(work, engine, err);
     if (status) return status;
     const stele_lbfgs_result *steps = &work->findings->synthesis.result.optimizer;
     if (g_strcmp0(steps->stop_reason, "max_seconds") == 0)
@@ -87,8 +73,8 @@ stele_status stele_restore(stele_findings **findings, stele_engine *engine,
     if (!status) status = stele_work_propose(&work, err);
     if (!status) status = stele_work_assess(&work, err);
     if (!status && !stele_work_is_idle(&work))
-        status = stele_work_is_structured(&work) ? make_structure(&work, engine, err)
-                                                 : stele_evidence_of_whole(&work, err);
+        status = stele_work_method(&work)->structured ? make_structure(&work, engine, err)
+                                                      : stele_evidence_of_whole(&work, err);
     if (!status) status = stele_findings_check_strict(work.findings, err);
     if (!status && work.damage->area > 0) status = make_pixels(&work, engine, err);
     if (status == STELE_ERR_DEVICE) stele_engine_recover(engine);
@@ -103,7 +89,7 @@ stele_status stele_align(stele_findings **findings, stele_engine *engine,
 {
     stele_work work;
     stele_work_begin(&work, request, watch);
-    work.options->method = STELE_METHOD_AUTO;
+    stele_options_set(work.options, "method", "auto", err);
     if (stele_learned_in(work.options)) work.options->surface = STELE_SURFACE_AUTO;
     stele_status status =
         stele_work_has_reading(&work)

@@ -84,7 +84,7 @@ stele_status stele_work_score(stele_work *work, stele_engine *engine, stele_erro
     result.image = restores ? stele_paint_restored(&repair) : g_object_ref(result.image);
     if (!result.image) return stele_fail_memory(err);
 
-    bool guided = stele_work_has_reading(work) && work->options->method == STELE_METHOD_AUTO;
+    bool guided = stele_work_draws_letters(work);
     stele_comparison comparison = {
         .judged = {&result, restores ? work->picture : work->truth.before},
         .reference = work->truth.picture,

@@ -66,7 +66,7 @@ stele_status stele_work_survey_exemplar(stele_picture **exemplar, stele_work *wo
     if (survey->face) return STELE_OK;
     stele_status status = take_survey(exemplar, work, index, err);
     if (work->options->layer_weights.rule != STELE_WEIGHTS_LETTERS) stele_survey_drop_sheet(survey);
-    if (status || work->options->method == STELE_METHOD_MESA_PAPER) return status;
+    if (status || stele_work_method(work)->as_published) return status;
     double scale = work->findings->exemplars[index].scale = matching_scale(&work->survey, survey);
     if (scale != 1)
         stele_findings_warn(work->findings, STELE_WARN_EXEMPLAR_RESAMPLED,

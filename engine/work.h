@@ -7,6 +7,7 @@
 #include "engine/findings.h"
 #include "engine/image/marks.h"
 #include "engine/image/picture.h"
+#include "engine/methods.h"
 #include "engine/request.h"
 #include "engine/survey.h"
 #include "engine/text/coco.h"
@@ -48,11 +49,9 @@ void stele_work_begin(stele_work *work, const stele_request *request, const stel
 /* Frees all that the work holds, with its findings unless the caller has taken them. */
 void stele_work_end(stele_work *work);
 
-/* Whether the method makes a structure first, and gives it texture afterwards. */
-static inline bool stele_work_is_structured(const stele_work *work)
+static inline const stele_method *stele_work_method(const stele_work *work)
 {
-    return work->options->method == STELE_METHOD_AUTO ||
-           work->options->method == STELE_METHOD_SURFACE;
+    return stele_method_of(work->options);
 }
 
 static inline bool stele_work_has_reading(const stele_work *work)
@@ -60,11 +59,15 @@ static inline bool stele_work_has_reading(const stele_work *work)
     return work->request->transcription.path;
 }
 
+static inline bool stele_work_draws_letters(const stele_work *work)
+{
+    return stele_work_method(work)->writes && stele_work_has_reading(work);
+}
+
 /* With no damage, there is nothing to do but account for a reading's letters. */
 static inline bool stele_work_is_idle(const stele_work *work)
 {
-    return work->damage->area == 0 &&
-           !(work->options->method == STELE_METHOD_AUTO && stele_work_has_reading(work));
+    return work->damage->area == 0 && !stele_work_draws_letters(work);
 }
 
 /* Decodes an exemplar, unless *exemplar has it already. It starts as NULL; always close it. */

@@ -1,7 +1,6 @@
 #include "engine/evidence/evidence.h"
 #include "engine/image/boxes.h"
 #include "engine/image/patches.h"
-#include "engine/learned/methods.h"
 
 /* Even a faint stroke is declared. */
 static const float least_drawn = 0.3F;
@@ -21,7 +20,7 @@ static bool list_regions(stele_findings *findings, const stele_region *region, i
 
 stele_status stele_evidence_of_whole(stele_work *work, stele_error *err)
 {
-    bool learned = stele_learned_find(work->options->method);
+    bool learned = stele_work_method(work)->recipe;
     stele_mark mark = learned ? STELE_MARK_LEARNED : STELE_MARK_TEXTURE;
     stele_region *all = work->marks.of[mark] = stele_region_copy(work->damage);
     work->marks.letter_height = work->survey.letter_height;

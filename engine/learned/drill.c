@@ -36,7 +36,7 @@ static stele_node *distance(stele_drill *drill)
                             stele_nn_l1(made.refined, truth, known));
     }
     drill->made = stele_mended(pupil, drill->inputs);
-    return pupil->method->loss == STELE_LOSS_SQUARES ? stele_nn_mse(drill->made, truth, known)
+    return pupil->recipe->loss == STELE_LOSS_SQUARES ? stele_nn_mse(drill->made, truth, known)
                                                      : stele_nn_l1(drill->made, truth, known);
 }
 
@@ -74,7 +74,7 @@ static stele_status build(stele_drill *drill, const stele_backbone *backbone, bo
                           stele_error *err)
 {
     const stele_pupil *pupil = drill->pupil;
-    if ((stele_learned_needs_vgg(pupil->method) && open_vgg(drill, backbone, err)) ||
+    if ((pupil->recipe->loss == STELE_LOSS_PERCEPTUAL && open_vgg(drill, backbone, err)) ||
         stele_graph_open(&drill->graph, pupil->backend, pupil->type,
                          teach ? pupil->parameters : NULL, err))
         return err->status;

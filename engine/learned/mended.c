@@ -51,7 +51,7 @@ stele_node *stele_mended(const stele_pupil *pupil, stele_node *inputs)
     stele_node *colour = stele_nn_slice(inputs, STELE_PLATE_COLOUR, 3);
     stele_node *damage = stele_nn_add(stele_nn_slice(inputs, STELE_PLATE_LOST, 1), 1,
                                       stele_nn_slice(inputs, STELE_PLATE_WORN, 1));
-    stele_node *made = pupil->method->network(pupil->parameters, inputs, 3, pupil->size);
-    stele_node *change = pupil->method->gives_change ? made : stele_nn_add(made, -1, colour);
+    stele_node *made = pupil->recipe->network(pupil->parameters, inputs, 3, pupil->size);
+    stele_node *change = pupil->recipe->gives_change ? made : stele_nn_add(made, -1, colour);
     return stele_nn_add(colour, 1, stele_nn_multiply(change, damage));
 }

@@ -10,32 +10,6 @@ typedef struct {
     int width, depth;
 } stele_network_size;
 
-/* Initialisers of the published sizes, and what depth counts. */
-#define STELE_DIP                                                                                  \
-    {                                                                                              \
-        128, 5                                                                                     \
-    } /* Scales. */
-#define STELE_DNCNN                                                                                \
-    {                                                                                              \
-        64, 17                                                                                     \
-    } /* Convolutions. */
-#define STELE_DRUNET                                                                               \
-    {                                                                                              \
-        64, 4                                                                                      \
-    } /* Residual blocks in a stage. */
-#define STELE_ESRGAN                                                                               \
-    {                                                                                              \
-        64, 23                                                                                     \
-    } /* Residual-in-residual dense blocks. */
-#define STELE_DEEPFILL                                                                             \
-    {                                                                                              \
-        48, 4                                                                                      \
-    } /* Dilated convolutions in a row. */
-#define STELE_CRITIC                                                                               \
-    {                                                                                              \
-        64, 6                                                                                      \
-    } /* Convolutions. */
-
 typedef struct {
     stele_network_size size;
     int skip; /* Channels that go round each scale: 4 to denoise, up to `width` or 0 to inpaint. */
@@ -43,18 +17,18 @@ typedef struct {
     int outputs;
 } stele_dip_design;
 
-/* Deep Image Prior's skip network, from a code of any size to a picture of that size. */
+/* Deep Image Prior's skip network, from a code of any size to a picture of that size. Depth
+ * counts scales. */
 stele_node *stele_dip(stele_parameters *parameters, stele_node *code, stele_dip_design design);
 
-/* These three give a picture of x's size with `outputs` channels. x starts with the damaged
- * picture's, and any more are hints, such as a mask or DRUNet's noise level. */
-stele_node *stele_dncnn(stele_parameters *parameters, stele_node *x, int outputs,
-                        stele_network_size size);
-stele_node *stele_esrgan(stele_parameters *parameters, stele_node *x, int outputs,
-                         stele_network_size size);
-/* x's sides are multiples of 8. */
-stele_node *stele_drunet(stele_parameters *parameters, stele_node *x, int outputs,
-                         stele_network_size size);
+/* Gives a picture of x's size with `outputs` channels. x starts with the damaged picture's, and any
+ * more are hints, such as a mask. Its sides are multiples of 8. */
+typedef stele_node *stele_architecture(stele_parameters *parameters, stele_node *x, int outputs,
+                                       stele_network_size size);
+
+stele_architecture stele_dncnn;  /* Depth counts convolutions, */
+stele_architecture stele_drunet; /* residual blocks in a stage, */
+stele_architecture stele_esrgan; /* and residual-in-residual dense blocks. */
 
 typedef struct {
     stele_node *coarse, *refined; /* The two stages' whole pictures. */
@@ -62,11 +36,12 @@ typedef struct {
 } stele_deepfill_nodes;
 
 /* DeepFillv2's generator. Sides are multiples of 8, and width is one of 4. `hole` has one channel,
- * which is 1 where the picture is not to be seen. */
+ * which is 1 where the picture is not to be seen. Depth counts dilated convolutions in a row. */
 stele_deepfill_nodes stele_deepfill(stele_parameters *parameters, stele_node *picture,
                                     stele_node *hole, stele_network_size size);
 
-/* Its discriminator: scores for patches, which are high where they look real. */
+/* Its discriminator: scores for patches, which are high where they look real. Depth counts
+ * convolutions. */
 stele_node *stele_critic(stele_parameters *parameters, stele_node *picture, stele_node *hole,
                          stele_network_size size);
 

@@ -40,7 +40,7 @@ static stele_status step(float *loss, void *context, bool learn, stele_error *er
 static stele_status build(fitting *fit, const stele_plate *plate, stele_box box, stele_error *err)
 {
     stele_pupil *pupil = &fit->pupil;
-    bool denoises = pupil->method->method == STELE_METHOD_DIP_DENOISE;
+    bool denoises = pupil->recipe->denoises;
     if (stele_parameters_open(&pupil->parameters, pupil->backend, pupil->seed, NULL, err) ||
         stele_graph_open(&fit->graph, pupil->backend, pupil->type, pupil->parameters, err))
         return err->status;

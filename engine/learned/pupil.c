@@ -8,11 +8,6 @@
 /* Of the metadata, and of what the planes of a plate mean to the weights. */
 #define FORMAT "stele-1"
 
-static const char *method_name(const stele_pupil *pupil)
-{
-    return stele_option_find("method")->choices[pupil->method->method];
-}
-
 /* The model's size stands, unless the options ask for another. */
 static stele_status take_size(stele_options *options, const stele_checkpoint *model,
                               const char *name, stele_error *err)
@@ -36,9 +31,9 @@ static stele_status read_model(stele_pupil *pupil, stele_options *options, stele
         return stele_fail(err, STELE_ERR_MODEL, "model",
                           "model %s was not made by `stele train`, or by a later release's",
                           options->model);
-    if (!g_str_equal(method, method_name(pupil)))
+    if (!g_str_equal(method, pupil->method))
         return stele_fail(err, STELE_ERR_OPTION, "model", "model %s is for method=%s, not %s",
-                          options->model, method, method_name(pupil));
+                          options->model, method, pupil->method);
     return take_size(options, pupil->model, "network_width", err)
                ? err->status
                : take_size(options, pupil->model, "network_depth", err);
@@ -47,12 +42,14 @@ static stele_status read_model(stele_pupil *pupil, stele_options *options, stele
 stele_status stele_pupil_open(stele_pupil *pupil, stele_engine *engine, stele_options *options,
                               stele_network_size usual, stele_error *err)
 {
-    *pupil = (stele_pupil){.method = stele_learned_in(options), .seed = (uint64_t)options->seed};
+    const stele_method *method = stele_learned_in(options);
+    *pupil = (stele_pupil){
+        .method = method->name, .recipe = method->recipe, .seed = (uint64_t)options->seed};
     if (*options->model && read_model(pupil, options, err)) return err->status;
     if (options->network_width == STELE_UNSET) options->network_width = usual.width;
     if (options->network_depth == STELE_UNSET) options->network_depth = usual.depth;
     pupil->size = (stele_network_size){options->network_width, options->network_depth};
-    bool is_gan = stele_learned_is_gan(pupil->method);
+    bool is_gan = pupil->recipe->training == STELE_TRAINS_GAN;
     if (is_gan && pupil->size.width % 4)
         return stele_fail(err, STELE_ERR_OPTION, "network_width",
                           "network_width must be a multiple of 4 for deepfill");
@@ -76,13 +73,13 @@ void stele_pupil_close(stele_pupil *pupil)
 stele_adam stele_pupil_adam(const stele_pupil *pupil)
 {
     const float warming_steps = 20, halving_steps = 400;
-    stele_network_size small = pupil->method->small, size = pupil->size;
+    stele_network_size small = pupil->recipe->small, size = pupil->size;
     float step = (float)stele_parameters_steps(pupil->parameters);
     /* A step moves every weight alike, so a wider or deeper network moves further. */
     float gentler =
         fminf(1, (float)small.width / size.width * sqrtf((float)small.depth / size.depth));
     stele_adam adam =
-        STELE_ADAM(pupil->method->rate * gentler * fminf((step + 1) / warming_steps, 1) /
+        STELE_ADAM(pupil->recipe->rate * gentler * fminf((step + 1) / warming_steps, 1) /
                    sqrtf(1 + 3 * step / halving_steps));
     if (pupil->critic) adam.beta1 = 0.5F; /* Momentum makes the two sides circle each other. */
     return adam;
@@ -92,7 +89,7 @@ stele_status stele_pupil_save(const stele_pupil *pupil, const char *name, const 
                               stele_error *err)
 {
     json_auto_t *metadata =
-        json_pack("{s:s, s:s, s:o, s:o}", "format", FORMAT, "method", method_name(pupil),
+        json_pack("{s:s, s:s, s:o, s:o}", "format", FORMAT, "method", pupil->method,
                   "network_width", json_sprintf("%d", pupil->size.width), "network_depth",
                   json_sprintf("%d", pupil->size.depth));
     json_object_update_missing(metadata, (json_t *)notes);

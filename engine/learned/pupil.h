@@ -3,11 +3,12 @@
 #define STELE_ENGINE_LEARNED_PUPIL_H
 
 #include "engine/engine.h"
-#include "engine/learned/methods.h"
+#include "engine/methods.h"
 #include "engine/models/checkpoint.h"
 
 typedef struct {
-    const stele_learned_method *method;
+    const char *method; /* Its name. */
+    const stele_recipe *recipe;
     stele_network_size size;
     uint64_t seed;
     stele_backend *backend;

@@ -81,9 +81,9 @@ static stele_status begin(schooling *school, stele_engine *engine, stele_options
         return stele_fail(err, STELE_ERR_INPUT, "image",
                           "the pictures have no patch of a letter's size to learn from, outside "
                           "the fifth that is held back");
-    if (stele_pupil_open(pupil, engine, options, stele_learned_find(options->method)->published,
+    if (stele_pupil_open(pupil, engine, options, stele_method_of(options)->recipe->published,
                          err) ||
-        (stele_learned_needs_vgg(pupil->method) &&
+        (pupil->recipe->loss == STELE_LOSS_PERCEPTUAL &&
          stele_engine_network(&network, engine, options, err)) ||
         stele_drill_open(&school->drill, pupil, network.backbone, true, err) ||
         stele_drill_open(&school->test, pupil, network.backbone, false, err))

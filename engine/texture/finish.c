@@ -5,7 +5,6 @@
 
 #include "engine/image/patches.h"
 #include "engine/image/rows.h"
-#include "engine/learned/methods.h"
 #include "engine/random.h"
 #include "engine/texture/grain.h"
 #include "engine/texture/targets.h"

@@ -15,12 +15,12 @@ enum {
 
 static bool is_unlit(const stele_work *work)
 {
-    return work->options->method != STELE_METHOD_MESA_PAPER;
+    return !stele_work_method(work)->as_published;
 }
 
 static size_t most_measured(const stele_work *work)
 {
-    if (!stele_work_is_structured(work)) return SIZE_MAX;
+    if (!stele_work_method(work)->structured) return SIZE_MAX;
     return MAX(SAMPLE / MAX(work->findings->exemplar_count, 1), 3 * BLOCK * BLOCK);
 }
 

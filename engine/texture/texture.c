@@ -71,7 +71,7 @@ static stele_status optimize(stele_work *work, const stele_mesa_problem *problem
 
 stele_status stele_work_settle_colours(stele_work *work, stele_error *err)
 {
-    if (work->options->method == STELE_METHOD_MESA_PAPER) return STELE_OK;
+    if (stele_work_method(work)->as_published) return STELE_OK;
     if (!work->survey.colourless)
         return stele_hues_restrain(work->pixels, work->picture, &work->survey.lighting,
                                    work->damage, err);
@@ -81,7 +81,7 @@ stele_status stele_work_settle_colours(stele_work *work, stele_error *err)
 
 stele_status stele_work_texture(stele_work *work, const stele_region *part, stele_error *err)
 {
-    bool unlit = work->options->method != STELE_METHOD_MESA_PAPER;
+    bool unlit = !stele_work_method(work)->as_published;
     stele_view view = {work->picture, &work->survey.lighting, .unlit = unlit,
                        .covered = work->damage, .cover = work->pixels};
     stele_targets targets = {0};
@@ -111,6 +111,6 @@ stele_status stele_work_texture(stele_work *work, const stele_region *part, stel
 
 stele_status stele_work_mesa(stele_work *work, stele_error *err)
 {
-    stele_status status = start_pixels(work, work->options->method == STELE_METHOD_MESA, err);
+    stele_status status = start_pixels(work, !stele_work_method(work)->as_published, err);
     return status ? status : stele_work_texture(work, work->damage, err);
 }

@@ -39,8 +39,7 @@ void stele_print_inputs(void)
 
 void stele_print_option(const stele_option *option)
 {
-    char accepted[128];
-    stele_option_describe(option, accepted, sizeof accepted);
+    g_autofree char *accepted = stele_option_describe(option);
     print_flag(option->name);
     if (option->kind != STELE_OPTION_SWITCH) printf(" <%s>", accepted);
     printf("\n      %s", option->help);

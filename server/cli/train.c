@@ -20,8 +20,10 @@ static const char *const picture_flags[] = {"mask", "reference", "letter_height"
 
 void stele_train_help(void)
 {
-    puts("Usage: " USAGE " [FLAGS]\n\n"
-         "Trains dncnn, drunet, esrgan or deepfill, at its published size unless told otherwise.\n"
+    printf("Usage: " USAGE " [FLAGS]\n\nMETHOD is one of:");
+    for (const stele_method *method = stele_method_table; method->name; method++)
+        if (stele_method_has_model(method)) printf(" %s", method->name);
+    puts("\nIt is trained at its published size, unless told otherwise.\n"
          "PICTURES is a picture, a folder or a manifest, as for `stele restore`. One with a\n"
          "reference is a pair; any other is taken as clean outside its mask, and is damaged\n"
          "afresh at every step.\n\n"
@@ -76,10 +78,8 @@ static stele_status read_order(course_order *order, char **words, stele_error *e
     }
     if (!order->pictures || !*options->model)
         return stele_fail(err, STELE_ERR_OPTION, NULL, "usage: " USAGE);
-    const stele_learned_method *method = stele_options_set(options, "method", order->method, err)
-                                             ? NULL
-                                             : stele_learned_find(options->method);
-    if (!stele_learned_has_model(method))
+    if (stele_options_set(options, "method", order->method, err) ||
+        !stele_method_has_model(stele_method_of(options)))
         return stele_fail(err, STELE_ERR_OPTION, "method",
                           "method %s has no model to train; see `stele train --help`",
                           order->method);
@@ -143,7 +143,7 @@ static stele_status carry_out(course_order *order, stele_error *err)
     stele_watch watch = stele_console_start(&console);
     stele_status status = stele_engine_open(&engine, 0, err);
     if (!status) status = read_plates(&plates, order, &watch, err);
-    if (!status && stele_learned_is_gan(stele_learned_in(&order->options)) &&
+    if (!status && stele_method_of(&order->options)->recipe->training == STELE_TRAINS_GAN &&
         !stele_plates_level(&plates))
         status = stele_fail_memory(err);
     if (!status)

@@ -42,6 +42,13 @@ static void assert_lists(const json_t *listed, const char *const *names)
         ck_assert_pstr_eq(json_string_value(json_array_get(listed, i)), names[i]);
 }
 
+static void assert_choices(const json_t *listed, const stele_option *option)
+{
+    for (size_t i = 0; i <= json_array_size(listed); i++) /* Both lists end with NULL. */
+        ck_assert_pstr_eq(json_string_value(json_array_get(listed, i)),
+                          stele_option_choice(option, (int)i));
+}
+
 static void assert_bound(json_t *schema, const char *name, double bound)
 {
     ck_assert_ptr_nonnull(text_at(schema, name));
@@ -57,7 +64,8 @@ START_TEST(options_match)
         ck_assert_pstr_eq(text_at(schema, "description"), option->help);
         ck_assert_pstr_eq(text_at(schema, "default"), option->initial);
         if (option->kind == STELE_OPTION_WEIGHTS) schema = json_array_get(at(schema, "oneOf"), 0);
-        if (option->choices) assert_lists(at(schema, "enum"), option->choices);
+        if (option->kind == STELE_OPTION_CHOICE || option->kind == STELE_OPTION_WEIGHTS)
+            assert_choices(at(schema, "enum"), option);
         if (option->kind == STELE_OPTION_NAME || option->kind == STELE_OPTION_TEXT)
             assert_bound(schema, "maxLength", option->max);
         if (option->kind == STELE_OPTION_INTEGER || option->kind == STELE_OPTION_NUMBER) {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "engine/options.h"
+#include "engine/methods.h"
 
 /* The paper's Figure 22: fewer layers, unweighted layers, all exemplars at once, a random start. */
 static const char *const ablations[][2] = {
@@ -77,8 +77,7 @@ static stele_status add_method(GPtrArray *entrants, const char *method, char **w
     stele_options trial;
     stele_options_init(&trial);
     if (stele_options_set(&trial, "method", method, err)) return err->status;
-    g_auto(GStrv) settings =
-        g_environ_setenv(NULL, "method", stele_option_find("method")->choices[trial.method], TRUE);
+    g_auto(GStrv) settings = g_environ_setenv(NULL, "method", stele_method_of(&trial)->name, TRUE);
     for (; *words; words++)
         if (take_option(&settings, *words, err)) return err->status;
     enter(entrants, g_steal_pointer(&settings));
@@ -102,7 +101,8 @@ stele_status stele_entrants_ablate(GPtrArray *entrants, stele_error *err)
     bool found = false;
     for (unsigned i = 0, chosen = entrants->len; i < chosen; i++) {
         char **settings = ((stele_entrant *)entrants->pdata[i])->settings;
-        if (!g_str_has_prefix(settings[0], "method=mesa")) continue;
+        const stele_method *method = stele_method_find(settings[0] + strlen("method="));
+        if (method->structured || method->recipe) continue;
         found = true;
         for (size_t k = 0; k < G_N_ELEMENTS(ablations); k++)
             enter(entrants,
