@@ -102,7 +102,7 @@ static json_t *letter_json(const stele_findings *findings, const stele_reading_l
                                "doubtful", stele_outcome_is_doubtful(outcome));
     if (outcome->status == STELE_LETTER_MISSING)
         object = put(object, "reason", json_pack("s?", reason_names[outcome->reason]));
-    if (stele_box_area(outcome->source_box) > 0)
+    if (stele_outcome_has_glyph(outcome))
         object = put(object, "source", glyph_json(findings, outcome));
     return object;
 }

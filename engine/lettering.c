@@ -89,11 +89,8 @@ static void vouch_for_letters(stele_work *work)
         if (place->quality < 0.25F || work->findings->reading.signs[i].erased ||
             stele_plane_mean_in(damage, place->box) > 0.25F)
             continue;
-        stele_box box = stele_box_grow(place->box, place->box.height / 10);
-        box = stele_box_intersect(box, stele_plane_box(damage));
-        for (int y = box.y; y < box.y + box.height; y++)
-            for (int x = box.x; x < box.x + box.width; x++)
-                stele_plane_row(&work->fill.vouched, y)[x] = 1;
+        stele_plane_set_in(&work->fill.vouched, stele_box_grow(place->box, place->box.height / 10),
+                           1);
     }
 }
 

@@ -115,7 +115,7 @@ static stele_coco_letter coco_letter(const stele_findings *findings, int line, i
     stele_coco_name_sign(&letter.pin, &findings->reading, line, sign);
     g_strlcpy(letter.pin.status, stele_letter_status_names[outcome->status],
               sizeof letter.pin.status);
-    if (stele_box_area(outcome->source_box) > 0) {
+    if (stele_outcome_has_glyph(outcome)) {
         letter.pin.source = stele_findings_picture(findings, outcome->source_field)->name;
         letter.pin.source_box = outcome->source_box;
     }

@@ -10,14 +10,6 @@ typedef struct {
     bool keeps_erasures;
 } brief;
 
-static void paint(stele_plane *plane, stele_box box, float value)
-{
-    box = stele_box_intersect(box, stele_plane_box(plane));
-    for (int y = box.y; y < box.y + box.height; y++)
-        for (int x = box.x; x < box.x + box.width; x++)
-            stele_plane_row(plane, y)[x] = value;
-}
-
 static void join(stele_plane *shape, const stele_plane *other)
 {
     stele_shape_join(shape, other, stele_plane_box(shape));
@@ -48,7 +40,7 @@ static void add_lost(stele_plane *shape, brief b)
             sign->erased ? b.alone && !b.keeps_erasures : stele_sign_is_gone(sign) && !room->seen;
         /* Where the picture shows the loss, its own outline is the better. */
         bool unshown = room->exact && stele_plane_mean_in(shape, room->box) < 0.6F;
-        if (wanted && (b.alone || unshown)) paint(shape, room->box, 1);
+        if (wanted && (b.alone || unshown)) stele_plane_set_in(shape, room->box, 1);
     }
 }
 
@@ -57,7 +49,7 @@ static void shield_sound(stele_plane *shape, brief b)
     for (int i = 0; i < b.reading->sign_count; i++) {
         const stele_sign *sign = &b.reading->signs[i];
         if (b.rooms[i].seen && !sign->lost && !sign->unclear && !sign->erased)
-            paint(shape, b.rooms[i].box, 0);
+            stele_plane_set_in(shape, b.rooms[i].box, 0);
     }
 }
 
@@ -66,7 +58,7 @@ static void shield_erased(stele_plane *shape, brief b)
 {
     for (int i = 0; b.keeps_erasures && i < b.reading->sign_count; i++)
         if (b.reading->signs[i].erased)
-            paint(shape, stele_box_grow(b.rooms[i].box, b.rooms[i].box.height / 4), 0);
+            stele_plane_set_in(shape, stele_box_grow(b.rooms[i].box, b.rooms[i].box.height / 4), 0);
 }
 
 stele_plane stele_detection_weigh(const stele_detection *detection, const stele_reading *reading,

@@ -34,11 +34,6 @@ stele_status stele_evidence_of_whole(stele_work *work, stele_error *err)
                                                                        : stele_fail_memory(err);
 }
 
-static bool has_glyph(const stele_outcome *outcome)
-{
-    return stele_box_area(outcome->source_box) > 0;
-}
-
 static bool is_supplied(const stele_outcome *outcome)
 {
     return outcome->status == STELE_LETTER_SUPPLIED;
@@ -151,7 +146,7 @@ static bool warn_of_unread_traces(stele_work *work, const stele_region *glyphs)
 stele_status stele_evidence_of_damage(stele_work *work, stele_error *err)
 {
     work->marks.letter_height = work->survey.letter_height;
-    stele_region *glyphs = under_letters(work, has_glyph);
+    stele_region *glyphs = under_letters(work, stele_outcome_has_glyph);
     bool ok = share_out(work, glyphs) && list_treatments(work, glyphs) &&
               warn_of_unread_traces(work, glyphs);
     stele_region_free(glyphs);

@@ -84,7 +84,7 @@ void stele_evidence_of_letters(stele_findings *findings, const stele_fields *fie
         stele_outcome *outcome = &findings->outcomes[i];
         if (findings->reading.signs[i].kind != STELE_SIGN_LETTER) *outcome = (stele_outcome){0};
         outcome->box = in_picture(fields->items, outcome->box);
-        if (stele_box_area(outcome->source_box) > 0)
+        if (stele_outcome_has_glyph(outcome))
             outcome->source_box =
                 in_picture(&fields->items[outcome->source_field], outcome->source_box);
     }

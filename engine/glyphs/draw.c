@@ -19,11 +19,6 @@ typedef struct {
     float depth; /* Of the picture's own strokes; 0 if it has no sound letter. */
 } sheet;
 
-static bool is_drawn(const stele_outcome *outcome)
-{
-    return stele_box_area(outcome->source_box) > 0;
-}
-
 /* The blank surface's tone, which the glyph's own gives way to. */
 static void measure_ground(float ground[3], const sheet *s, stele_box box)
 {
@@ -120,7 +115,7 @@ static bool study_writing(sheet *s, const stele_outcome *outcomes, int count)
             sample[listed++] = i;
     bool own = listed > 0, ok = true;
     for (int i = 0; !own && i < count; i++)
-        if (is_drawn(&outcomes[i])) sample[listed++] = i;
+        if (stele_outcome_has_glyph(&outcomes[i])) sample[listed++] = i;
     float lights[SAMPLE], depths[SAMPLE], skew[2] = {0};
     int taken = stele_min(listed, SAMPLE);
     for (int i = 0; i < taken; i++) {
@@ -158,11 +153,11 @@ static stele_status lay_all(sheet *s, const stele_outcome *outcomes, const stele
     stele_status status = study_writing(s, outcomes, count) ? STELE_OK : stele_fail_memory(err);
     for (int i = 0; !status && i < count; i++) {
         const stele_outcome *o = &outcomes[i];
-        if (!is_drawn(o)) continue;
+        if (!stele_outcome_has_glyph(o)) continue;
         stele_cutout cutout;
         bool made = stele_cutout_make(&cutout, &s->fields->items[o->source_field], o->source_box);
         if (made) lay(s, o, &cutout);
-        if (i > 0 && is_drawn(o - 1)) claim_gap(s, o[-1].drawn_box, o->drawn_box);
+        if (i > 0 && stele_outcome_has_glyph(o - 1)) claim_gap(s, o[-1].drawn_box, o->drawn_box);
         stele_cutout_release(&cutout);
         status = made ? stele_watch_tell(task->watch, (stele_progress){"lettering", i, count}, err)
                       : stele_fail_memory(err);

@@ -2,14 +2,6 @@
 
 #include "engine/image/boxes.h"
 
-static void paint(stele_plane *plane, stele_box box, float value)
-{
-    box = stele_box_intersect(box, stele_plane_box(plane));
-    for (int y = box.y; y < box.y + box.height; y++)
-        for (int x = box.x; x < box.x + box.width; x++)
-            stele_plane_row(plane, y)[x] = value;
-}
-
 stele_status stele_erasures_keep(stele_fill *fill, const stele_outcome *outcomes,
                                  const stele_glyph_task *task, stele_error *err)
 {
@@ -29,9 +21,9 @@ stele_status stele_erasures_keep(stele_fill *fill, const stele_outcome *outcomes
     if (!blank.values) return stele_fail_memory(err);
     for (const stele_outcome *o = outcomes; o < outcomes + reading->sign_count; o++)
         if (o->reason == STELE_REASON_ERASED)
-            paint(&blank, stele_box_grow(o->box, o->box.height / 6), 1);
+            stele_plane_set_in(&blank, stele_box_grow(o->box, o->box.height / 6), 1);
     for (const stele_outcome *o = outcomes; o < outcomes + reading->sign_count; o++)
-        if (o->status != STELE_LETTER_MISSING) paint(&blank, o->box, 0);
+        if (o->status != STELE_LETTER_MISSING) stele_plane_set_in(&blank, o->box, 0);
     stele_fill_blank(fill, task->fields->items, &blank);
     stele_plane_release(&blank);
     return STELE_OK;

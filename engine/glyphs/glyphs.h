@@ -43,6 +43,12 @@ static inline bool stele_outcome_stands(const stele_outcome *outcome)
     return outcome->status == STELE_LETTER_FOUND || outcome->status == STELE_LETTER_MENDED;
 }
 
+/* Whether a glyph is drawn for it. */
+static inline bool stele_outcome_has_glyph(const stele_outcome *outcome)
+{
+    return outcome->source_box.width > 0;
+}
+
 /* All borrowed. */
 typedef struct {
     const stele_fields *fields;

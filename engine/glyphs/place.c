@@ -121,8 +121,7 @@ static bool is_mended_in_part(const stele_outcome *outcome, int sign, const stel
 /* Strokes alone may leave out a whole bar, so that an E reads as an F. */
 static bool may_lack_a_stroke(const stele_outcome *outcome, const stele_setting *s)
 {
-    if (outcome->status != STELE_LETTER_MENDED || stele_box_area(outcome->source_box) > 0)
-        return false;
+    if (outcome->status != STELE_LETTER_MENDED || stele_outcome_has_glyph(outcome)) return false;
     float damaged = stele_plane_mean_in(&s->task->fields->items[0].damage, outcome->box);
     float worn = s->fill ? stele_plane_mean_in(&s->fill->worn, outcome->box) : 0;
     return damaged - worn > 0.2F;

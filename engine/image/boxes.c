@@ -36,6 +36,14 @@ stele_plane stele_plane_crop(const stele_plane *plane, stele_box box)
     return out;
 }
 
+void stele_plane_set_in(stele_plane *plane, stele_box box, float value)
+{
+    stele_box part = stele_box_intersect(box, stele_plane_box(plane));
+    for (int y = part.y; y < part.y + part.height; y++)
+        for (int x = part.x; x < part.x + part.width; x++)
+            stele_plane_row(plane, y)[x] = value;
+}
+
 float stele_plane_mean_in(const stele_plane *plane, stele_box box)
 {
     stele_box part = stele_box_intersect(box, stele_plane_box(plane));

@@ -56,6 +56,9 @@ static inline stele_box stele_plane_box(const stele_plane *plane)
 /* 0 where the box, which must have area, is past the plane's edge. */
 stele_plane stele_plane_crop(const stele_plane *plane, stele_box box);
 
+/* Sets the part of the box that is on the plane. */
+void stele_plane_set_in(stele_plane *plane, stele_box box, float value);
+
 /* The mean over the part of the box that is on the plane, or 0 if none is. */
 float stele_plane_mean_in(const stele_plane *plane, stele_box box);
 

@@ -38,9 +38,7 @@ static stele_status fill_cell(filling *state, stele_box cell, stele_error *err)
         return err->status;
     cell = stele_box_intersect(cell, stele_plane_box(lost));
     stele_tile_paste(state->inputs, cell, box, values);
-    for (int y = cell.y; y < cell.y + cell.height; y++)
-        for (int x = cell.x; x < cell.x + cell.width; x++)
-            stele_plane_row(lost, y)[x] = 0;
+    stele_plane_set_in(lost, cell, 0);
     return STELE_OK;
 }
 

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "engine/letters/bands.h"
 #include "kernels/integers.h"
 
 /* An excerpt's size, in letter heights. */
@@ -53,19 +52,6 @@ static bool overlap(const stele_band *a, const stele_band *b)
     return fabsf(across) < a->height / 2 && fabsf(along) < LENGTH * (a->height + b->height) / 2;
 }
 
-/* Linear, with the edges repeated. */
-static float sample(const stele_plane *plane, float x, float y)
-{
-    x = fminf(fmaxf(x - 0.5F, 0), plane->width - 1);
-    y = fminf(fmaxf(y - 0.5F, 0), plane->height - 1);
-    int left = (int)x, right = stele_min(left + 1, plane->width - 1), top = (int)y;
-    const float *upper = stele_plane_row(plane, top);
-    const float *lower = stele_plane_row(plane, stele_min(top + 1, plane->height - 1));
-    float above = upper[left] + (x - left) * (upper[right] - upper[left]);
-    float below = lower[left] + (x - left) * (lower[right] - lower[left]);
-    return above + (y - top) * (below - above);
-}
-
 /* Turns the band level at the sheet's own scale, then resizes it, so that nothing aliases. */
 stele_plane stele_band_level(const stele_plane *plane, const stele_band *band, float length,
                              float depth)
@@ -75,8 +61,9 @@ stele_plane stele_band_level(const stele_plane *plane, const stele_band *band, f
     for (int y = 0; out.values && y < out.height; y++)
         for (int x = 0; x < out.width; x++) {
             float along = x + 0.5F - 0.5F * out.width, across = y + 0.5F - 0.5F * out.height;
-            stele_plane_row(&out, y)[x] = sample(plane, band->x + along * cosine - across * sine,
-                                                 band->y + along * sine + across * cosine);
+            stele_plane_row(&out, y)[x] =
+                stele_plane_sample(plane, band->x + along * cosine - across * sine - 0.5F,
+                                   band->y + along * sine + across * cosine - 0.5F);
         }
     float zoom = STELE_EXCERPT_LETTER_HEIGHT / band->height;
     stele_plane_replace(&out, stele_plane_resize(&out, (int)ceilf(out.width * zoom),

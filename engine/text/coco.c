@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "engine/image/boxes.h"
 #include "engine/text/alphabet.h"
 #include "engine/text/coco_images.h"
 #include "engine/text/document.h"
@@ -26,11 +27,8 @@ static char *id_text(const json_t *id)
 static bool same_id(const json_t *a, const json_t *b)
 {
     if (json_typeof(a) == json_typeof(b)) return json_equal(a, b);
-    char *first = id_text(a), *second = id_text(b);
-    bool same = !strcmp(first, second);
-    g_free(first);
-    g_free(second);
-    return same;
+    g_autofree char *first = id_text(a), *second = id_text(b);
+    return g_str_equal(first, second);
 }
 
 /* 0 unless the name is one letter, with any accents. */
@@ -50,10 +48,9 @@ static json_t *index_categories(const json_t *categories)
     json_t *letters = json_object();
     for (size_t i = 0; i < json_array_size(categories); i++) {
         const json_t *category = json_array_get(categories, i);
-        char *id = id_text(json_object_get(category, "id"));
+        g_autofree char *id = id_text(json_object_get(category, "id"));
         uint32_t letter = letter_named(json_string_value(json_object_get(category, "name")));
         json_object_set_new(letters, id, json_integer(letter));
-        g_free(id);
     }
     return letters;
 }
@@ -100,22 +97,15 @@ static bool read_pin(stele_coco_pin *pin, const json_t *annotation)
     return true;
 }
 
-static stele_box clip(stele_box box, const stele_coco_picture *picture)
-{
-    int left = MAX(box.x, 0), right = MIN(box.x + box.width, picture->width);
-    int top = MAX(box.y, 0), bottom = MIN(box.y + box.height, picture->height);
-    return (stele_box){left, top, right - left, bottom - top};
-}
-
 static stele_status read_annotation(GArray *letters, const catalogue *file, size_t index,
                                     const stele_coco_picture *picture, stele_error *err)
 {
     const json_t *annotation = json_array_get(file->annotations, index);
-    char *id = id_text(json_object_get(annotation, "category_id"));
+    g_autofree char *id = id_text(json_object_get(annotation, "category_id"));
     const json_t *category = json_object_get(file->letters, id);
-    g_free(id);
     stele_coco_letter letter = {.letter = (uint32_t)json_integer_value(category),
                                 .grade = read_grade(annotation)};
+    stele_box whole = {0, 0, picture->width, picture->height};
     const char *fault = NULL;
     if (!category)
         fault = "its category_id is not among the categories";
@@ -123,13 +113,14 @@ static stele_status read_annotation(GArray *letters, const catalogue *file, size
         fault = "its bbox is not [x, y, width, height]";
     else if (!letter.box.width || !letter.box.height)
         return STELE_OK;
-    else if (letter.box = clip(letter.box, picture), letter.box.width < 1 || letter.box.height < 1)
+    else if (!stele_box_intersect(letter.box, whole).width)
         fault = "its bbox is outside the picture, so the boxes must be for another one";
     else if (!read_pin(&letter.pin, annotation))
         fault = "its 'stele' member is not as `stele align` writes it";
     if (fault)
         return stele_fail(err, STELE_ERR_INPUT, file->input, "%s, annotation %zu: %s", file->input,
                           index + 1, fault);
+    letter.box = stele_box_intersect(letter.box, whole);
     g_array_append_val(letters, letter);
     return STELE_OK;
 }
@@ -216,11 +207,9 @@ stele_status stele_coco_load(stele_coco_picture *pictures, int count, const stel
     json_t *root = json_loads(text, 0, &fault);
     g_free(text);
     if (!root) {
-        char *cause = g_utf8_make_valid(fault.text, -1);
-        stele_fail(err, STELE_ERR_INPUT, input, "%s, line %d: this is not JSON: %s", input,
-                   fault.line, cause);
-        g_free(cause);
-        return STELE_ERR_INPUT;
+        g_autofree char *cause = g_utf8_make_valid(fault.text, -1);
+        return stele_fail(err, STELE_ERR_INPUT, input, "%s, line %d: this is not JSON: %s", input,
+                          fault.line, cause);
     }
     status = read_root(pictures, count, root, input, err);
     json_decref(root);

@@ -52,11 +52,9 @@ void stele_coco_name_sign(stele_coco_pin *pin, const stele_reading *reading, int
 stele_status stele_coco_check_sources(const stele_coco_picture *pictures, int count,
                                       stele_error *err);
 
-/* Which of the reading's signs a box pins, or -1 where it names none or one of another letter. */
-int stele_coco_find_sign(const stele_coco_letter *letter, const stele_reading *reading);
-
-/* The same for each of a picture's boxes. If one has lost its sign, its line has changed since they
- * were written, and none of that line's keeps one. */
+/* Which of the reading's signs each box pins, or -1 where it names none. If one names a sign that
+ * is now another letter, its line has changed since they were written, and none of that line's
+ * pins. */
 void stele_coco_find_signs(int *signs, const stele_coco_picture *picture,
                            const stele_reading *reading);
 

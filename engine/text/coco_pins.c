@@ -23,7 +23,7 @@ static int find_position(const stele_reading *reading, const stele_reading_line 
     return -1;
 }
 
-int stele_coco_find_sign(const stele_coco_letter *letter, const stele_reading *reading)
+static int find_sign(const stele_coco_letter *letter, const stele_reading *reading)
 {
     const stele_coco_pin *pin = &letter->pin;
     for (int i = 0; pin->position && i < reading->line_count; i++) {
@@ -48,7 +48,7 @@ void stele_coco_find_signs(int *signs, const stele_coco_picture *picture,
     g_autoptr(GHashTable) changed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (int i = 0; i < picture->count; i++) {
         const stele_coco_letter *letter = &picture->letters[i];
-        signs[i] = stele_coco_find_sign(letter, reading);
+        signs[i] = find_sign(letter, reading);
         if (letter->pin.position && signs[i] < 0)
             g_hash_table_add(changed, line_name(&letter->pin));
     }

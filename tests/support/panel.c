@@ -2,21 +2,13 @@
 
 #include <glib.h>
 #include <math.h>
-#include <string.h>
 
 #include "engine/image/boxes.h"
 #include "tests/support/scratch.h"
 #include "tests/support/tests.h"
+#include "tests/support/transcriptions.h"
 
 static const char SOUND[] = "MARTI DEO SOLEMNI\nHONOR ET VALETVDIS\n";
-
-void panel_paint(stele_plane *plane, stele_box box, float value)
-{
-    box = stele_box_intersect(box, stele_plane_box(plane));
-    for (int y = box.y; y < box.y + box.height; y++)
-        for (int x = box.x; x < box.x + box.width; x++)
-            stele_plane_row(plane, y)[x] = value;
-}
 
 void panel_add_field(panel *s, const char *text, lettering design)
 {
@@ -33,7 +25,7 @@ void panel_add_field(panel *s, const char *text, lettering design)
                            .damage = stele_plane_new(grey.width, grey.height),
                            .intact = stele_plane_new(grey.width, grey.height)};
     for (const char *c = text; *c; box += g_ascii_isalpha(*c++)) {
-        if (g_ascii_islower(*c)) panel_paint(&field->damage, stele_box_grow(*box, 3), 1);
+        if (g_ascii_islower(*c)) stele_plane_set_in(&field->damage, stele_box_grow(*box, 3), 1);
         if (g_ascii_isupper(*c))
             s->items[s->labels.count++] =
                 (stele_label){.letter = (uint32_t)*c, .field = number, .box = *box, .quality = 1};
@@ -54,8 +46,7 @@ panel *panel_cut(const char *object, const char *reading, lettering design)
     panel_add_field(s, keep(g_strconcat(SOUND, object, NULL)), design);
     stele_error err = {0};
     const char *text = keep(g_strconcat(SOUND, reading, NULL));
-    stele_file file = {scratch_write("reading.txt", text, strlen(text)), "reading.txt"};
-    ck_assert_msg(!stele_reading_load(&s->reading, &file, &err), "%s", err.detail);
+    ck_assert_msg(!transcription_load(&s->reading, text, &err), "%s", err.detail);
     s->first = s->reading.lines[2].first;
     s->alignment = (stele_alignment){keep(g_new0(stele_place, s->reading.sign_count)),
                                      keep(g_new0(stele_line_fit, s->reading.line_count))};

@@ -22,8 +22,6 @@ typedef struct {
     stele_outcome outcomes[PANEL_MOST];
 } panel;
 
-void panel_paint(stele_plane *plane, stele_box box, float value);
-
 /* Lower-case letters are masked, and the others get labels. */
 void panel_add_field(panel *s, const char *text, lettering design);
 

@@ -40,12 +40,8 @@ tablet *tablet_write(lettering design, const char *text)
 
 void tablet_mask(tablet *t, stele_box box)
 {
-    box = stele_box_intersect(box, stele_plane_box(&t->truth));
-    for (int y = box.y; y < box.y + box.height; y++)
-        for (int x = box.x; x < box.x + box.width; x++) {
-            stele_plane_row(&t->fields[0].damage, y)[x] = 1;
-            stele_plane_row(&t->fields[0].intact, y)[x] = 0;
-        }
+    stele_plane_set_in(&t->fields[0].damage, box, 1);
+    stele_plane_set_in(&t->fields[0].intact, box, 0);
 }
 
 /* With a variance of about 1. */

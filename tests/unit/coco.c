@@ -27,16 +27,16 @@ static stele_status load(stele_coco_picture *pictures, int count, const char *te
 
 START_TEST(a_read_export_gives_folded_letters_and_grades)
 {
+    // clang-format off
     const char *text = "\uFEFF" ONE(
-        BOX(1, 1, ",'iscrowd':1,'tags':{'BaseType':['bt2'],'Other':1}") "," BOX(1, 2, "") "," BOX(
-            1, 3,
-            ",'tags':{'BaseType':1}") "," BOX(1, 4,
-                                              "") "," BOX(2, 1,
-                                                          "") ","
-                                                              "{'image_id':1,'category_id':1,'bbox'"
-                                                              ":[5,5,0,0]},"
-                                                              "{'image_id':'1','category_id':'5','"
-                                                              "bbox':[94.6,-3,10.2,13]}");
+        BOX(1, 1, ",'iscrowd':1,'tags':{'BaseType':['bt2'],'Other':1}") ","
+        BOX(1, 2, "") ","
+        BOX(1, 3, ",'tags':{'BaseType':1}") ","
+        BOX(1, 4, "") ","
+        BOX(2, 1, "") ","
+        "{'image_id':1,'category_id':1,'bbox':[5,5,0,0]},"
+        "{'image_id':'1','category_id':'5','bbox':[94.6,-3,10.2,13]}");
+    // clang-format on
     stele_coco_picture picture = {.name = "a.png", .width = 100, .height = 80};
     stele_error err = {0};
     ck_assert_msg(!load(&picture, 1, text, &err), "%s", err.detail);
@@ -129,16 +129,40 @@ START_TEST(a_saved_box_pins_its_letter_and_glyph)
 
     ck_assert_int_eq(loaded.count, 2);
     ck_assert_int_eq(loaded.letters[0].grade, 1);
-    ck_assert_int_eq(stele_coco_find_sign(&loaded.letters[0], &reading), -1);
+    int signs[COUNT(letters)];
+    stele_coco_find_signs(signs, &loaded, &reading);
+    ck_assert_int_eq(signs[0], -1);
+    ck_assert_int_eq(signs[1], sign);
     stele_coco_letter *pinned = &loaded.letters[1];
-    ck_assert_int_eq(stele_coco_find_sign(pinned, &reading), sign);
     ck_assert(pinned->pin.supplied);
     ck_assert_str_eq(pinned->pin.source, letters[1].pin.source);
     ck_assert_mem_eq(&pinned->box, &letters[1].box, sizeof(stele_box));
     ck_assert_mem_eq(&pinned->pin.source_box, &letters[1].pin.source_box, sizeof(stele_box));
     pinned->letter = U'Β';
-    ck_assert_int_eq(stele_coco_find_sign(pinned, &reading), -1);
+    stele_coco_find_signs(signs, &loaded, &reading);
+    ck_assert_int_eq(signs[1], -1);
     stele_coco_release(&loaded);
+    stele_reading_release(&reading);
+}
+END_TEST
+
+START_TEST(names_lapse_in_a_line_that_has_changed)
+{
+    stele_reading reading;
+    stele_error err = {0};
+    ck_assert(!transcription_load(&reading, "iun[pe]r\npetuae", &err));
+    stele_coco_letter letters[12] = {0};
+    for (int i = 0; i < COUNT(letters); i++) {
+        letters[i].letter = reading.signs[i].letter;
+        stele_coco_name_sign(&letters[i].pin, &reading, i / 6, i);
+    }
+    stele_reading_release(&reading);
+    ck_assert(!transcription_load(&reading, "iun[p]r\npetuae", &err));
+    int signs[COUNT(letters)];
+    stele_coco_find_signs(signs, &(stele_coco_picture){.letters = letters, .count = COUNT(letters)},
+                          &reading);
+    for (int i = 0; i < COUNT(letters); i++)
+        ck_assert_int_eq(signs[i], i < 6 ? -1 : i - 1);
     stele_reading_release(&reading);
 }
 END_TEST
@@ -190,5 +214,6 @@ TESTS(coco)
     tcase_add_loop_test(tests, pictures_are_matched_by_name_and_else_by_size, 0, COUNT(matches));
     tcase_add_loop_test(tests, unfit_boxes_are_refused_with_the_cause, 0, COUNT(faults));
     tcase_add_test(tests, a_saved_box_pins_its_letter_and_glyph);
+    tcase_add_test(tests, names_lapse_in_a_line_that_has_changed);
     tcase_add_loop_test(tests, a_pinned_glyph_must_be_on_a_given_picture, 0, COUNT(sources));
 }

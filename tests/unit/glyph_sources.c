@@ -160,11 +160,11 @@ START_TEST(a_glyph_overrules_mended_strokes_that_it_lacks)
     stele_box o = s->boxes[s->first + 5];
     stele_box crack = {o.x - 2, o.y + o.height / 2 - 4, o.width + 4, 8};
     stele_box bar = {o.x + o.width / 3, crack.y + 2, o.width / 3, 4};
-    panel_paint(&s->fields[0].damage, crack, 1);
-    panel_paint(&s->fields[0].intact, crack, 0);
-    panel_paint(&s->fill.strokes, crack, 1);
+    stele_plane_set_in(&s->fields[0].damage, crack, 1);
+    stele_plane_set_in(&s->fields[0].intact, crack, 0);
+    stele_plane_set_in(&s->fill.strokes, crack, 1);
     for (int c = 0; c < 3; c++)
-        panel_paint(&s->fill.detail[c], bar, -0.3F);
+        stele_plane_set_in(&s->fill.detail[c], bar, -0.3F);
     panel_supply(s);
     ck_assert_str_eq(panel_describe(s), ".....~...");
     ck_assert_float_gt(stele_plane_mean_in(&s->fill.detail[1], bar), -0.06F);

@@ -112,8 +112,8 @@ START_TEST(what_survives_of_a_letter_confirms_or_refuses_it)
         panel_cut("SENAToRES", _i ? "senatores" : "senat[n]res", (lettering){.finish = CARVED});
     stele_box foot = stele_box_grow(s->boxes[s->first + 5], 3);
     foot.y += foot.height * 55 / 100;
-    panel_paint(&s->fields[0].damage, foot, 0);
-    panel_paint(&s->fields[0].intact, foot, 1);
+    stele_plane_set_in(&s->fields[0].damage, foot, 0);
+    stele_plane_set_in(&s->fields[0].intact, foot, 1);
     for (size_t i = 0; i < stele_plane_area(&s->truth); i++)
         s->fields[0].grey.values[i] = s->fill.detail[1].values[i] =
             s->truth.values[i] * s->fields[0].intact.values[i];
@@ -175,8 +175,8 @@ START_TEST(an_unconfirmed_letter_with_mended_strokes_is_doubtful)
     panel *s = panel_cut("SENATORE", "senatores", (lettering){.finish = CARVED});
     stele_box half = s->boxes[s->first + 7];
     half.x += half.width + PANEL_HEIGHT / 8, half.height /= 3;
-    panel_paint(&s->fields[0].damage, half, 1);
-    panel_paint(&s->fill.strokes, half, (float)_i);
+    stele_plane_set_in(&s->fields[0].damage, half, 1);
+    stele_plane_set_in(&s->fill.strokes, half, (float)_i);
     panel_supply(s);
     const stele_outcome *o = &s->outcomes[s->first + 8];
     ck_assert_int_eq(o->status, _i ? STELE_LETTER_MENDED : STELE_LETTER_MISSING);
@@ -191,7 +191,7 @@ START_TEST(a_letter_that_may_lack_a_stroke_is_doubtful)
     panel *s = panel_cut("SENAFORES", "senafores", (lettering){.finish = CARVED});
     stele_box top = s->boxes[s->first + 4];
     top.height /= _i ? 3 : 8;
-    panel_paint(&s->fields[0].damage, top, 1);
+    stele_plane_set_in(&s->fields[0].damage, top, 1);
     panel_supply(s);
     ck_assert_str_eq(panel_describe(s), "....~....");
     ck_assert_int_eq(s->outcomes[s->first + 4].doubtful, _i);
@@ -217,7 +217,7 @@ START_TEST(a_line_goes_on_past_a_frayed_edge_but_in_doubt)
     panel *s = panel_cut("SENATORes", "senatores", (lettering){.finish = INKED});
     s->labels.count -= 2;
     for (int i = s->first + 5; i < s->first + 7; i++)
-        panel_paint(&s->fields[0].grey, stele_box_grow(s->boxes[i], 2), 0);
+        stele_plane_set_in(&s->fields[0].grey, stele_box_grow(s->boxes[i], 2), 0);
     supply_after_search(s, 0.9F);
     ck_assert_str_eq(panel_describe(s), ".....MM??");
     panel_release(s);

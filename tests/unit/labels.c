@@ -2,13 +2,12 @@
 
 #include <glib.h>
 #include <math.h>
-#include <string.h>
 
 #include "engine/image/boxes.h"
 #include "engine/random.h"
-#include "engine/text/coco.h"
 #include "tests/support/scratch.h"
 #include "tests/support/tests.h"
+#include "tests/support/transcriptions.h"
 
 enum { PITCH = 40, HEIGHT = 50, LEADING = 70, MOST = 400 };
 
@@ -37,8 +36,7 @@ static void label_grid(trial *t, const char *object)
 static void read_text(trial *t, const char *text)
 {
     stele_error err = {0};
-    stele_file file = {scratch_write("reading.txt", text, strlen(text)), "reading.txt"};
-    ck_assert_msg(!stele_reading_load(&t->reading, &file, &err), "%s", err.detail);
+    ck_assert_msg(!transcription_load(&t->reading, text, &err), "%s", err.detail);
     t->alignment = (stele_alignment){keep(g_new0(stele_place, t->reading.sign_count)),
                                      keep(g_new0(stele_line_fit, t->reading.line_count))};
 }
@@ -202,29 +200,8 @@ START_TEST(a_lone_box_pins_what_a_search_found_there)
 }
 END_TEST
 
-START_TEST(names_lapse_in_a_line_that_has_changed)
-{
-    trial t = {0};
-    read_text(&t, "iun[pe]r\npetuae");
-    stele_coco_letter letters[12] = {0};
-    for (int i = 0; i < COUNT(letters); i++) {
-        letters[i].letter = t.reading.signs[i].letter;
-        stele_coco_name_sign(&letters[i].pin, &t.reading, i / 6, i);
-    }
-    stele_reading_release(&t.reading);
-    read_text(&t, "iun[p]r\npetuae");
-    int signs[COUNT(letters)];
-    stele_coco_find_signs(signs, &(stele_coco_picture){.letters = letters, .count = COUNT(letters)},
-                          &t.reading);
-    for (int i = 0; i < COUNT(letters); i++)
-        ck_assert_int_eq(signs[i], i < 6 ? -1 : i - 1);
-    stele_reading_release(&t.reading);
-}
-END_TEST
-
 TESTS(labels)
 {
-    tcase_add_test(tests, names_lapse_in_a_line_that_has_changed);
     tcase_add_loop_test(tests, boxes_find_their_letters, 0, COUNT(cases));
     tcase_add_loop_test(tests, order_slant_and_gaps_do_not_matter, 0, 20);
     tcase_add_loop_test(tests, another_text_never_fits, 0, 40);

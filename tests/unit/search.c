@@ -42,12 +42,9 @@ static void make_planes(stele_field *field, stele_plane grey)
 
 static void chip(stele_field *field, stele_box box)
 {
-    box = stele_box_intersect(box, stele_plane_box(&field->grey));
-    for (int y = box.y; y < box.y + box.height; y++)
-        for (int x = box.x; x < box.x + box.width; x++) {
-            stele_plane_row(&field->damage, y)[x] = 1;
-            stele_plane_row(&field->intact, y)[x] = stele_plane_row(&field->grey, y)[x] = 0;
-        }
+    stele_plane_set_in(&field->damage, box, 1);
+    stele_plane_set_in(&field->intact, box, 0);
+    stele_plane_set_in(&field->grey, box, 0);
 }
 
 static void carve(trial *t, const char *text, lettering design)
