@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "api/body.h"
+#include "api/save.h"
 
 /* A parsed value costs a hundred times its shortest spelling, so their number is bounded too. */
 enum { MAX_VALUES = 100000, BASE64_BLOCK = 16384, LARGE_BYTES = 16 << 20 };
@@ -158,7 +159,7 @@ static stele_status open_document(void **reader, stele_submission *submission,
     (void)content_type; /* JSON is always UTF-8. */
     g_autofree char *path = g_build_filename(submission->folder, "body.json", NULL);
     opened->spool = fopen(path, "w+be");
-    return opened->spool ? STELE_OK : stele_submission_fail_storing(NULL, err);
+    return opened->spool ? STELE_OK : stele_fail_storing(NULL, err);
 }
 
 static stele_status feed_document(void *reader, const char *bytes, size_t size, stele_error *err)
@@ -171,7 +172,7 @@ static stele_status feed_document(void *reader, const char *bytes, size_t size, 
                           "the JSON body holds more than %d values; send files as base64 strings",
                           MAX_VALUES);
     if (fwrite(bytes, 1, size, document->spool) == size) return STELE_OK;
-    return stele_submission_fail_storing(NULL, err);
+    return stele_fail_storing(NULL, err);
 }
 
 /* Windows editors and PowerShell start a file with a byte order mark. */
@@ -204,7 +205,7 @@ static stele_status fail_parsing(const json_error_t *fault, stele_error *err)
 static stele_status finish_document(void *reader, stele_error *err)
 {
     document *document = reader;
-    if (fflush(document->spool)) return stele_submission_fail_storing(NULL, err);
+    if (fflush(document->spool)) return stele_fail_storing(NULL, err);
     /* Parsing takes a few times a body's size, so large ones take turns. */
     static GMutex turn;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked =

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* HMAC-SHA256, cut to 128 bits. */
-static void sign(char signature[STELE_LINK_SIGNATURE_SIZE], const stele_link *link,
+static void sign(char signature[STELE_LINK_SIGNATURE_SIZE], const stele_signed_link *link,
                  const char *secret)
 {
     g_autofree char *message = g_strdup_printf("%s~%" PRId64 "~%.*s", link->key, link->expires,
@@ -19,17 +19,17 @@ static void sign(char signature[STELE_LINK_SIGNATURE_SIZE], const stele_link *li
 
 char *stele_link_sign(const char *key, const char *secret, int64_t expires, const char *path)
 {
-    stele_link link = {.expires = expires, .path = path, .covered = strlen(path)};
+    stele_signed_link link = {.expires = expires, .path = path, .covered = strlen(path)};
     g_strlcpy(link.key, key, sizeof link.key);
     sign(link.signature, &link, secret);
     return g_strdup_printf(STELE_LINK_PREFIX "%s~%" PRId64 "~%zu~%s%s", key, expires, link.covered,
                            link.signature, path);
 }
 
-bool stele_link_parse(stele_link *link, const char *text)
+bool stele_link_parse(stele_signed_link *link, const char *text)
 {
     text += strlen(STELE_LINK_PREFIX);
-    *link = (stele_link){.path = strchr(text, '/')};
+    *link = (stele_signed_link){.path = strchr(text, '/')};
     if (!link->path) return false;
     g_autofree char *token = g_strndup(text, link->path - text);
     g_auto(GStrv) fields = g_strsplit(token, "~", 4);
@@ -44,7 +44,7 @@ bool stele_link_parse(stele_link *link, const char *text)
            sizeof link->signature - 1;
 }
 
-bool stele_link_is_genuine(const stele_link *link, const char *secret)
+bool stele_link_is_genuine(const stele_signed_link *link, const char *secret)
 {
     char expected[STELE_LINK_SIGNATURE_SIZE], next = link->path[link->covered];
     sign(expected, link, secret);

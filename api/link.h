@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "api/ticket.h"
+#include "api/values.h"
 
 #define STELE_LINK_PREFIX "/signed/"
 
@@ -19,15 +19,15 @@ typedef struct {
     const char *path;          /* What is asked for. */
     size_t covered;            /* How much of that was signed. */
     char signature[STELE_LINK_SIGNATURE_SIZE];
-} stele_link;
+} stele_signed_link;
 
 /* The link's whole path, which the caller frees with g_free. */
 char *stele_link_sign(const char *key, const char *secret, int64_t expires, const char *path);
 
 /* Borrows the text, which begins with the prefix. false if it is not shaped as a link. */
-bool stele_link_parse(stele_link *link, const char *text);
+bool stele_link_parse(stele_signed_link *link, const char *text);
 
 /* Whether `secret` signed a link that covers this path. Its time is the caller's to check. */
-bool stele_link_is_genuine(const stele_link *link, const char *secret);
+bool stele_link_is_genuine(const stele_signed_link *link, const char *secret);
 
 #endif

@@ -1,5 +1,6 @@
 #include "api/save.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,4 +26,10 @@ stele_status stele_json_save(json_t *json, const char *path, const char *role, s
 {
     json_auto_t *held = json;
     return stele_bytes_save(stele_json_bytes(held), path, role, err);
+}
+
+stele_status stele_fail_storing(const char *input, stele_error *err)
+{
+    stele_status status = errno == ENOSPC || errno == EDQUOT ? STELE_ERR_FULL : STELE_ERR_IO;
+    return stele_fail(err, status, input, "cannot store a file: %s", g_strerror(errno));
 }

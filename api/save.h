@@ -16,4 +16,7 @@ GBytes *stele_json_bytes(const json_t *json);
 stele_status stele_bytes_save(GBytes *bytes, const char *path, const char *role, stele_error *err);
 stele_status stele_json_save(json_t *json, const char *path, const char *role, stele_error *err);
 
+/* Describes errno, after a write to the service's data folder. input may be NULL. */
+stele_status stele_fail_storing(const char *input, stele_error *err);
+
 #endif

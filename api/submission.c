@@ -1,7 +1,8 @@
 #include "api/submission.h"
 
-#include <errno.h>
 #include <string.h>
+
+#include "api/save.h"
 
 static void free_part(void *pointer)
 {
@@ -18,8 +19,8 @@ void stele_submission_init(stele_submission *submission, stele_purpose purpose, 
         .folder = folder,
         .purpose = purpose,
         .files = g_ptr_array_new_with_free_func(free_part),
-        .given = json_object(),
-        .asked = json_object(),
+        .engine_texts = json_object(),
+        .service_texts = json_object(),
     };
     stele_options_init(&submission->options);
 }
@@ -28,8 +29,8 @@ void stele_submission_clear(stele_submission *submission)
 {
     g_clear_pointer(&submission->stream, fclose);
     g_clear_pointer(&submission->files, g_ptr_array_unref);
-    g_clear_pointer(&submission->given, json_decref);
-    g_clear_pointer(&submission->asked, json_decref);
+    g_clear_pointer(&submission->engine_texts, json_decref);
+    g_clear_pointer(&submission->service_texts, json_decref);
 }
 
 const stele_input *stele_submission_input(const stele_submission *submission, const char *name)
@@ -43,7 +44,7 @@ const stele_input *stele_submission_input(const stele_submission *submission, co
 
 bool stele_submission_has_option(const stele_submission *submission, const char *name)
 {
-    return stele_ticket_field_find(submission->purpose, name) ||
+    return stele_service_option_find(submission->purpose, name) ||
            (submission->purpose == STELE_FOR_JOB && stele_option_find(name));
 }
 
@@ -56,8 +57,8 @@ static stele_status refuse_name(stele_purpose purpose, const char *name, stele_e
                               : "a collection takes the files exemplar and exemplar_letters",
                           name);
     stele_spelling spelling = {.typed = name};
-    for (const stele_ticket_field *field = stele_ticket_fields; field->name; field++)
-        if (field->purpose == purpose) stele_spelling_consider(&spelling, field->name);
+    for (const stele_service_option *option = stele_service_option_table; option->name; option++)
+        if (option->purpose == purpose) stele_spelling_consider(&spelling, option->name);
     return stele_options_refuse(&spelling, err);
 }
 
@@ -66,12 +67,12 @@ stele_status stele_submission_set(stele_submission *submission, const char *name
 {
     if (!stele_submission_has_option(submission, name))
         return refuse_name(submission->purpose, name, err);
-    const stele_ticket_field *field = stele_ticket_field_find(submission->purpose, name);
-    json_t *texts = field ? submission->asked : submission->given;
+    const stele_service_option *option = stele_service_option_find(submission->purpose, name);
+    json_t *texts = option ? submission->service_texts : submission->engine_texts;
     if (json_object_get(texts, name))
         return stele_fail(err, STELE_ERR_OPTION, name, "%s is given twice", name);
-    if (field ? field->set(&submission->ticket, text, err)
-              : stele_options_set(&submission->options, name, text, err))
+    if (option ? option->set(&submission->service, text, err)
+               : stele_options_set(&submission->options, name, text, err))
         return err->status;
     if (json_object_set_new(texts, name, json_string(text)))
         return stele_fail(err, STELE_ERR_OPTION, name, "%s is not UTF-8", name);
@@ -97,12 +98,6 @@ void stele_part_name(stele_part *part, const char *filename)
     part->is_named = true;
     if (g_utf8_strlen(part->name, -1) > STELE_LONGEST_FILE_NAME)
         *g_utf8_offset_to_pointer(part->name, STELE_LONGEST_FILE_NAME) = '\0';
-}
-
-stele_status stele_submission_fail_storing(const char *input, stele_error *err)
-{
-    stele_status status = errno == ENOSPC || errno == EDQUOT ? STELE_ERR_FULL : STELE_ERR_IO;
-    return stele_fail(err, status, input, "cannot store the request: %s", g_strerror(errno));
 }
 
 /* NULL on failure. */
@@ -172,7 +167,7 @@ stele_status stele_submission_begin(stele_submission *submission, const char *na
     part->path = next_path(submission);
     submission->may_be_absent = filename ? !*filename : input->is_text;
     submission->stream = fopen(part->path, "wbe");
-    return submission->stream ? STELE_OK : stele_submission_fail_storing(name, err);
+    return submission->stream ? STELE_OK : stele_fail_storing(name, err);
 }
 
 static const stele_part *current_file(const stele_submission *submission)
@@ -184,15 +179,14 @@ stele_status stele_submission_write(stele_submission *submission, const void *by
                                     stele_error *err)
 {
     if (fwrite(bytes, 1, size, submission->stream) == size) return STELE_OK;
-    return stele_submission_fail_storing(current_file(submission)->role, err);
+    return stele_fail_storing(current_file(submission)->role, err);
 }
 
 stele_status stele_submission_end(stele_submission *submission, stele_error *err)
 {
     const char *role = current_file(submission)->role;
     bool empty = ftello(submission->stream) == 0;
-    if (fclose(g_steal_pointer(&submission->stream)))
-        return stele_submission_fail_storing(role, err);
+    if (fclose(g_steal_pointer(&submission->stream))) return stele_fail_storing(role, err);
     if (!empty) return STELE_OK;
     if (!submission->may_be_absent)
         return stele_fail(err, STELE_ERR_INPUT, role, "%s is an empty file", role);
@@ -211,8 +205,8 @@ void stele_submission_fingerprint(char hex[STELE_HASH_SIZE], const stele_submiss
         json_array_append_new(json_object_get(files, part->role),
                               json_string(part->url ? part->url : part->hash));
     }
-    json_auto_t *all = json_pack("[s, O, O, o]", stele_kind_names[kind], submission->given,
-                                 submission->asked, files);
+    json_auto_t *all = json_pack("[s, O, O, o]", stele_kind_names[kind], submission->engine_texts,
+                                 submission->service_texts, files);
     g_autofree char *text = json_dumps(all, JSON_SORT_KEYS);
     g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
     g_strlcpy(hex, sum, STELE_HASH_SIZE);

@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "api/ticket.h"
+#include "api/service_options.h"
 #include "engine/hash.h"
 #include "engine/request.h"
 
@@ -27,10 +27,10 @@ typedef struct {
     const char *folder;
     stele_purpose purpose;
     GPtrArray *files;      /* Of stele_part, in the order sent. */
-    json_t *given;         /* The text of each of the engine's options that was sent. */
+    json_t *engine_texts;  /* The text of each of the engine's options that was sent. */
     stele_options options; /* The same, parsed. */
-    json_t *asked;         /* Likewise for the service's. */
-    stele_ticket ticket;
+    json_t *service_texts; /* Likewise for the service's. */
+    stele_service_options service;
     FILE *stream;       /* The file being received. */
     bool may_be_absent; /* A browser sends an empty field or nameless file for an input left blank.
                          */
@@ -83,8 +83,5 @@ void stele_submission_fingerprint(char hex[STELE_HASH_SIZE], const stele_submiss
 /* Fails if a required input is missing. `kind` matters only for a job. */
 stele_status stele_submission_check(const stele_submission *submission, stele_kind kind,
                                     stele_error *err);
-
-/* Describes, from errno, a failure to put the request on disk. input may be NULL. */
-stele_status stele_submission_fail_storing(const char *input, stele_error *err);
 
 #endif

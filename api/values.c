@@ -1,6 +1,7 @@
 #include "api/values.h"
 
 #include <glib.h>
+#include <string.h>
 #include <time.h>
 
 json_t *stele_time_json(int64_t microseconds)
@@ -27,4 +28,14 @@ json_t *stele_text_json(const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     return json_string(valid);
+}
+
+stele_status stele_name_check(const char *input, const char *text, stele_error *err)
+{
+    size_t length = strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-");
+    if (g_ascii_isalnum(*text) && !text[length] && length < STELE_NAME_SIZE) return STELE_OK;
+    return stele_fail(err, STELE_ERR_OPTION, input,
+                      "%s takes up to %d ASCII letters, digits, '.', '_' and '-', beginning with "
+                      "a letter or digit, not '%s'",
+                      input, STELE_NAME_SIZE - 1, text);
 }

@@ -13,7 +13,7 @@
 #include "server/http/http.h"
 #include "server/jobs/keys.h"
 #include "server/log.h"
-#include "server/outbound/courier.h"
+#include "server/outbound/notifier.h"
 #include "server/worker/confinement.h"
 #include "server/worker/process.h"
 
@@ -29,8 +29,8 @@ typedef struct {
     stele_folder folder;
     stele_queue *queue;
     stele_pool *pool;
-    stele_allowance *allowance;
-    stele_courier *courier;
+    stele_allowlist *allowlist;
+    stele_notifier *notifier;
     stele_http *http;
 } daemon_state;
 
@@ -117,7 +117,7 @@ static stele_status announce(const daemon_state *state, const stele_service *ser
 static stele_status start(daemon_state *state, stele_daemon_settings *settings, stele_error *err)
 {
     int listener = -1;
-    if (stele_allowance_parse(&state->allowance, settings->allow_hosts, err) ||
+    if (stele_allowlist_parse(&state->allowlist, settings->allow_hosts, err) ||
         stele_folder_open(&state->folder, settings->data, err) ||
         stele_queue_open(&state->queue, &state->folder, settings->queue, err) ||
         stele_keys_prepare(stele_queue_database(state->queue), err) ||
@@ -140,12 +140,13 @@ static stele_status start(daemon_state *state, stele_daemon_settings *settings, 
         .memory = settings->worker_memory ? settings->worker_memory : most_of_memory(),
         .takes_no_jobs = !works,
     });
-    if (settings->allow_hosts) state->courier = stele_courier_start(state->queue, state->allowance);
+    if (settings->allow_hosts)
+        state->notifier = stele_notifier_start(state->queue, state->allowlist);
     stele_service service = {
         .folder = &state->folder,
         .queue = state->queue,
         .pool = state->pool,
-        .allowance = state->allowance,
+        .allowlist = state->allowlist,
         .settings = settings->http,
         .is_exposed = !stele_address_is_loopback(&state->address),
         .answers_only_probes = g_str_equal(settings->role, "work"),
@@ -172,8 +173,8 @@ stele_status stele_daemon_run(stele_daemon_settings settings, stele_error *err)
     g_clear_pointer(&state.http, stele_http_stop);
     close_loop(&state);
     stele_pool_free(state.pool);
-    stele_courier_stop(state.courier);
-    stele_allowance_free(state.allowance);
+    stele_notifier_stop(state.notifier);
+    stele_allowlist_free(state.allowlist);
     stele_queue_close(state.queue);
     stele_folder_close(&state.folder);
     return status;

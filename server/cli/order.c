@@ -4,7 +4,7 @@
 
 #include "api/metrics.h"
 #include "api/report.h"
-#include "api/ticket.h"
+#include "api/service_options.h"
 #include "engine/kinds.h"
 #include "server/cli/console.h"
 #include "server/cli/destinations.h"
@@ -86,7 +86,7 @@ static stele_status take_destination(stele_cli_order *order, const stele_destina
 bool stele_order_is_setting(const char *name)
 {
     return stele_input_find(name) || stele_option_find(name) ||
-           stele_ticket_field_find(STELE_FOR_JOB, name);
+           stele_service_option_find(STELE_FOR_JOB, name);
 }
 
 stele_status stele_order_take(stele_cli_order *order, const stele_flag *flag, stele_error *err)
@@ -102,7 +102,7 @@ stele_status stele_order_take(stele_cli_order *order, const stele_flag *flag, st
         order->server = flag->value;
         return STELE_OK;
     }
-    if (stele_ticket_field_find(STELE_FOR_JOB, name)) {
+    if (stele_service_option_find(STELE_FOR_JOB, name)) {
         g_ptr_array_add(order->queue_flags, g_memdup2(flag, sizeof *flag));
         return STELE_OK;
     }

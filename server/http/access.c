@@ -31,7 +31,7 @@ static bool is_keyless(const stele_key *key)
 
 static stele_status identify(const stele_exchange *exchange, stele_key *key, stele_error *err)
 {
-    const stele_link *link = &exchange->link;
+    const stele_signed_link *link = &exchange->link;
     g_autofree char *flagged = stele_islandora_key(exchange);
     if (link->path ? stele_key_find_by_name(key, database_of(exchange), link->key, err)
                    : stele_key_find(key, database_of(exchange),
@@ -42,7 +42,7 @@ static stele_status identify(const stele_exchange *exchange, stele_key *key, ste
     return STELE_OK;
 }
 
-static bool has_expired(const stele_link *link)
+static bool has_expired(const stele_signed_link *link)
 {
     return link->path && link->expires <= g_get_real_time() / G_USEC_PER_SEC;
 }

@@ -26,7 +26,7 @@ struct stele_exchange {
     const stele_route *route;
     GHashTable *parameters; /* Of the path. */
 
-    stele_link link; /* Its path is NULL unless the request came by one. */
+    stele_signed_link link; /* Its path is NULL unless the request came by one. */
     stele_key key;
     const char *owner;      /* Whose request it is; NULL on a public route. */
     stele_job job;          /* The one in the path, or the one that this request made. */

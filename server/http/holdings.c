@@ -11,7 +11,8 @@ typedef struct {
     const char *name, *parameter;
     stele_status (*find)(json_t **, stele_queue *, const char *owner, const char *id,
                          stele_error *);
-    stele_status (*list)(json_t **, stele_queue *, const char *owner, stele_page, stele_error *);
+    stele_status (*list)(json_t **, stele_queue *, const char *owner, stele_list_page,
+                         stele_error *);
     stele_status (*discard)(stele_queue *, const char *owner, const char *id, stele_error *);
     json_t *(*describe)(const json_t *row);
 } shelf;
@@ -51,7 +52,7 @@ void stele_get_holding(stele_exchange *exchange)
 void stele_list_holdings(stele_exchange *exchange)
 {
     stele_error err;
-    stele_page page;
+    stele_list_page page;
     const shelf *shelf = shelf_of(exchange);
     json_auto_t *rows = NULL;
     if (stele_page_read(&page, exchange, NULL, NULL, &err) ||
@@ -83,7 +84,7 @@ static stele_status store_upload(stele_exchange *exchange, stele_error *err)
     const stele_submission *submission = stele_intake_finish(exchange, err);
     if (!submission || stele_intake_gather(exchange, err)) return err->status;
     stele_part *part = submission->files->pdata[0];
-    stele_part_name(part, submission->ticket.name);
+    stele_part_name(part, submission->service.name);
     g_autofree stele_job_file *file = stele_intake_files(submission);
     if (!part->is_named) file->name = NULL;
     if (stele_upload_add(exchange->service->queue, exchange->owner, file, err)) return err->status;
@@ -113,11 +114,11 @@ static stele_status store_collection(stele_exchange *exchange, stele_error *err)
 {
     const stele_submission *submission = stele_intake_finish(exchange, err);
     if (!submission || stele_intake_gather(exchange, err)) return err->status;
-    if (stele_name_check("name", submission->ticket.name, err)) return err->status;
+    if (stele_name_check("name", submission->service.name, err)) return err->status;
     g_autofree stele_job_file *files = stele_intake_files(submission);
     stele_collection collection = {
         .owner = exchange->owner,
-        .name = submission->ticket.name,
+        .name = submission->service.name,
         .files = files,
         .file_count = submission->files->len,
         .may_replace = g_str_equal(exchange->method, "PUT"),

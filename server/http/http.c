@@ -6,12 +6,12 @@
 
 #include "api/header.h"
 #include "server/http/access.h"
-#include "server/http/aside.h"
 #include "server/http/clients.h"
 #include "server/http/handlers.h"
 #include "server/http/intake.h"
-#include "server/http/meters.h"
+#include "server/http/offload.h"
 #include "server/http/origins.h"
+#include "server/http/stats.h"
 #include "server/http/waiting.h"
 
 enum { THREADS = 4, CONNECTION_BYTES = 128 << 10, LONGEST_ID = 128, CLOSING_SECONDS = 2 };
@@ -75,7 +75,7 @@ static bool begin_answer(stele_exchange *exchange)
     exchange->work = route->answer ? route->answer : stele_submit_job;
     if (route->pace == STELE_AT_ONCE && !exchange->intake)
         exchange->work(exchange);
-    else if (stele_aside_run(exchange, exchange->work))
+    else if (stele_offload_run(exchange, exchange->work))
         return true;
     else
         stele_reply_refusal(exchange, MHD_HTTP_SERVICE_UNAVAILABLE, "the service is stopping");
@@ -125,7 +125,7 @@ static void on_completed(void *context, struct MHD_Connection *connection, void 
         stele_abandon_job(exchange);
     stele_waiting_leave(exchange);
     stele_intake_close(exchange);
-    stele_meters_record(exchange, reason == MHD_REQUEST_TERMINATED_COMPLETED_OK);
+    stele_http_stats_record(exchange, reason == MHD_REQUEST_TERMINATED_COMPLETED_OK);
     if (exchange->work) g_atomic_int_add(&http->unanswered, -1);
     g_clear_pointer(&exchange->response, MHD_destroy_response);
     g_clear_pointer(&exchange->parameters, g_hash_table_unref);
@@ -192,9 +192,9 @@ static stele_status start_daemon(stele_http *http, int listener, stele_error *er
 stele_status stele_http_start(stele_http **out, int listener, stele_service service,
                               stele_error *err)
 {
-    service.aside = stele_aside_open();
+    service.offload = stele_offload_open();
     service.clients = stele_clients_open(service.settings.timeout);
-    service.meters = stele_meters_open();
+    service.stats = stele_http_stats_open();
     service.room = stele_waiting_open(service.queue);
     *out = g_new(stele_http, 1);
     **out = (stele_http){.service = service};
@@ -212,16 +212,16 @@ void stele_http_stop(stele_http *http)
 {
     if (!http) return;
     /* First, since libmicrohttpd aborts if it is stopped with a connection suspended. */
-    stele_aside_close(http->service.aside);
+    stele_offload_close(http->service.offload);
     stele_waiting_close(http->service.room);
     int64_t deadline = g_get_monotonic_time() + CLOSING_SECONDS * G_TIME_SPAN_SECOND;
     while (g_atomic_int_get(&http->unanswered) && g_get_monotonic_time() < deadline)
         g_usleep(G_TIME_SPAN_MILLISECOND);
     g_clear_pointer(&http->daemon, MHD_stop_daemon);
     stele_waiting_free(http->service.room);
-    stele_meters_close(http->service.meters);
+    stele_http_stats_close(http->service.stats);
     stele_clients_close(http->service.clients);
-    stele_aside_free(http->service.aside);
+    stele_offload_free(http->service.offload);
     g_free(http->certificate);
     g_free(http->key);
     g_free(http);

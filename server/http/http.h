@@ -4,12 +4,12 @@
 
 #include "server/http/settings.h"
 #include "server/jobs/queue.h"
-#include "server/outbound/allowance.h"
+#include "server/outbound/allowlist.h"
 #include "server/worker/pool.h"
 
-typedef struct stele_aside stele_aside;
+typedef struct stele_offload stele_offload;
 typedef struct stele_clients stele_clients;
-typedef struct stele_meters stele_meters;
+typedef struct stele_http_stats stele_http_stats;
 typedef struct stele_waiting_room stele_waiting_room;
 
 /* What requests are answered from. */
@@ -18,15 +18,15 @@ typedef struct {
     const stele_folder *folder;
     stele_queue *queue;
     stele_pool *pool;
-    const stele_allowance *allowance;
+    const stele_allowlist *allowlist;
     stele_http_settings settings;
     bool is_exposed; /* It listens off loopback. */
     bool answers_only_probes;
 
     /* It makes these itself. */
-    stele_aside *aside;
+    stele_offload *offload;
     stele_clients *clients;
-    stele_meters *meters;
+    stele_http_stats *stats;
     stele_waiting_room *room;
 } stele_service;
 

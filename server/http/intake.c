@@ -2,12 +2,13 @@
 
 #include "api/body.h"
 #include "api/header.h"
-#include "server/http/aside.h"
 #include "server/http/islandora.h"
+#include "server/http/offload.h"
 #include "server/http/routes.h"
 #include "server/jobs/holdings.h"
 #include "server/outbound/download.h"
 #include "server/outbound/url.h"
+#include "server/storage/paths.h"
 
 enum { MAX_DOCUMENT = 16 << 10 };
 
@@ -157,14 +158,14 @@ static stele_status check_reference(const stele_exchange *exchange, stele_part *
 static stele_status fetch(const stele_exchange *exchange, stele_part *part, uint64_t *room,
                           stele_error *err)
 {
-    stele_aside *aside = exchange->service->aside;
-    stele_download download = {exchange->service->allowance, part->role, part->authorization, *room,
-                               stele_aside_closing(aside)};
-    if (!stele_aside_replace(aside))
+    stele_offload *offload = exchange->service->offload;
+    stele_download download = {exchange->service->allowlist, part->role, part->authorization, *room,
+                               stele_offload_closing(offload)};
+    if (!stele_offload_add_thread(offload))
         return stele_fail(err, STELE_ERR_BUSY, part->role,
                           "too many inputs are being fetched just now");
     stele_status status = stele_download_file(&download, part->url, part->path, err);
-    stele_aside_return(aside);
+    stele_offload_remove_thread(offload);
     *room = download.room;
     g_autofree char *path = stele_url_path(part->url);
     if (!part->is_named) stele_part_name(part, path);
@@ -216,6 +217,6 @@ void stele_intake_close(stele_exchange *exchange)
     if (!intake) return;
     if (intake->format) g_clear_pointer(&intake->reader, intake->format->close);
     stele_submission_clear(&intake->submission);
-    stele_staging_remove(intake->staging);
+    stele_path_remove(intake->staging);
     g_free(intake);
 }

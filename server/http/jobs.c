@@ -95,7 +95,7 @@ static json_t *describe(const stele_exchange *exchange, const stele_job *job, st
 void stele_list_jobs(stele_exchange *exchange)
 {
     stele_error err;
-    stele_page page;
+    stele_list_page page;
     stele_job_filter filter = {.owner = exchange->owner};
     g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(stele_job));
     stele_status status = stele_page_read(&page, exchange, read_filter, &filter, &err);

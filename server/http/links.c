@@ -42,11 +42,11 @@ char *stele_exchange_url(const stele_exchange *exchange, const char *path)
     return absolute(exchange, link);
 }
 
-static stele_status read_wish(json_t *wish, const char **path, json_int_t *seconds,
-                              stele_error *err)
+static stele_status read_request(json_t *request, const char **path, json_int_t *seconds,
+                                 stele_error *err)
 {
     json_error_t fault;
-    if (json_unpack_ex(wish, &fault, 0, "{s:s, s?I !}", "path", path, "seconds", seconds))
+    if (json_unpack_ex(request, &fault, 0, "{s:s, s?I !}", "path", path, "seconds", seconds))
         return stele_fail(err, STELE_ERR_OPTION, NULL,
                           "send {\"path\": TEXT}, with whole \"seconds\" if you like: %s",
                           fault.text);
@@ -73,8 +73,9 @@ void stele_create_link(stele_exchange *exchange)
     stele_error err;
     const char *path = NULL;
     json_int_t seconds = HOUR;
-    json_auto_t *wish = stele_exchange_document(exchange, &err);
-    if (!wish || read_wish(wish, &path, &seconds, &err) || check_path(exchange, path, &err)) {
+    json_auto_t *request = stele_exchange_document(exchange, &err);
+    if (!request || read_request(request, &path, &seconds, &err) ||
+        check_path(exchange, path, &err)) {
         stele_reply_error(exchange, &err);
         return;
     }

@@ -6,12 +6,12 @@
 enum { DEFAULT_LISTED = 100, MAX_LISTED = 1000 };
 
 typedef struct {
-    stele_page *page;
+    stele_list_page *page;
     stele_parameter_reader *filter;
     void *context;
 } reader;
 
-static stele_status read_cursor(stele_page *page, const char *value, stele_error *err)
+static stele_status read_cursor(stele_list_page *page, const char *value, stele_error *err)
 {
     char *end = NULL;
     page->last_created = g_ascii_strtoll(value, &end, 10);
@@ -40,10 +40,10 @@ static stele_status read_parameter(void *context, const char *name, const char *
     return STELE_OK;
 }
 
-stele_status stele_page_read(stele_page *page, const stele_exchange *exchange,
+stele_status stele_page_read(stele_list_page *page, const stele_exchange *exchange,
                              stele_parameter_reader *filter, void *context, stele_error *err)
 {
-    *page = (stele_page){.limit = DEFAULT_LISTED + 1};
+    *page = (stele_list_page){.limit = DEFAULT_LISTED + 1};
     return stele_exchange_query(exchange, read_parameter, &(reader){page, filter, context}, err);
 }
 
@@ -58,7 +58,7 @@ static stele_status repeat_parameter(void *next, const char *name, const char *v
     return STELE_OK;
 }
 
-void stele_page_reply(stele_exchange *exchange, const stele_page *page, const char *name,
+void stele_page_reply(stele_exchange *exchange, const stele_list_page *page, const char *name,
                       json_t *items, int64_t last_created, const char *last_id)
 {
     g_autoptr(GString) next = g_string_new(NULL);

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "api/header.h"
-#include "server/http/aside.h"
 #include "server/http/handlers.h"
 #include "server/http/intake.h"
+#include "server/http/offload.h"
 #include "server/http/routes.h"
 #include "server/http/waiting.h"
 #include "server/jobs/holdings.h"
@@ -52,10 +52,10 @@ static stele_status add_collected(stele_submission *submission, unsigned own_fil
 static stele_status add_collection(const stele_exchange *exchange, stele_submission *submission,
                                    stele_error *err)
 {
-    if (!submission->ticket.collection[0]) return STELE_OK;
+    if (!submission->service.collection[0]) return STELE_OK;
     json_auto_t *collection = NULL;
     if (stele_collection_find(&collection, exchange->service->queue, exchange->owner,
-                              submission->ticket.collection, err))
+                              submission->service.collection, err))
         return err->status == STELE_ERR_ABSENT
                    ? stele_fail(err, STELE_ERR_OPTION, "collection", "%s", err->detail)
                    : err->status;
@@ -67,33 +67,33 @@ static stele_status add_collection(const stele_exchange *exchange, stele_submiss
 }
 
 /* Naming weights that the service lacks is the request's fault: no retry will mend it. */
-static stele_status choose_means(const stele_exchange *exchange, const stele_submission *submission,
-                                 stele_order *order, stele_error *err)
+static stele_status choose_needs(const stele_exchange *exchange, const stele_submission *submission,
+                                 stele_new_job *new_job, stele_error *err)
 {
-    if (!stele_pool_choose_means(exchange->service->pool, &submission->options, order, err))
+    if (!stele_pool_choose_needs(exchange->service->pool, &submission->options, new_job, err))
         return STELE_OK;
-    if (err->status == STELE_ERR_MODEL && json_object_get(submission->given, err->input))
+    if (err->status == STELE_ERR_MODEL && json_object_get(submission->engine_texts, err->input))
         err->status = STELE_ERR_OPTION;
     return err->status;
 }
 
-static stele_status place_order(stele_exchange *exchange, stele_submission *submission,
-                                stele_order order, stele_error *err)
+static stele_status enqueue(stele_exchange *exchange, stele_submission *submission,
+                            stele_new_job new_job, stele_error *err)
 {
     const stele_service *service = exchange->service;
-    order.webhook = *submission->ticket.webhook ? submission->ticket.webhook : NULL;
-    if ((order.webhook &&
-         stele_allowance_check_url(service->allowance, order.webhook, "webhook", err)) ||
-        choose_means(exchange, submission, &order, err) || stele_intake_gather(exchange, err) ||
+    new_job.webhook = *submission->service.webhook ? submission->service.webhook : NULL;
+    if ((new_job.webhook &&
+         stele_allowlist_check_url(service->allowlist, new_job.webhook, "webhook", err)) ||
+        choose_needs(exchange, submission, &new_job, err) || stele_intake_gather(exchange, err) ||
         add_collection(exchange, submission, err))
         return err->status;
 
-    g_autofree char *receiver = order.webhook ? stele_url_origin(order.webhook) : NULL;
+    g_autofree char *receiver = new_job.webhook ? stele_url_origin(new_job.webhook) : NULL;
     g_autofree stele_job_file *files = stele_intake_files(submission);
-    order.receiver = receiver;
-    order.files = files;
-    order.file_count = submission->files->len;
-    return stele_queue_add(service->queue, &order, &exchange->job, err);
+    new_job.receiver = receiver;
+    new_job.files = files;
+    new_job.file_count = submission->files->len;
+    return stele_queue_add(service->queue, &new_job, &exchange->job, err);
 }
 
 static stele_status add_job(stele_exchange *exchange, stele_error *err)
@@ -105,20 +105,20 @@ static stele_status add_job(stele_exchange *exchange, stele_error *err)
     exchange->is_repeatable = key;
     char fingerprint[STELE_HASH_SIZE];
     if (key) stele_submission_fingerprint(fingerprint, submission, exchange->route->kind);
-    stele_order order = {
+    stele_new_job new_job = {
         .owner = exchange->owner,
         .kind = exchange->route->kind,
-        .options = submission->given,
-        .priority = submission->ticket.priority,
-        .deadline = submission->ticket.deadline,
+        .options = submission->engine_texts,
+        .priority = submission->service.priority,
+        .deadline = submission->service.deadline,
         .lifetime = exchange->route->body == STELE_AWAITED_JOB ? G_TIME_SPAN_DAY : 0,
         .idempotency_key = key,
         .fingerprint = key ? fingerprint : NULL,
     };
     /* First, since a repeat's URLs, uploads or collection may be gone by now. */
-    if (key && stele_queue_find_repeated(exchange->service->queue, &order, &exchange->job, err))
+    if (key && stele_queue_find_repeated(exchange->service->queue, &new_job, &exchange->job, err))
         return err->status;
-    return exchange->job.id[0] ? STELE_OK : place_order(exchange, submission, order, err);
+    return exchange->job.id[0] ? STELE_OK : enqueue(exchange, submission, new_job, err);
 }
 
 /* In seconds. */
@@ -205,8 +205,8 @@ bool stele_await_job(stele_exchange *exchange)
         stele_reply_error(exchange, &err);
     } else if (!wants_result) {
         reply_state(exchange);
-    } else if (stele_aside_run(exchange,
-                               waking == STELE_HUNG_UP ? reply_abandoned : reply_result)) {
+    } else if (stele_offload_run(exchange,
+                                 waking == STELE_HUNG_UP ? reply_abandoned : reply_result)) {
         return true;
     } else {
         reply_result(exchange);

@@ -18,7 +18,7 @@ struct stele_waiting_room {
     stele_queue *queue;
     GThread *thread;
     GMutex lock; /* Guards all below, and the waiters. */
-    GCond stirred;
+    GCond woken;
     GPtrArray *waiters;
     GHashTable *stale; /* The ids of jobs that have changed since the last round. */
     bool all_stale, closed;
@@ -35,7 +35,7 @@ static void mark_stale(stele_waiting_room *room, const char *id)
         g_hash_table_insert(room->stale, g_strdup(id), NULL);
     else
         room->all_stale = true;
-    g_cond_signal(&room->stirred);
+    g_cond_signal(&room->woken);
 }
 
 static void hear(void *context, const char *id)
@@ -145,8 +145,7 @@ static void *keep_room(void *context)
         int64_t rested = whole ? now + REST * (1 + woken) : next_round;
         while (!room->closed) {
             bool is_due = room->all_stale || g_hash_table_size(room->stale);
-            if (!g_cond_wait_until(&room->stirred, &room->lock, is_due ? rested : next_round))
-                break;
+            if (!g_cond_wait_until(&room->woken, &room->lock, is_due ? rested : next_round)) break;
         }
     }
     room->all_stale = true; /* A job may have ended just now, with its news still on the way. */
@@ -162,7 +161,7 @@ stele_waiting_room *stele_waiting_open(stele_queue *queue)
     stele_waiting_room *room = g_new0(stele_waiting_room, 1);
     room->queue = queue;
     g_mutex_init(&room->lock);
-    g_cond_init(&room->stirred);
+    g_cond_init(&room->woken);
     room->waiters = g_ptr_array_new_with_free_func(g_free);
     room->stale = new_id_table();
     room->thread = g_thread_new("waiting", keep_room, room);
@@ -222,7 +221,7 @@ void stele_waiting_close(stele_waiting_room *room)
     stele_queue_unlisten(room->queue, room);
     g_mutex_lock(&room->lock);
     room->closed = true;
-    g_cond_signal(&room->stirred);
+    g_cond_signal(&room->woken);
     g_mutex_unlock(&room->lock);
     g_thread_join(room->thread);
 }
@@ -231,7 +230,7 @@ void stele_waiting_free(stele_waiting_room *room)
 {
     g_ptr_array_unref(room->waiters);
     g_hash_table_unref(room->stale);
-    g_cond_clear(&room->stirred);
+    g_cond_clear(&room->woken);
     g_mutex_clear(&room->lock);
     g_free(room);
 }

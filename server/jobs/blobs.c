@@ -2,7 +2,7 @@
  *
  *   - Before a blob is put, its sender holds it, until the rows that refer to it are written.
  *   - Before one is deleted, the collector holds it, and senders wait until it has gone.
- *   - A hold that is due marks a blob that may be litter: released, or left by a dead daemon. */
+ *   - A hold that is due marks a blob that may be garbage: released, or left by a dead daemon. */
 #include "server/jobs/blobs.h"
 
 #include <errno.h>
@@ -10,7 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "server/jobs/ledger.h"
+#include "api/save.h"
+#include "server/jobs/internal.h"
 
 /* Every table that keeps blobs alive. Each needs an index on its hash. */
 #define REFERRERS                                                                                  \
@@ -97,18 +98,18 @@ static stele_status put_all(const delivery *sent, stele_error *err)
 }
 
 /* Returns whether any of the blobs is left with nothing that refers to it. */
-static bool let_go(stele_transaction *transaction, const delivery *sent)
+static bool drop_holds(stele_transaction *transaction, const delivery *sent)
 {
-    bool has_litter = false;
+    bool has_garbage = false;
     for (size_t i = 0; i < sent->count; i++) {
         const char *hash = sent->files[i].hash;
         stele_sql(transaction, "DELETE FROM holds WHERE hash = $1 AND holder = $2", "[s, s]", hash,
                   sent->holder);
         if (is_referred_to(transaction, hash)) continue;
         stele_blob_release(transaction, hash);
-        has_litter = true;
+        has_garbage = true;
     }
-    return has_litter;
+    return has_garbage;
 }
 
 /* A hold is not synced, so a database that restarted meanwhile may have lost it. */
@@ -129,22 +130,22 @@ stele_status stele_blobs_store(stele_queue *queue, const stele_job_file *files, 
     const delivery sent = {queue, files, count, holder, stored};
     if (hold_after_collector(&sent, err)) return err->status;
 
-    bool has_litter = false;
+    bool has_garbage = false;
     stele_status status = put_all(&sent, err);
     if (!status) {
         stele_transaction *transaction = stele_transaction_begin(queue->database, STELE_WRITE);
         confirm_holds(transaction, &sent);
         record(transaction, context);
-        has_litter = let_go(transaction, &sent);
-        status = stele_ledger_end(queue, transaction, err);
+        has_garbage = drop_holds(transaction, &sent);
+        status = stele_queue_commit(queue, transaction, err);
     }
     if (status) {
         stele_transaction *undoing = stele_transaction_begin(queue->database, STELE_WRITE_UNSYNCED);
-        has_litter = let_go(undoing, &sent);
+        has_garbage = drop_holds(undoing, &sent);
         stele_transaction_end(undoing, &(stele_error){0});
     }
     /* A deletion that fails would keep a retry from the blob until the collector's hold is due. */
-    if (has_litter && status != STELE_ERR_UNAVAILABLE) stele_blobs_collect(queue);
+    if (has_garbage && status != STELE_ERR_UNAVAILABLE) stele_blobs_collect(queue);
     return status;
 }
 
@@ -155,7 +156,7 @@ static const json_t *select_due(stele_transaction *transaction)
 }
 
 /* Adds the hashes that the collector now holds, until *due. Returns false once nothing is due. */
-static bool condemn(stele_queue *queue, GPtrArray *hashes, json_int_t *due)
+static bool hold_garbage(stele_queue *queue, GPtrArray *hashes, json_int_t *due)
 {
     stele_error ignored;
     stele_transaction *transaction = stele_transaction_begin(queue->database, STELE_READ);
@@ -186,7 +187,7 @@ bool stele_blobs_collect(stele_queue *queue)
     json_int_t due = 0;
     /* No deletion may still be on its way when the hold is due. */
     int64_t last_start = g_get_monotonic_time() + DELETING_TIME / 2;
-    if (!condemn(queue, hashes, &due)) return false;
+    if (!hold_garbage(queue, hashes, &due)) return false;
     unsigned gone = 0;
     while (gone < hashes->len && g_get_monotonic_time() < last_start &&
            !stele_store_delete(&queue->store, hashes->pdata[gone], &ignored))
@@ -227,7 +228,7 @@ stele_status stele_blob_link(stele_queue *queue, const char *hash, const char *p
 {
     g_autofree char *blob = NULL;
     if (fetch(&blob, queue, hash, err)) return err->status;
-    return link(blob, path) && errno != EEXIST ? stele_fail_storing(err) : STELE_OK;
+    return link(blob, path) && errno != EEXIST ? stele_fail_storing(NULL, err) : STELE_OK;
 }
 
 stele_status stele_job_file_measure(stele_job_file *file, stele_error *err)

@@ -1,8 +1,8 @@
 #include "server/jobs/claims.h"
 
 #include "server/jobs/blobs.h"
-#include "server/jobs/ledger.h"
-#include "server/jobs/means.h"
+#include "server/jobs/internal.h"
+#include "server/jobs/needs.h"
 
 /* The first job of each line, in the order of their turns. It costs one look into an index for each
  * line, however long they are. */
@@ -47,7 +47,7 @@ static json_t *start_job(stele_queue *queue, stele_transaction *transaction, con
                          stele_claim *claim)
 {
     g_strlcpy(claim->id, stele_row_text(job, "id"), sizeof claim->id);
-    stele_ledger_move(transaction, job, STELE_JOB_RUNNING, NULL);
+    stele_job_move(transaction, job, STELE_JOB_RUNNING, NULL);
     const json_t *row =
         stele_sql_row(transaction,
                       "UPDATE jobs SET fence = fence + 1, daemon = $2, lease = $3 WHERE id = $1"
@@ -72,7 +72,7 @@ stele_status stele_queue_claim(stele_queue *queue, stele_claimant claimant, stel
     const json_t *job = select_next(transaction, claimant);
     *claim = (stele_claim){0};
     *task = job ? start_job(queue, transaction, job, claim) : NULL;
-    stele_status status = stele_ledger_end(queue, transaction, err);
+    stele_status status = stele_queue_commit(queue, transaction, err);
     if (status) g_clear_pointer(task, json_decref);
     if (!*task) return status;
     g_mutex_lock(&queue->claiming);
@@ -129,7 +129,7 @@ void stele_claim_progress(stele_queue *queue, const stele_claim *claim,
                       "[s, I, s, i, i]", claim->id, claim->fence, progress->stage, progress->done,
                       progress->total))
         stele_news_post(transaction, claim->id);
-    stele_ledger_end(queue, transaction, &(stele_error){0});
+    stele_queue_commit(queue, transaction, &(stele_error){0});
 }
 
 typedef struct {
@@ -143,11 +143,12 @@ static void record_success(stele_transaction *transaction, void *context)
 {
     const success *done = context;
     const json_t *job = stele_sql_row(
-        transaction, "UPDATE jobs SET needs_review = $3" WHERE_CLAIMED " RETURNING " STELE_JOB_SORT,
+        transaction,
+        "UPDATE jobs SET needs_review = $3" WHERE_CLAIMED " RETURNING " STELE_JOB_KEY_COLUMNS,
         "[s, I, i]", done->claim->id, done->claim->fence, done->needs_review);
     if (!job) return;
-    stele_ledger_attach(transaction, done->claim->id, STELE_OUTPUT, done->files, done->count);
-    stele_ledger_move(transaction, job, STELE_JOB_SUCCESSFUL, NULL);
+    stele_job_attach(transaction, done->claim->id, STELE_OUTPUT, done->files, done->count);
+    stele_job_move(transaction, job, STELE_JOB_SUCCESSFUL, NULL);
 }
 
 stele_status stele_claim_succeed(stele_queue *queue, const stele_claim *claim,
@@ -164,7 +165,7 @@ stele_status stele_claim_fail(stele_queue *queue, const stele_claim *claim, stel
     stele_transaction *transaction = stele_transaction_begin(queue->database, STELE_WRITE);
     const json_t *job = stele_sql_row(transaction,
                                       "UPDATE jobs SET strikes = strikes + $3" WHERE_CLAIMED
-                                      " RETURNING strikes, " STELE_JOB_SORT,
+                                      " RETURNING strikes, " STELE_JOB_KEY_COLUMNS,
                                       "[s, I, i]", claim->id, claim->fence, (int)strikes);
     json_int_t total = stele_row_integer(job, "strikes");
     /* So it holds up no others, and is not always the one in the way of an outside killer. */
@@ -172,8 +173,8 @@ stele_status stele_claim_fail(stele_queue *queue, const stele_claim *claim, stel
         stele_sql(transaction, "UPDATE jobs SET queued = $2 WHERE id = $1", "[s, I]", claim->id,
                   stele_transaction_time(transaction));
     if (total >= STELE_MAX_STRIKES)
-        stele_ledger_move(transaction, job, STELE_JOB_FAILED, cause);
+        stele_job_move(transaction, job, STELE_JOB_FAILED, cause);
     else if (job)
-        stele_ledger_move(transaction, job, STELE_JOB_ACCEPTED, NULL);
-    return stele_ledger_end(queue, transaction, err);
+        stele_job_move(transaction, job, STELE_JOB_ACCEPTED, NULL);
+    return stele_queue_commit(queue, transaction, err);
 }

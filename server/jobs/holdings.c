@@ -40,7 +40,7 @@ static const json_t *require(stele_transaction *transaction, const char *sql, co
 }
 
 static json_t *select_page(stele_transaction *transaction, const char *sql, const char *owner,
-                           stele_page page)
+                           stele_list_page page)
 {
     return json_deep_copy(stele_sql(transaction, sql, "[s, I, s, i]", owner,
                                     (json_int_t)(page.last_id ? page.last_created : INT64_MAX),
@@ -99,7 +99,7 @@ stele_status stele_upload_find(json_t **upload, stele_queue *queue, const char *
 }
 
 stele_status stele_uploads_list(json_t **uploads, stele_queue *queue, const char *owner,
-                                stele_page page, stele_error *err)
+                                stele_list_page page, stele_error *err)
 {
     stele_transaction *transaction = begin(queue, STELE_READ);
     *uploads = select_page(transaction, SELECT_UPLOADS PAGE_BY("hash"), owner, page);
@@ -177,7 +177,7 @@ stele_status stele_collection_find(json_t **collection, stele_queue *queue, cons
 }
 
 stele_status stele_collections_list(json_t **collections, stele_queue *queue, const char *owner,
-                                    stele_page page, stele_error *err)
+                                    stele_list_page page, stele_error *err)
 {
     stele_transaction *transaction = begin(queue, STELE_READ);
     *collections = select_page(transaction, SELECT_COLLECTIONS PAGE_BY("name"), owner, page);

@@ -11,7 +11,7 @@ typedef struct {
     int64_t last_created;
     const char *last_id;
     int limit;
-} stele_page;
+} stele_list_page;
 
 /* A file in any of the owner's uploads, collections or jobs. Its name is empty if it has none. */
 stele_status stele_owned_file_find(stele_stored_file *file, stele_queue *queue, const char *owner,
@@ -24,7 +24,7 @@ stele_status stele_upload_add(stele_queue *queue, const char *owner, const stele
 stele_status stele_upload_find(json_t **upload, stele_queue *queue, const char *owner,
                                const char *hash, stele_error *err);
 stele_status stele_uploads_list(json_t **uploads, stele_queue *queue, const char *owner,
-                                stele_page page, stele_error *err);
+                                stele_list_page page, stele_error *err);
 
 /* Jobs and collections that use the file keep it. */
 stele_status stele_upload_delete(stele_queue *queue, const char *owner, const char *hash,
@@ -45,7 +45,7 @@ stele_status stele_collection_put(stele_queue *queue, stele_collection *collecti
 stele_status stele_collection_find(json_t **collection, stele_queue *queue, const char *owner,
                                    const char *name, stele_error *err);
 stele_status stele_collections_list(json_t **collections, stele_queue *queue, const char *owner,
-                                    stele_page page, stele_error *err);
+                                    stele_list_page page, stele_error *err);
 stele_status stele_collection_delete(stele_queue *queue, const char *owner, const char *name,
                                      stele_error *err);
 

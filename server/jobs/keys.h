@@ -3,8 +3,8 @@
 #ifndef STELE_SERVER_JOBS_KEYS_H
 #define STELE_SERVER_JOBS_KEYS_H
 
-#include "api/ticket.h"
-#include "server/jobs/database.h"
+#include "api/values.h"
+#include "server/database/database.h"
 
 /* The key of this name has what was made while the service had no keys. */
 #define STELE_OPERATOR "operator"

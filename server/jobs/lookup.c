@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 
 #include "api/problem.h"
-#include "server/jobs/ledger.h"
+#include "server/jobs/internal.h"
 
 #define COPY_TEXT(to, row, column) g_strlcpy(to, stele_row_text(row, column), sizeof(to))
 
@@ -16,7 +16,7 @@ static stele_job_status status_of(const json_t *row)
     return status;
 }
 
-stele_job stele_ledger_read(const stele_queue *queue, const json_t *row)
+stele_job stele_job_from_row(const stele_queue *queue, const json_t *row)
 {
     stele_job job = {
         .status = status_of(row),
@@ -45,7 +45,7 @@ stele_job stele_ledger_read(const stele_queue *queue, const json_t *row)
     return job;
 }
 
-const json_t *stele_ledger_select(stele_transaction *transaction, const char *owner, const char *id)
+const json_t *stele_job_select(stele_transaction *transaction, const char *owner, const char *id)
 {
     const json_t *row = stele_sql_row(transaction, "SELECT * FROM jobs WHERE id = $1", "[s]", id);
     if (row && (!owner || g_str_equal(owner, stele_row_text(row, "owner")))) return row;
@@ -58,7 +58,7 @@ stele_status stele_queue_find(stele_queue *queue, const char *owner, const char 
                               stele_error *err)
 {
     stele_transaction *transaction = stele_transaction_begin(queue->database, STELE_READ);
-    *job = stele_ledger_read(queue, stele_ledger_select(transaction, owner, id));
+    *job = stele_job_from_row(queue, stele_job_select(transaction, owner, id));
     return stele_transaction_end(transaction, err);
 }
 
@@ -124,7 +124,7 @@ stele_status stele_queue_list(stele_queue *queue, const stele_job_filter *filter
     else
         merge_into(page, transaction, filter, NULL, NULL);
     for (unsigned i = 0; i < page->len; i++) {
-        stele_job job = stele_ledger_read(queue, page->pdata[i]);
+        stele_job job = stele_job_from_row(queue, page->pdata[i]);
         g_array_append_val(jobs, job);
     }
     return stele_transaction_end(transaction, err);
@@ -173,7 +173,7 @@ stele_status stele_queue_files(stele_queue *queue, const char *owner, const char
                                stele_error *err)
 {
     stele_transaction *transaction = stele_transaction_begin(queue->database, STELE_READ);
-    stele_ledger_select(transaction, owner, id);
+    stele_job_select(transaction, owner, id);
     const json_t *rows = stele_sql(
         transaction, "SELECT * FROM files WHERE job = $1 ORDER BY direction, ordinal", "[s]", id);
     for (size_t i = 0; i < json_array_size(rows); i++) {
@@ -188,7 +188,7 @@ stele_status stele_queue_file(stele_queue *queue, const char *owner, const char 
                               stele_error *err)
 {
     stele_transaction *transaction = stele_transaction_begin(queue->database, STELE_READ);
-    stele_job job = stele_ledger_read(queue, stele_ledger_select(transaction, owner, id));
+    stele_job job = stele_job_from_row(queue, stele_job_select(transaction, owner, id));
     const json_t *row =
         stele_sql_row(transaction,
                       "SELECT * FROM files WHERE job = $1 AND direction = $2"

@@ -1,6 +1,6 @@
 /* Which jobs have changed: a short numbered list in the database, which every daemon reads on from
  * where it stopped. Writers take turns, so no number appears after a higher one. */
-#include "server/jobs/ledger.h"
+#include "server/jobs/internal.h"
 
 enum { READING_MICROSECONDS = 100000, KEPT = 4096, TRIMMED_AT_ONCE = 256 };
 

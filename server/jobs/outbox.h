@@ -3,7 +3,7 @@
 #ifndef STELE_SERVER_JOBS_OUTBOX_H
 #define STELE_SERVER_JOBS_OUTBOX_H
 
-#include "server/jobs/database.h"
+#include "server/database/database.h"
 
 /* `receiver` is the URL's origin. */
 void stele_outbox_add(stele_transaction *transaction, const char *job, const char *owner,

@@ -2,7 +2,9 @@
  * files and delete the other's. So both hold one random id, unless both are the data folder's. */
 #include <unistd.h>
 
-#include "server/jobs/ledger.h"
+#include "api/save.h"
+#include "server/jobs/internal.h"
+#include "server/storage/paths.h"
 
 #define MARKER "stele.id"
 
@@ -37,11 +39,11 @@ static stele_status write_marker(stele_queue *queue, const char *id, stele_error
     if (stele_staging_create(&staging, queue->folder, err)) return err->status;
     g_autofree char *path = g_build_filename(staging, MARKER, NULL);
     stele_job_file file = {.role = "store", .path = path};
-    bool failed = (!g_file_set_contents(path, id, -1, NULL) && stele_fail_storing(err)) ||
+    bool failed = (!g_file_set_contents(path, id, -1, NULL) && stele_fail_storing(NULL, err)) ||
                   stele_job_file_measure(&file, err) ||
                   stele_store_put(&queue->store, MARKER, path, file.hash, err) ||
                   stele_store_sync(&queue->store, err);
-    stele_staging_remove(staging);
+    stele_path_remove(staging);
     return failed ? err->status : STELE_OK;
 }
 

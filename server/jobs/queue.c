@@ -1,8 +1,8 @@
 /* Opening the queue, and the changes that clients make to it. */
 #include "server/jobs/blobs.h"
 #include "server/jobs/claims.h"
-#include "server/jobs/ledger.h"
-#include "server/jobs/means.h"
+#include "server/jobs/internal.h"
+#include "server/jobs/needs.h"
 #include "server/jobs/outbox.h"
 #include "server/jobs/schema.h"
 
@@ -17,11 +17,11 @@ static stele_status recover(stele_queue *queue, stele_error *err)
     bool is_alone = !stele_queue_is_shared(queue);
     stele_transaction *transaction = stele_transaction_begin(queue->database, STELE_WRITE);
     const json_t *left = stele_sql(transaction,
-                                   "SELECT " STELE_JOB_SORT " FROM jobs"
+                                   "SELECT " STELE_JOB_KEY_COLUMNS " FROM jobs"
                                    " WHERE status = 'running' AND (daemon = $1 OR $2 = 1)",
                                    "[s, i]", queue->folder->name, is_alone);
     for (size_t i = 0; i < json_array_size(left); i++)
-        stele_ledger_move(transaction, json_array_get(left, i), STELE_JOB_ACCEPTED, NULL);
+        stele_job_move(transaction, json_array_get(left, i), STELE_JOB_ACCEPTED, NULL);
     if (is_alone && !queue->store.s3) stele_sql(transaction, "UPDATE holds SET due = 0", "[]");
     return stele_transaction_end(transaction, err);
 }
@@ -71,7 +71,7 @@ stele_database *stele_queue_database(const stele_queue *queue)
 
 bool stele_queue_is_short_of_disk(const stele_queue *queue)
 {
-    stele_room room = stele_folder_room(queue->folder);
+    stele_disk_space room = stele_folder_space(queue->folder);
     int64_t wanted = queue->settings.min_free;
     return room.free < (wanted < 0 ? MIN(room.whole / 20, MOST_RESERVE) : wanted);
 }
@@ -108,29 +108,29 @@ stele_status stele_queue_check_room(stele_queue *queue, const char *owner, stele
 
 typedef struct {
     stele_queue *queue;
-    const stele_order *order;
+    const stele_new_job *new_job;
     const char *owner;
     stele_job *job;
 } addition;
 
-static const json_t *select_repeated(stele_transaction *transaction, const stele_order *order)
+static const json_t *select_repeated(stele_transaction *transaction, const stele_new_job *new_job)
 {
-    if (!order->idempotency_key) return NULL;
+    if (!new_job->idempotency_key) return NULL;
     const json_t *row =
         stele_sql_row(transaction, "SELECT * FROM jobs WHERE owner = $1 AND idempotency_key = $2",
-                      "[s, s]", order->owner ? order->owner : "", order->idempotency_key);
-    if (row && g_strcmp0(stele_row_text(row, "fingerprint"), order->fingerprint) != 0)
+                      "[s, s]", new_job->owner ? new_job->owner : "", new_job->idempotency_key);
+    if (row && g_strcmp0(stele_row_text(row, "fingerprint"), new_job->fingerprint) != 0)
         stele_transaction_fail(transaction, STELE_ERR_OPTION, "Idempotency-Key",
                                "this Idempotency-Key was used for a different request");
     return row;
 }
 
-stele_status stele_queue_find_repeated(stele_queue *queue, const stele_order *order, stele_job *job,
-                                       stele_error *err)
+stele_status stele_queue_find_repeated(stele_queue *queue, const stele_new_job *new_job,
+                                       stele_job *job, stele_error *err)
 {
     stele_transaction *transaction = stele_transaction_begin(queue->database, STELE_READ);
-    const json_t *row = select_repeated(transaction, order);
-    stele_job found = stele_ledger_read(queue, row);
+    const json_t *row = select_repeated(transaction, new_job);
+    stele_job found = stele_job_from_row(queue, row);
     if (stele_transaction_end(transaction, err)) return err->status;
     *job = found;
     return STELE_OK;
@@ -138,9 +138,9 @@ stele_status stele_queue_find_repeated(stele_queue *queue, const stele_order *or
 
 static const json_t *insert_job(stele_transaction *transaction, const addition *added)
 {
-    const stele_order *order = added->order;
-    g_autofree char *id = g_uuid_string_random(), *needs = stele_needs_of(order);
-    g_autofree char *options = json_dumps(order->options, JSON_COMPACT);
+    const stele_new_job *new_job = added->new_job;
+    g_autofree char *id = g_uuid_string_random(), *needs = stele_needs_of(new_job);
+    g_autofree char *options = json_dumps(new_job->options, JSON_COMPACT);
     require_room(added->queue, transaction, added->owner);
     const json_t *row = stele_sql_row(
         transaction,
@@ -148,47 +148,47 @@ static const json_t *insert_job(stele_transaction *transaction, const addition *
         " queued, deadline, lifetime, idempotency_key, fingerprint) VALUES ($1, $2, $3, "
         "'accepted', $4, $5,"
         " $6, $7, $8, $8, NULLIF($9, 0), NULLIF($10, 0), $11, $12) RETURNING *",
-        "[s, s, s, s, s, s?, i, I, I, I, s?, s?]", id, stele_kind_names[order->kind], added->owner,
-        options, needs, order->backbone, order->priority, stele_transaction_time(transaction),
-        (json_int_t)order->deadline, (json_int_t)order->lifetime, order->idempotency_key,
-        order->fingerprint);
-    stele_ledger_attach(transaction, id, STELE_INPUT, order->files, order->file_count);
-    if (order->webhook)
-        stele_outbox_add(transaction, id, added->owner, order->webhook, order->receiver);
-    stele_ledger_enter(transaction, row);
+        "[s, s, s, s, s, s?, i, I, I, I, s?, s?]", id, stele_kind_names[new_job->kind],
+        added->owner, options, needs, new_job->backbone, new_job->priority,
+        stele_transaction_time(transaction), (json_int_t)new_job->deadline,
+        (json_int_t)new_job->lifetime, new_job->idempotency_key, new_job->fingerprint);
+    stele_job_attach(transaction, id, STELE_INPUT, new_job->files, new_job->file_count);
+    if (new_job->webhook)
+        stele_outbox_add(transaction, id, added->owner, new_job->webhook, new_job->receiver);
+    stele_job_enter(transaction, row);
     return row;
 }
 
 static void record_job(stele_transaction *transaction, void *context)
 {
     const addition *added = context;
-    const json_t *row = select_repeated(transaction, added->order);
-    *added->job = stele_ledger_read(added->queue, row ? row : insert_job(transaction, added));
+    const json_t *row = select_repeated(transaction, added->new_job);
+    *added->job = stele_job_from_row(added->queue, row ? row : insert_job(transaction, added));
 }
 
-stele_status stele_queue_add(stele_queue *queue, const stele_order *order, stele_job *job,
+stele_status stele_queue_add(stele_queue *queue, const stele_new_job *new_job, stele_job *job,
                              stele_error *err)
 {
-    addition added = {queue, order, order->owner ? order->owner : "", job};
-    return stele_blobs_store(queue, order->files, order->file_count, record_job, &added, err);
+    addition added = {queue, new_job, new_job->owner ? new_job->owner : "", job};
+    return stele_blobs_store(queue, new_job->files, new_job->file_count, record_job, &added, err);
 }
 
 stele_status stele_queue_cancel(stele_queue *queue, const char *owner, const char *id,
                                 stele_error *err)
 {
     stele_transaction *transaction = stele_transaction_begin(queue->database, STELE_WRITE);
-    const json_t *job = stele_ledger_select(transaction, owner, id);
+    const json_t *job = stele_job_select(transaction, owner, id);
     if (!stele_row_integer(job, "finished"))
-        stele_ledger_move(transaction, job, STELE_JOB_DISMISSED, NULL);
-    return stele_ledger_end(queue, transaction, err);
+        stele_job_move(transaction, job, STELE_JOB_DISMISSED, NULL);
+    return stele_queue_commit(queue, transaction, err);
 }
 
 stele_status stele_queue_delete(stele_queue *queue, const char *owner, const char *id,
                                 stele_error *err)
 {
     stele_transaction *transaction = stele_transaction_begin(queue->database, STELE_WRITE);
-    stele_ledger_erase(transaction, stele_ledger_select(transaction, owner, id));
-    if (stele_ledger_end(queue, transaction, err)) return err->status;
+    stele_job_erase(transaction, stele_job_select(transaction, owner, id));
+    if (stele_queue_commit(queue, transaction, err)) return err->status;
     stele_blobs_collect(queue);
     return STELE_OK;
 }

@@ -8,8 +8,8 @@
 
 #include "api/job.h"
 #include "engine/request.h"
-#include "server/jobs/database.h"
-#include "server/jobs/folder.h"
+#include "server/database/database.h"
+#include "server/storage/folder.h"
 
 enum { STELE_MEDIA_TYPE_SIZE = 64, STELE_FILE_NAME_SIZE = 1024 };
 
@@ -68,17 +68,17 @@ typedef struct {
     const char *idempotency_key, *fingerprint; /* Both or neither. */
     const stele_job_file *files;
     size_t file_count;
-} stele_order;
+} stele_new_job;
 
 /* Where the owner has a job with this idempotency key, gives that one, or STELE_ERR_OPTION if its
  * fingerprint differs. Refuses with STELE_ERR_BUSY where the owner's queue is full, and with
  * STELE_ERR_FULL where the disk nearly is. */
-stele_status stele_queue_add(stele_queue *queue, const stele_order *order, stele_job *job,
+stele_status stele_queue_add(stele_queue *queue, const stele_new_job *new_job, stele_job *job,
                              stele_error *err);
 
-/* The first of those cases alone. The job's id is empty where the order is a new one. */
-stele_status stele_queue_find_repeated(stele_queue *queue, const stele_order *order, stele_job *job,
-                                       stele_error *err);
+/* The first of those cases alone. The job's id is empty where this is no repeat. */
+stele_status stele_queue_find_repeated(stele_queue *queue, const stele_new_job *new_job,
+                                       stele_job *job, stele_error *err);
 
 /* The two refusals alone, to spare a client its upload. */
 stele_status stele_queue_check_room(stele_queue *queue, const char *owner, stele_error *err);

@@ -1,6 +1,6 @@
 #include "server/jobs/schema.h"
 
-#include "server/jobs/folder.h"
+#include "server/storage/folder.h"
 
 /* Standard SQL throughout. Times are microseconds since 1970. */
 static const char *const version_1[] = {
@@ -43,7 +43,7 @@ static const char *const version_2[] = {
     "ALTER TABLE jobs ADD COLUMN deadline BIGINT",
     "ALTER TABLE jobs ADD COLUMN idempotency_key TEXT",
     "ALTER TABLE jobs ADD COLUMN fingerprint TEXT",
-    "ALTER TABLE jobs ADD COLUMN needs TEXT NOT NULL DEFAULT ''", /* See means.h. */
+    "ALTER TABLE jobs ADD COLUMN needs TEXT NOT NULL DEFAULT ''", /* See needs.h. */
     "ALTER TABLE jobs ADD COLUMN daemon TEXT",  /* The one that claimed it last, */
     "ALTER TABLE jobs ADD COLUMN lease BIGINT", /* and until when. */
     "ALTER TABLE jobs ADD COLUMN stage TEXT",
@@ -78,7 +78,7 @@ static const char *const version_2[] = {
     " GROUP BY status, owner, kind, needs",
 
     "CREATE TABLE news (number BIGINT PRIMARY KEY, job TEXT NOT NULL)", /* See news.c. */
-    "CREATE TABLE means (name TEXT PRIMARY KEY, seen BIGINT NOT NULL)", /* See means.h. */
+    "CREATE TABLE means (name TEXT PRIMARY KEY, seen BIGINT NOT NULL)", /* See needs.h. */
     "CREATE TABLE pairing (id TEXT PRIMARY KEY, since BIGINT)",         /* See pairing.c. */
 
     "CREATE TABLE holds (" /* See blobs.c. */

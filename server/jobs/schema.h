@@ -2,7 +2,7 @@
 #ifndef STELE_SERVER_JOBS_SCHEMA_H
 #define STELE_SERVER_JOBS_SCHEMA_H
 
-#include "server/jobs/database.h"
+#include "server/database/database.h"
 
 /* Opens the database at `url`, or for NULL the one in the data folder, which is made if need be.
  * Brings it up to date, all or nothing, and refuses one from a later release untouched.

@@ -1,6 +1,6 @@
 /* What happens to jobs as time passes. Every daemon sees to it, so none is special. */
 #include "server/jobs/blobs.h"
-#include "server/jobs/ledger.h"
+#include "server/jobs/internal.h"
 #include "server/log.h"
 
 enum { AT_ONCE = 100, COPY_SECONDS = 600, COPY_SECONDS_WHEN_SHORT = 10 };
@@ -12,8 +12,8 @@ typedef void job_action(stele_transaction *transaction, const json_t *job);
 static bool act_on(stele_queue *queue, const char *condition, json_int_t time, job_action *act,
                    stele_error *err)
 {
-    g_autofree char *sql = g_strdup_printf("SELECT " STELE_JOB_SORT " FROM jobs WHERE %s LIMIT %d",
-                                           condition, AT_ONCE);
+    g_autofree char *sql = g_strdup_printf(
+        "SELECT " STELE_JOB_KEY_COLUMNS " FROM jobs WHERE %s LIMIT %d", condition, AT_ONCE);
     for (stele_access access = STELE_READ; access <= STELE_WRITE; access++) {
         stele_transaction *transaction = stele_transaction_begin(queue->database, access);
         const json_t *jobs =
@@ -29,7 +29,7 @@ static bool act_on(stele_queue *queue, const char *condition, json_int_t time, j
 static void put_back(stele_transaction *transaction, const json_t *job)
 {
     stele_log("job %s: its lease ran out", stele_row_text(job, "id"));
-    stele_ledger_move(transaction, job, STELE_JOB_ACCEPTED, NULL);
+    stele_job_move(transaction, job, STELE_JOB_ACCEPTED, NULL);
 }
 
 static void fail_overdue(stele_transaction *transaction, const json_t *job)
@@ -37,7 +37,7 @@ static void fail_overdue(stele_transaction *transaction, const json_t *job)
     stele_error cause;
     stele_fail(&cause, STELE_ERR_DEADLINE, "deadline", "the deadline passed while the job was %s",
                g_str_equal(stele_row_text(job, "status"), "running") ? "running" : "waiting");
-    stele_ledger_move(transaction, job, STELE_JOB_FAILED, &cause);
+    stele_job_move(transaction, job, STELE_JOB_FAILED, &cause);
 }
 
 static stele_status read_clock(int64_t *now, stele_queue *queue, stele_error *err)
@@ -75,11 +75,10 @@ stele_status stele_queue_expire(stele_queue *queue, int64_t now, stele_error *er
 {
     int64_t retention = queue->settings.retention;
     err->status = STELE_OK;
-    while (
-        !queue->is_closing &&
-        (stele_blobs_collect(queue) ||
-         act_on(queue, "finished + lifetime <= $1", now, stele_ledger_erase, err) ||
-         (retention && act_on(queue, "finished <= $1", now - retention, stele_ledger_erase, err))))
+    while (!queue->is_closing &&
+           (stele_blobs_collect(queue) ||
+            act_on(queue, "finished + lifetime <= $1", now, stele_job_erase, err) ||
+            (retention && act_on(queue, "finished <= $1", now - retention, stele_job_erase, err))))
         continue;
     return err->status;
 }

@@ -11,7 +11,7 @@ static curl_socket_t open_socket(void *context, curlsocktype purpose, struct cur
     char address[NI_MAXHOST];
     if (getnameinfo(&to->addr, to->addrlen, address, sizeof address, NULL, 0, NI_NUMERICHOST) !=
             0 ||
-        !stele_allowance_admits(call->allowance, address)) {
+        !stele_allowlist_admits(call->allowlist, address)) {
         call->refused = true;
         return CURL_SOCKET_BAD;
     }
@@ -19,17 +19,17 @@ static curl_socket_t open_socket(void *context, curlsocktype purpose, struct cur
     return socket(to->family, to->socktype | SOCK_CLOEXEC, to->protocol);
 }
 
-stele_status stele_call_open(stele_call *call, const stele_allowance *allowance, const char *url,
+stele_status stele_call_open(stele_call *call, const stele_allowlist *allowlist, const char *url,
                              const char *input, stele_error *err)
 {
-    *call = (stele_call){.curl = stele_curl_new(), .allowance = allowance};
+    *call = (stele_call){.curl = stele_curl_new(), .allowlist = allowlist};
     if (!call->curl) return stele_fail_memory(err);
     CURL *curl = call->curl;
     curl_easy_setopt(curl, CURLOPT_URL, url);
     curl_easy_setopt(curl, CURLOPT_PROXY, ""); /* Or the address checked would be the proxy's. */
     curl_easy_setopt(curl, CURLOPT_OPENSOCKETFUNCTION, open_socket);
     curl_easy_setopt(curl, CURLOPT_OPENSOCKETDATA, call);
-    return stele_allowance_check_url(allowance, url, input, err);
+    return stele_allowlist_check_url(allowlist, url, input, err);
 }
 
 void stele_call_close(stele_call *call)

@@ -2,19 +2,19 @@
 #ifndef STELE_SERVER_OUTBOUND_CALL_H
 #define STELE_SERVER_OUTBOUND_CALL_H
 
-#include "server/outbound/allowance.h"
+#include "server/outbound/allowlist.h"
 #include "server/transfers.h"
 
 /* It must not move while it is open. */
 typedef struct {
     CURL *curl; /* Follows no redirect, and uses no proxy. */
     struct curl_slist *headers;
-    const stele_allowance *allowance;
+    const stele_allowlist *allowlist;
     bool refused, connected; /* Whether an address was found not to be allowed, and one to be. */
 } stele_call;
 
-/* Borrows the allowance. `input` is to blame for the URL. Always close the call. */
-stele_status stele_call_open(stele_call *call, const stele_allowance *allowance, const char *url,
+/* Borrows the allowlist. `input` is to blame for the URL. Always close the call. */
+stele_status stele_call_open(stele_call *call, const stele_allowlist *allowlist, const char *url,
                              const char *input, stele_error *err);
 void stele_call_close(stele_call *call);
 

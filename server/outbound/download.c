@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 
 #include "api/iiif_source.h"
-#include "api/submission.h"
+#include "api/save.h"
 #include "server/outbound/call.h"
 #include "server/outbound/url.h"
 
@@ -52,7 +52,7 @@ static stele_status judge(const transfer *state, CURLcode code, stele_error *err
     if (code == CURLE_ABORTED_BY_CALLBACK)
         return stele_fail(err, STELE_ERR_UNAVAILABLE, NULL, "the service is stopping");
     if (code == CURLE_WRITE_ERROR || fflush(state->stream) != 0)
-        return stele_submission_fail_storing(input, err);
+        return stele_fail_storing(input, err);
     if (code)
         return stele_fail(err, STELE_ERR_INPUT, input, "%s cannot be fetched: %s", input,
                           stele_call_failure(&state->call, code));
@@ -68,7 +68,7 @@ static stele_status get_once(char **next, stele_download *download, const char *
 {
     transfer state = {.download = download, .stream = stream};
     stele_status status =
-        stele_call_open(&state.call, download->allowance, url, download->input, err);
+        stele_call_open(&state.call, download->allowlist, url, download->input, err);
     if (!status) {
         CURL *curl = state.call.curl;
         if (authorization) stele_call_header(&state.call, "Authorization: %s", authorization);
@@ -100,7 +100,7 @@ static stele_status get(stele_download *download, const char *url, const char *t
             return stele_fail(err, STELE_ERR_INPUT, download->input,
                               "%s redirects more than %d times", download->input, MOST_REDIRECTS);
         FILE *stream = fopen(path, "wbe");
-        if (!stream) return stele_submission_fail_storing(download->input, err);
+        if (!stream) return stele_fail_storing(download->input, err);
         g_autofree char *here = g_steal_pointer(&next), *origin = stele_url_origin(here);
         const char *authorization =
             g_strcmp0(origin, trusted_origin) == 0 ? download->authorization : NULL;

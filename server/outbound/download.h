@@ -5,10 +5,10 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
-#include "server/outbound/allowance.h"
+#include "server/outbound/allowlist.h"
 
 typedef struct {
-    const stele_allowance *allowance;
+    const stele_allowlist *allowlist;
     const char *input;
     const char *authorization; /* NULL, or a header's value for the first URL's origin alone. */
     uint64_t room;             /* Bytes that may still come; each download takes from it. */

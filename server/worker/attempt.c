@@ -6,6 +6,7 @@
 #include "api/problem.h"
 #include "server/jobs/blobs.h"
 #include "server/log.h"
+#include "server/storage/paths.h"
 
 enum {
     LOOK_MILLISECONDS = 100,   /* Between looks at a busy worker's memory, and at its job. */
@@ -104,7 +105,7 @@ static void look_at_worker(watch *watched)
     if (watched->cause.status) stele_process_end(attempt->process);
 }
 
-static void mourn(watch *watched)
+static void note_death(watch *watched)
 {
     int signal = stele_process_end(watched->attempt->process);
     watched->strikes = signal == SIGKILL ? STELE_SUSPECT : STELE_CRASHED;
@@ -124,7 +125,7 @@ static void run(watch *watched, json_t *task)
         if (message) hear(watched, message);
         if (watched->done || watched->cause.status) return;
         if (process->is_unheard)
-            mourn(watched);
+            note_death(watched);
         else
             look_at_worker(watched);
     }

@@ -1,27 +1,27 @@
 #include "engine/models/models.h"
-#include "server/jobs/means.h"
+#include "server/jobs/needs.h"
 #include "server/worker/slot.h"
 
 enum { MAX_ERRANDS = 1024, ANNOUNCING_SECONDS = 15 };
 
-static void stir(void *context, const char *id)
+static void wake_slots(void *context, const char *id)
 {
     (void)id;
     stele_pool *pool = context;
     g_mutex_lock(&pool->lock);
-    pool->stirrings++;
-    g_cond_broadcast(&pool->stirred);
+    pool->wakeups++;
+    g_cond_broadcast(&pool->woken);
     g_mutex_unlock(&pool->lock);
 }
 
 static void announce(void *queue)
 {
-    stele_means_announce(queue);
+    stele_backbones_announce(queue);
 }
 
 static void add_slot(stele_pool *pool, stele_lane lane, int gpu)
 {
-    stele_slot *slot = &pool->slots[pool->count];
+    stele_pool_slot *slot = &pool->slots[pool->count];
     slot->pool = pool;
     slot->lane = lane;
     slot->gpu = gpu;
@@ -37,14 +37,14 @@ stele_pool *stele_pool_start(stele_pool_settings settings)
     pool->settings = settings;
     pool->gpu_slots = settings.gpus ? restorers : 0;
     g_mutex_init(&pool->lock);
-    g_cond_init(&pool->stirred);
+    g_cond_init(&pool->woken);
     for (int i = 0; i < restorers; i++)
         add_slot(pool, STELE_RESTORATIONS, settings.gpus ? i % settings.gpus : -1);
     add_slot(pool, STELE_ERRANDS, -1);
     if (!restorers) return pool;
 
     add_slot(pool, STELE_SHORT_JOBS, -1);
-    stele_queue_listen(settings.queue, stir, pool);
+    stele_queue_listen(settings.queue, wake_slots, pool);
     if (stele_queue_is_shared(settings.queue))
         pool->announcer = stele_ticker_start("announcer", ANNOUNCING_SECONDS * G_TIME_SPAN_SECOND,
                                              announce, settings.queue);
@@ -57,26 +57,26 @@ static stele_status check_open(const stele_pool *pool, stele_error *err)
     return stele_fail(err, STELE_ERR_UNAVAILABLE, NULL, "the service is stopping");
 }
 
-stele_status stele_pool_choose_means(const stele_pool *pool, const stele_options *options,
-                                     stele_order *order, stele_error *err)
+stele_status stele_pool_choose_needs(const stele_pool *pool, const stele_options *options,
+                                     stele_new_job *new_job, stele_error *err)
 {
     if (check_open(pool, err)) return err->status;
-    if (order->kind != STELE_KIND_RESTORE) return STELE_OK; /* It runs on any CPU. */
-    order->device = options->device == STELE_DEVICE_CUDA ? "cuda" : NULL;
-    order->backbone = stele_options_backbone(options);
-    order->model = *options->model ? options->model : NULL;
+    if (new_job->kind != STELE_KIND_RESTORE) return STELE_OK; /* It runs on any CPU. */
+    new_job->device = options->device == STELE_DEVICE_CUDA ? "cuda" : NULL;
+    new_job->backbone = stele_options_backbone(options);
+    new_job->model = *options->model ? options->model : NULL;
 
     /* The worker for this job may be on another machine, or not be started until the job waits. */
     stele_queue *queue = pool->settings.queue;
     if (stele_queue_is_shared(queue))
-        return order->backbone ? STELE_OK
-                               : stele_means_choose_backbone(queue, &order->backbone, err);
-    if (order->device && !pool->gpu_slots)
+        return new_job->backbone ? STELE_OK
+                                 : stele_backbones_best_announced(queue, &new_job->backbone, err);
+    if (new_job->device && !pool->gpu_slots)
         return stele_fail(err, STELE_ERR_OPTION, "device",
                           "device is cuda, but this service has no working GPU; `stele doctor` "
                           "says why");
-    if (order->model && stele_trained_check(order->model, err)) return err->status;
-    return stele_backbone_choose(&order->backbone, order->backbone, err);
+    if (new_job->model && stele_trained_check(new_job->model, err)) return err->status;
+    return stele_backbone_choose(&new_job->backbone, new_job->backbone, err);
 }
 
 stele_status stele_pool_check_ready(const stele_pool *pool, stele_error *err)
@@ -100,7 +100,7 @@ stele_status stele_pool_run_errand(stele_pool *pool, json_t *task, stele_errand_
     bool has_room = !pool->is_stopping && pool->errands.length < MAX_ERRANDS;
     if (has_room) g_queue_push_tail(&pool->errands, g_memdup2(&errand, sizeof errand));
     g_mutex_unlock(&pool->lock);
-    stir(pool, NULL);
+    wake_slots(pool, NULL);
     if (has_room) return STELE_OK;
     json_decref(task);
     if (check_open(pool, err)) return err->status;
@@ -143,7 +143,7 @@ void stele_pool_stop(stele_pool *pool)
 {
     pool->is_draining = pool->is_stopping = true;
     stele_queue_unlisten(pool->settings.queue, pool);
-    stir(pool, NULL);
+    wake_slots(pool, NULL);
     stele_ticker_stop(pool->announcer);
     for (int i = 0; i < pool->count; i++)
         g_thread_join(pool->slots[i].thread);
@@ -154,7 +154,7 @@ void stele_pool_stop(stele_pool *pool)
 void stele_pool_free(stele_pool *pool)
 {
     if (!pool) return;
-    g_cond_clear(&pool->stirred);
+    g_cond_clear(&pool->woken);
     g_mutex_clear(&pool->lock);
     g_free(pool);
 }

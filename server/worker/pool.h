@@ -21,10 +21,10 @@ typedef struct {
 /* The caller owns the result. If no GPU's worker can start, CPU workers take their place. */
 stele_pool *stele_pool_start(stele_pool_settings settings);
 
-/* Fills in what the order's worker must have. Refuses what this daemon could not run, unless
+/* Fills in what the job's worker must have. Refuses what this daemon could not run, unless
  * others share its queue; and everything, once it is draining. */
-stele_status stele_pool_choose_means(const stele_pool *pool, const stele_options *options,
-                                     stele_order *order, stele_error *err);
+stele_status stele_pool_choose_needs(const stele_pool *pool, const stele_options *options,
+                                     stele_new_job *new_job, stele_error *err);
 
 /* Says why not, unless jobs can be accepted now and this daemon's workers are up. */
 stele_status stele_pool_check_ready(const stele_pool *pool, stele_error *err);

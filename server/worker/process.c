@@ -9,14 +9,17 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "api/save.h"
 #include "engine/models/models.h"
-#include "server/jobs/folder.h"
 #include "server/log.h"
+#include "server/storage/paths.h"
 #include "server/worker/worker.h"
 
 enum { MAX_MESSAGE = 1 << 20, SENDING_SECONDS = 10 };
 
-char **stele_worker_environment(void)
+/* The daemon's, less all that a worker does not need, so that a decoder's bug has no secret to
+ * leak. For g_strfreev. */
+static char **worker_environment(void)
 {
     static const char *const kept[] = {"OMP_*",
                                        "GOMP_*",
@@ -46,7 +49,7 @@ char **stele_worker_environment(void)
 int stele_worker_count_gpus(const char *program)
 {
     char *words[] = {(char *)program, "worker", "count-gpus", NULL}, *reason = "";
-    g_auto(GStrv) environment = stele_worker_environment();
+    g_auto(GStrv) environment = worker_environment();
     g_autofree char *answer = NULL;
     int count = 0;
     if (g_spawn_sync(NULL, words, environment, G_SPAWN_DEFAULT, NULL, NULL, &answer, NULL, NULL,
@@ -64,14 +67,14 @@ static stele_status make_folders(const stele_process *process, const char *tempo
     g_mkdir_with_parents(models, 0755);
     const char *folders[] = {process->inputs, process->outputs, temporary};
     for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
-        if (g_mkdir_with_parents(folders[i], 0700)) return stele_fail_storing(err);
+        if (g_mkdir_with_parents(folders[i], 0700)) return stele_fail_storing(NULL, err);
     return STELE_OK;
 }
 
 static stele_status start_program(stele_process *process, const stele_process_settings *settings,
                                   const char *temporary, int channel, stele_error *err)
 {
-    g_auto(GStrv) environment = stele_worker_environment();
+    g_auto(GStrv) environment = worker_environment();
     environment = g_environ_setenv(environment, "TMPDIR", temporary, TRUE);
     environment = g_environ_setenv(environment, "HOME", temporary, TRUE);
     g_autofree char *threads = g_strdup_printf("%d", settings->threads);
@@ -166,7 +169,7 @@ int stele_process_end(stele_process *process)
     g_string_free(process->heard, TRUE);
     g_free(process->inputs);
     g_free(process->outputs);
-    stele_staging_remove(process->folder);
+    stele_path_remove(process->folder);
     *process = (stele_process){0};
     return WIFSIGNALED(status) ? WTERMSIG(status) : 0;
 }

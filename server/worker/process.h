@@ -9,10 +9,6 @@
 
 #include "engine/error.h"
 
-/* The daemon's environment, less all that a worker does not need, so that a decoder's bug has no
- * secret to leak. The caller frees it with g_strfreev. */
-char **stele_worker_environment(void);
-
 /* Asks a short-lived process, so that CUDA never starts in this one. Logs why there are none. */
 int stele_worker_count_gpus(const char *program);
 

@@ -12,20 +12,20 @@ enum {
     LANE_SHARE = 4,        /* A lane for short work takes one core in this many. */
 };
 
-/* Returns sooner if the pool stops; or, where `seen` is given, if it was stirred since then. */
+/* Returns sooner if the pool stops; or, where `seen` is given, if it was woken since then. */
 static void nap(stele_pool *pool, int milliseconds, unsigned *seen)
 {
     int64_t due = g_get_monotonic_time() + milliseconds * G_TIME_SPAN_MILLISECOND;
     g_mutex_lock(&pool->lock);
-    while (!pool->is_stopping && (!seen || *seen == pool->stirrings) &&
-           g_cond_wait_until(&pool->stirred, &pool->lock, due))
+    while (!pool->is_stopping && (!seen || *seen == pool->wakeups) &&
+           g_cond_wait_until(&pool->woken, &pool->lock, due))
         continue;
-    if (seen) *seen = pool->stirrings;
+    if (seen) *seen = pool->wakeups;
     g_mutex_unlock(&pool->lock);
 }
 
 /* Each trouble in a row doubles the rest, so that what cannot work does not spin. */
-static void rest(stele_slot *slot)
+static void rest(stele_pool_slot *slot)
 {
     slot->is_ready = slot->process.id;
     nap(slot->pool, FIRST_REST_MILLISECONDS << slot->troubles, NULL);
@@ -33,13 +33,13 @@ static void rest(stele_slot *slot)
 }
 
 /* OpenMP's threads spin while they wait, so workers must not share cores. */
-static int share_of_cores(const stele_slot *slot)
+static int share_of_cores(const stele_pool_slot *slot)
 {
     int sharers = slot->lane == STELE_RESTORATIONS ? slot->pool->settings.workers : LANE_SHARE;
     return slot->gpu < 0 && sharers > 1 ? MAX((int)g_get_num_processors() / sharers, 1) : 0;
 }
 
-static bool await_readiness(stele_slot *slot)
+static bool await_readiness(stele_pool_slot *slot)
 {
     int64_t due = g_get_monotonic_time() + START_SECONDS * G_TIME_SPAN_SECOND;
     while (!slot->process.is_unheard && !slot->pool->is_stopping && g_get_monotonic_time() < due) {
@@ -53,7 +53,7 @@ static bool await_readiness(stele_slot *slot)
 }
 
 /* Waits until no GPU is left, and then goes on with the CPU if that needs this slot. */
-static void give_up_gpu(stele_slot *slot)
+static void give_up_gpu(stele_pool_slot *slot)
 {
     stele_pool *pool = slot->pool;
     stele_log("giving up a worker for GPU %d", slot->gpu);
@@ -64,7 +64,7 @@ static void give_up_gpu(stele_slot *slot)
     slot->gpu = -1;
 }
 
-static void start_worker(stele_slot *slot)
+static void start_worker(stele_pool_slot *slot)
 {
     const stele_pool_settings *settings = &slot->pool->settings;
     g_autofree char *folder =
@@ -92,14 +92,14 @@ static void start_worker(stele_slot *slot)
         rest(slot);
 }
 
-static stele_claimant claimant_of(const stele_slot *slot)
+static stele_claimant claimant_of(const stele_pool_slot *slot)
 {
     const unsigned restorations = 1U << STELE_KIND_RESTORE;
     return (stele_claimant){slot->lane == STELE_RESTORATIONS ? restorations : ~restorations,
                             slot->gpu >= 0};
 }
 
-static bool has_work(stele_slot *slot)
+static bool has_work(stele_pool_slot *slot)
 {
     stele_pool *pool = slot->pool;
     if (slot->lane != STELE_ERRANDS)
@@ -109,7 +109,7 @@ static bool has_work(stele_slot *slot)
     return pool->errands.length;
 }
 
-static bool run_job(stele_slot *slot, const stele_attempt *attempt)
+static bool run_job(stele_pool_slot *slot, const stele_attempt *attempt)
 {
     stele_claim claim;
     stele_error err;
@@ -124,7 +124,7 @@ static bool run_job(stele_slot *slot, const stele_attempt *attempt)
     return is_well;
 }
 
-static void work(stele_slot *slot)
+static void work(stele_pool_slot *slot)
 {
     stele_pool *pool = slot->pool;
     const stele_attempt attempt = {&pool->settings, &slot->process, &pool->is_stopping};
@@ -142,7 +142,7 @@ static void work(stele_slot *slot)
 
 void *stele_slot_keep(void *context)
 {
-    stele_slot *slot = context;
+    stele_pool_slot *slot = context;
     stele_process *process = &slot->process;
     for (unsigned seen = 0; !slot->pool->is_stopping;) {
         /* An idle worker has nothing to say, so this only finds out whether it has died. */

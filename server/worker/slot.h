@@ -17,7 +17,7 @@ typedef struct {
     /* The thread's own. */
     stele_process process;
     int troubles, failed_starts; /* In a row. */
-} stele_slot;
+} stele_pool_slot;
 
 typedef struct {
     json_t *task;
@@ -31,11 +31,11 @@ struct stele_pool {
     atomic_int gpu_slots; /* That have not been given up. */
     atomic_bool is_draining, is_stopping;
     GMutex lock; /* Guards the three below. */
-    GCond stirred;
-    unsigned stirrings; /* Rises whenever there may be new work. */
+    GCond woken;
+    unsigned wakeups; /* Rises whenever there may be new work. */
     GQueue errands;
     int count;
-    stele_slot slots[];
+    stele_pool_slot slots[];
 };
 
 /* The thread's function, of a slot. It returns once the pool is stopping. */

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "server/jobs/schema.h"
+#include "server/storage/paths.h"
 #include "tests/queue/faults.h"
 #include "tests/queue/fixture.h"
 
@@ -67,9 +68,9 @@ START_TEST(a_folder_of_the_first_schema_opens_whole)
 }
 END_TEST
 
-START_TEST(opening_clears_only_steles_own_litter)
+START_TEST(opening_clears_only_steles_own_garbage)
 {
-    add((stele_order){0}, 'a');
+    add((stele_new_job){0}, 'a');
     const char *hash = format("%s", stage("image", 'b').hash);
     scratch_write(format("data/blobs/%s", hash), "b", 1);
     run_sql(format("INSERT INTO holds VALUES ('%s', 'killed', 9000000000000000000)", hash));
@@ -87,7 +88,7 @@ END_TEST
 
 START_TEST(blobs_outlive_a_lost_database)
 {
-    add((stele_order){0}, 'a');
+    add((stele_new_job){0}, 'a');
     close_queue();
     unlink(scratch_path("data/stele.db"));
     ck_assert_int_eq(reopen_queue(), STELE_ERR_IO);
@@ -109,7 +110,7 @@ TESTS(alone)
     add_blob_tests(tests);
     add_holding_tests(tests);
     tcase_add_test(tests, a_folder_of_the_first_schema_opens_whole);
-    tcase_add_test(tests, opening_clears_only_steles_own_litter);
+    tcase_add_test(tests, opening_clears_only_steles_own_garbage);
     tcase_add_test(tests, blobs_outlive_a_lost_database);
     tcase_add_test(tests, kills_lose_no_job);
 }

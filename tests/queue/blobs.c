@@ -4,7 +4,7 @@
 #include "engine/random.h"
 #include "tests/queue/fixture.h"
 
-static const stele_order plain;
+static const stele_new_job plain;
 
 typedef struct {
     stele_job job;
@@ -85,7 +85,7 @@ START_TEST(a_job_may_name_only_blobs_that_are_stored)
     stele_job first = add(plain, 'a'), second;
     stele_job_file file = stage("image", 'a');
     file.path = NULL;
-    const stele_order order = {.files = &file, .file_count = 1};
+    const stele_new_job order = {.files = &file, .file_count = 1};
     second = add(order, 0);
     ASSERT_OK(stele_queue_delete(queue, NULL, first.id, &err));
     ck_assert_int_eq(content_of(second.id, STELE_INPUT, "image"), 'a');
@@ -99,7 +99,7 @@ START_TEST(a_job_whose_files_cannot_be_stored_is_not_added)
     stele_job_file files[] = {stage("image", 'a'), stage("mask", 'b')};
     files[1].path = scratch_path("absent");
     stele_job job;
-    ck_assert_int_eq(try_to_add((stele_order){.files = files, .file_count = 2}, 0, &job),
+    ck_assert_int_eq(try_to_add((stele_new_job){.files = files, .file_count = 2}, 0, &job),
                      STELE_ERR_IO);
     ck_assert_str_eq(claim().id, "");
     AWAIT(count_blobs() == 0);

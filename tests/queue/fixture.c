@@ -46,7 +46,7 @@ stele_job_file stage(const char *role, char content)
     return file;
 }
 
-stele_status try_to_add(stele_order order, char content, stele_job *job)
+stele_status try_to_add(stele_new_job order, char content, stele_job *job)
 {
     json_auto_t *options = json_object();
     stele_job_file file = stage("image", content);
@@ -58,7 +58,7 @@ stele_status try_to_add(stele_order order, char content, stele_job *job)
     return stele_queue_add(queue, &order, job, &err);
 }
 
-stele_job add(stele_order order, char content)
+stele_job add(stele_new_job order, char content)
 {
     stele_job job;
     ASSERT_OK(try_to_add(order, content, &job));

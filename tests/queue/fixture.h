@@ -29,8 +29,8 @@ stele_status reopen_queue(void);
 stele_job_file stage(const char *role, char content);
 
 /* Gives the order its options and one input. */
-stele_status try_to_add(stele_order order, char content, stele_job *job);
-stele_job add(stele_order order, char content);
+stele_status try_to_add(stele_new_job order, char content, stele_job *job);
+stele_job add(stele_new_job order, char content);
 
 stele_job find(const char *id);
 

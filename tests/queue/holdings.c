@@ -41,9 +41,9 @@ START_TEST(uploads_and_collections_keep_their_files_for_their_owner)
     json_auto_t *first = NULL;
     json_auto_t *rest = NULL;
     json_auto_t *collections = NULL;
-    ASSERT_OK(stele_uploads_list(&first, queue, "ann", (stele_page){.limit = 1}, &err));
+    ASSERT_OK(stele_uploads_list(&first, queue, "ann", (stele_list_page){.limit = 1}, &err));
     const json_t *last = json_array_get(first, 0);
-    stele_page next = {stele_row_integer(last, "created"), stele_row_text(last, "id"), 9};
+    stele_list_page next = {stele_row_integer(last, "created"), stele_row_text(last, "id"), 9};
     ASSERT_OK(stele_uploads_list(&rest, queue, "ann", next, &err));
     ck_assert_str_eq(stele_row_text(json_array_get(rest, 0), "id"), files[0].hash);
 
@@ -60,7 +60,8 @@ START_TEST(uploads_and_collections_keep_their_files_for_their_owner)
     ck_assert_str_eq(found.name, "a.png");
     ck_assert_int_eq(stele_owned_file_find(&found, queue, "bob", files[0].hash, &err),
                      STELE_ERR_ABSENT);
-    ASSERT_OK(stele_collections_list(&collections, queue, "ann", (stele_page){.limit = 9}, &err));
+    ASSERT_OK(
+        stele_collections_list(&collections, queue, "ann", (stele_list_page){.limit = 9}, &err));
     ck_assert_uint_eq(json_array_size(json_object_get(json_array_get(collections, 0), "files")), 1);
     ASSERT_OK(stele_collection_delete(queue, "ann", "c", &err));
     AWAIT(count_blobs() == 0);
@@ -90,7 +91,8 @@ static json_t *claim_webhooks(int most)
 START_TEST(a_webhook_falls_due_with_its_job_and_stays_until_it_is_settled)
 {
     stele_database *database = stele_queue_database(queue);
-    const stele_order order = {.webhook = "http://a.example/x", .receiver = "http://a.example:80"};
+    const stele_new_job order = {.webhook = "http://a.example/x",
+                                 .receiver = "http://a.example:80"};
     stele_job ended = add(order, 'a'), deleted = add(order, 'a');
     add(order, 'a');
     ck_assert_ptr_null(claim_webhooks(9));

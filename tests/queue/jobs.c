@@ -3,11 +3,11 @@
 #include <string.h>
 
 #include "engine/random.h"
-#include "server/jobs/means.h"
+#include "server/jobs/needs.h"
 #include "tests/queue/fixture.h"
 #include "tests/support/weights.h"
 
-static const stele_order plain;
+static const stele_new_job plain;
 
 static void give_up(stele_claim claimed, stele_strikes strikes)
 {
@@ -83,7 +83,7 @@ START_TEST(keys_take_turns_and_priority_orders_each_ones_jobs)
         int priority;
     } orders[] = {{"a", 9}, {"a", 1}, {"a", 9}, {"a", 10}, {"b", -5}, {"b", 0}, {"c", 0}};
     for (int i = 0; i < COUNT(orders); i++)
-        add((stele_order){orders[i].owner, .priority = orders[i].priority}, (char)('0' + i));
+        add((stele_new_job){orders[i].owner, .priority = orders[i].priority}, (char)('0' + i));
     for (const char *expected = "3560421"; *expected; expected++) {
         stele_claim claimed = claim();
         ck_assert_int_eq(content_of(claimed.id, STELE_INPUT, "image"), *expected);
@@ -94,10 +94,10 @@ END_TEST
 
 START_TEST(a_worker_claims_only_what_it_has_the_means_for)
 {
-    stele_job on_gpu = add((stele_order){.device = "cuda"}, 'a');
-    stele_job deep = add((stele_order){.backbone = "vgg19"}, 'a');
-    add((stele_order){.backbone = "vgg19", .model = "absent"}, 'a');
-    add((stele_order){.kind = STELE_KIND_ALIGN}, 'a');
+    stele_job on_gpu = add((stele_new_job){.device = "cuda"}, 'a');
+    stele_job deep = add((stele_new_job){.backbone = "vgg19"}, 'a');
+    add((stele_new_job){.backbone = "vgg19", .model = "absent"}, 'a');
+    add((stele_new_job){.kind = STELE_KIND_ALIGN}, 'a');
     stele_job last = add(plain, 'a');
     ck_assert_str_eq(claim().id, last.id);
     ck_assert_str_eq(claim().id, "");
@@ -116,20 +116,20 @@ END_TEST
 START_TEST(daemons_learn_which_backbone_the_workers_have)
 {
     const char *name = "";
-    ASSERT_OK(stele_means_choose_backbone(queue, &name, &err));
+    ASSERT_OK(stele_backbones_best_announced(queue, &name, &err));
     ck_assert_ptr_null(name);
     run_sql("INSERT INTO means VALUES ('vgg19', 1)");
     use_seeded_models("vgg16");
-    stele_means_announce(queue);
-    ASSERT_OK(stele_means_choose_backbone(queue, &name, &err));
+    stele_backbones_announce(queue);
+    ASSERT_OK(stele_backbones_best_announced(queue, &name, &err));
     ck_assert_str_eq(name, "vgg16");
 }
 END_TEST
 
 START_TEST(a_deadline_ends_waiting_and_running_jobs)
 {
-    stele_job overdue = add((stele_order){.deadline = 1}, 'a');
-    stele_job running = add((stele_order){.deadline = INT64_MAX}, 'b');
+    stele_job overdue = add((stele_new_job){.deadline = 1}, 'a');
+    stele_job running = add((stele_new_job){.deadline = INT64_MAX}, 'b');
     stele_claim claimed = claim();
     ck_assert_str_eq(claimed.id, running.id);
     run_sql("UPDATE jobs SET deadline = 1");
@@ -143,25 +143,25 @@ START_TEST(a_repeated_order_gets_the_same_job_even_from_a_full_queue)
 {
     settings.max_queued = 1;
     ASSERT_OK(reopen_queue());
-    stele_order order = {"a", .idempotency_key = "key", .fingerprint = "1"};
+    stele_new_job order = {"a", .idempotency_key = "key", .fingerprint = "1"};
     stele_job job = add(order, 'a');
     ASSERT_OK(reopen_queue());
     ck_assert_str_eq(add(order, 'a').id, job.id);
     order.fingerprint = "2";
     ck_assert_int_eq(try_to_add(order, 'b', &job), STELE_ERR_OPTION);
-    ck_assert_int_eq(try_to_add((stele_order){.owner = "a"}, 'c', &job), STELE_ERR_BUSY);
+    ck_assert_int_eq(try_to_add((stele_new_job){.owner = "a"}, 'c', &job), STELE_ERR_BUSY);
     ck_assert_int_eq(stele_queue_check_room(queue, "a", &err), STELE_ERR_BUSY);
     AWAIT(count_blobs() == 1);
     order.owner = "b";
     add(order, 'b');
     claim();
-    add((stele_order){.owner = "a"}, 'c');
+    add((stele_new_job){.owner = "a"}, 'c');
 }
 END_TEST
 
 START_TEST(no_owner_reaches_anothers_job)
 {
-    stele_job job = add((stele_order){.owner = "a"}, 'a'), seen;
+    stele_job job = add((stele_new_job){.owner = "a"}, 'a'), seen;
     stele_stored_file file;
     g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof file);
     const stele_status refusals[] = {
@@ -203,10 +203,10 @@ START_TEST(listings_are_paged_and_filtered)
 {
     stele_job jobs[5];
     for (int i = 0; i < COUNT(jobs); i++)
-        jobs[i] = add((stele_order){.kind = i == 3 ? STELE_KIND_ALIGN : 0}, (char)('a' + i));
+        jobs[i] = add((stele_new_job){.kind = i == 3 ? STELE_KIND_ALIGN : 0}, (char)('a' + i));
     succeed(claim(), '?');
     claim();
-    add((stele_order){.owner = "another"}, 'z');
+    add((stele_new_job){.owner = "another"}, 'z');
     ck_assert_str_eq(list((stele_job_filter){0}), "edcba");
     ck_assert_str_eq(list((stele_job_filter){.kind = "align"}), "d");
     ck_assert_str_eq(list((stele_job_filter){.needs_review = 1}), "a");
@@ -224,7 +224,7 @@ START_TEST(counts_follow_every_change)
     stele_random random = {1};
     stele_job jobs[12];
     for (int i = 0; i < COUNT(jobs); i++)
-        jobs[i] = add((stele_order){.owner = i % 2 ? "a" : "b"}, 'a');
+        jobs[i] = add((stele_new_job){.owner = i % 2 ? "a" : "b"}, 'a');
     for (int step = 0; step < 24; step++) {
         const char *id = jobs[stele_random_below(&random, COUNT(jobs))].id;
         switch (stele_random_below(&random, 6)) {
@@ -247,7 +247,8 @@ END_TEST
 
 START_TEST(lifetime_and_retention_run_from_a_jobs_end)
 {
-    stele_job kept = add(plain, 'a'), brief = add((stele_order){.lifetime = G_TIME_SPAN_DAY}, 'b');
+    stele_job kept = add(plain, 'a'),
+              brief = add((stele_new_job){.lifetime = G_TIME_SPAN_DAY}, 'b');
     succeed(claim(), 'x');
     ASSERT_OK(stele_queue_expire(queue, INT64_MAX, &err));
     succeed(claim(), 'y');

@@ -3,6 +3,7 @@
 #include <arpa/inet.h>
 #include <check.h>
 #include <fcntl.h>
+#include <glib.h>
 #include <glob.h>
 #include <grp.h>
 #include <libpq-fe.h>
@@ -16,7 +17,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "server/jobs/folder.h"
+#include "server/storage/paths.h"
 #include "tests/service/client.h"
 #include "tests/support/scratch.h"
 
@@ -191,7 +192,7 @@ void stop_servers(void)
         [S3_RPC] = "s3", [MASTER_RPC] = "master", [VOLUME_RPC] = "volume", [FILER_RPC] = "filer"};
     for (int i = 0; i < PORTS; i++) /* No flag moves these. */
         if (parts[i]) unlink(format("/tmp/seaweedfs-%s-grpc-%d.sock", parts[i], ports[i]));
-    g_clear_pointer(&folder, stele_staging_remove);
+    g_clear_pointer(&folder, stele_path_remove);
 }
 
 bool servers_are_running(void)

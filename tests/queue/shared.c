@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "server/jobs/blobs.h"
-#include "server/jobs/s3.h"
+#include "server/storage/s3.h"
 #include "tests/queue/faults.h"
 #include "tests/queue/fixture.h"
 #include "tests/queue/servers.h"
@@ -20,7 +20,7 @@ static void hear(void *wanted, const char *id)
 
 START_TEST(a_second_daemon_leaves_running_jobs_alone_and_hears_of_them)
 {
-    stele_job job = add((stele_order){0}, 'a');
+    stele_job job = add((stele_new_job){0}, 'a');
     stele_claim claimed = claim();
     stele_folder elsewhere;
     stele_queue *other = NULL;
@@ -98,7 +98,7 @@ START_TEST(a_frozen_database_is_given_up_and_leases_outlast_it)
     settings.database = format("%s&connect_timeout=2", settings.database);
     settings.lease = 2 * G_TIME_SPAN_SECOND;
     ASSERT_OK(reopen_queue());
-    stele_job job = add((stele_order){0}, 'a');
+    stele_job job = add((stele_new_job){0}, 'a');
     stele_claim claimed = claim();
 
     signal_postgres(SIGSTOP);

@@ -26,7 +26,7 @@ START_TEST(the_cpu_takes_over_from_gpus_that_do_not_work)
     stele_pool *pool = start_pool((stele_pool_settings){.gpus = 2});
     const stele_options options = {.device = STELE_DEVICE_CUDA};
     AWAIT(!stele_pool_check_ready(pool, &err));
-    ck_assert_int_eq(stele_pool_choose_means(pool, &options, &(stele_order){0}, &err),
+    ck_assert_int_eq(stele_pool_choose_needs(pool, &options, &(stele_new_job){0}, &err),
                      STELE_ERR_OPTION);
     stele_pool_stop(pool);
     stele_pool_free(pool);
@@ -41,7 +41,7 @@ static void note_end(void *status, json_t *done, const char *outputs, const stel
 
 START_TEST(a_pool_that_takes_no_jobs_still_ends_every_errand)
 {
-    stele_job job = add((stele_order){.kind = STELE_KIND_ALIGN}, 'a');
+    stele_job job = add((stele_new_job){.kind = STELE_KIND_ALIGN}, 'a');
     stele_pool *pool = start_pool((stele_pool_settings){.takes_no_jobs = true});
     atomic_int ends[2] = {0};
     json_auto_t *task = json_pack("{s:s}", "kind", "unheard-of");

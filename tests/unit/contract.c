@@ -134,7 +134,7 @@ START_TEST(documents_match)
     memcpy(kinds, stele_kind_names, sizeof stele_kind_names);
     assert_lists(at(schemas, "Kind/enum"), kinds);
     json_auto_t *fields = json_object();
-    for (const stele_ticket_field *field = stele_ticket_fields; field->name; field++)
+    for (const stele_service_option *field = stele_service_option_table; field->name; field++)
         if (field->purpose == STELE_FOR_JOB) json_object_set_new(fields, field->name, json_null());
     assert_same_members(fields, at(schemas, "Queueing/properties"));
     ck_assert_pstr_eq(text_at(contract, "info/version"), STELE_VERSION);

@@ -57,7 +57,7 @@ END_TEST
 
 static bool opens(const char *text, const char *secret)
 {
-    stele_link link;
+    stele_signed_link link;
     return stele_link_parse(&link, text) && stele_link_is_genuine(&link, secret);
 }
 

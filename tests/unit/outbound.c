@@ -3,16 +3,16 @@
 #include <string.h>
 
 #include "api/iiif_source.h"
-#include "server/outbound/allowance.h"
+#include "server/outbound/allowlist.h"
 #include "tests/support/tests.h"
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(stele_allowance, stele_allowance_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(stele_allowlist, stele_allowlist_free)
 
-static stele_allowance *allowing(const char *list)
+static stele_allowlist *allowing(const char *list)
 {
-    stele_allowance *allowance = NULL;
-    ck_assert(!stele_allowance_parse(&allowance, list, &(stele_error){0}));
-    return allowance;
+    stele_allowlist *allowlist = NULL;
+    ck_assert(!stele_allowlist_parse(&allowlist, list, &(stele_error){0}));
+    return allowlist;
 }
 
 static const struct {
@@ -45,8 +45,8 @@ static const struct {
 
 START_TEST(a_private_address_must_be_listed)
 {
-    g_autoptr(stele_allowance) allowance = allowing(addresses[_i].list);
-    ck_assert(stele_allowance_admits(allowance, addresses[_i].address) == addresses[_i].admitted);
+    g_autoptr(stele_allowlist) allowlist = allowing(addresses[_i].list);
+    ck_assert(stele_allowlist_admits(allowlist, addresses[_i].address) == addresses[_i].admitted);
 }
 END_TEST
 
@@ -56,7 +56,7 @@ START_TEST(no_spelling_of_a_private_address_passes)
         guint32 first;
         int bits;
     } ranges[] = {{0x7F000000, 8}, {0x0A000000, 8}, {0xA9FE0000, 16}, {0xC0A80000, 16}};
-    g_autoptr(stele_allowance) allowance = allowing("*");
+    g_autoptr(stele_allowlist) allowlist = allowing("*");
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int round = 0; round < 400; round++) {
         guint32 number = ranges[round % 4].first | g_rand_int(random) >> ranges[round % 4].bits;
@@ -65,7 +65,7 @@ START_TEST(no_spelling_of_a_private_address_passes)
                         g_strdup_printf("http://0%o.%u/", number >> 24, number & 0xFFFFFF),
                         g_strdup_printf("http://[::ffff:%x:%x]/", number >> 16, number & 0xFFFF)};
         for (int i = 0; i < COUNT(urls); i++) {
-            ck_assert_msg(stele_allowance_check_url(allowance, urls[i], "image", &(stele_error){0}),
+            ck_assert_msg(stele_allowlist_check_url(allowlist, urls[i], "image", &(stele_error){0}),
                           "%s", urls[i]);
             g_free(urls[i]);
         }
@@ -94,8 +94,8 @@ static const struct {
 
 START_TEST(a_urls_host_must_be_listed)
 {
-    g_autoptr(stele_allowance) allowance = allowing(urls[_i].list);
-    ck_assert(!stele_allowance_check_url(allowance, urls[_i].url, "image", &(stele_error){0}) ==
+    g_autoptr(stele_allowlist) allowlist = allowing(urls[_i].list);
+    ck_assert(!stele_allowlist_check_url(allowlist, urls[_i].url, "image", &(stele_error){0}) ==
               urls[_i].allowed);
 }
 END_TEST
@@ -106,9 +106,9 @@ START_TEST(a_mistyped_list_is_refused)
                                         "10.1.2.3/8", "10.1.*"};
     for (int i = 0; i < COUNT(lists); i++) {
         stele_error err;
-        stele_allowance *allowance = NULL;
-        ck_assert_int_eq(stele_allowance_parse(&allowance, lists[i], &err), STELE_ERR_OPTION);
-        ck_assert(!allowance && strstr(err.detail, lists[i]));
+        stele_allowlist *allowlist = NULL;
+        ck_assert_int_eq(stele_allowlist_parse(&allowlist, lists[i], &err), STELE_ERR_OPTION);
+        ck_assert(!allowlist && strstr(err.detail, lists[i]));
     }
 }
 END_TEST

@@ -11,7 +11,7 @@
 #include "engine/text/ocr.h"
 #include "kernels/integers.h"
 #include "server/cli/ocr/tool.h"
-#include "server/jobs/folder.h"
+#include "server/storage/paths.h"
 
 /* In Tesseract's VGSL: lines 24 pixels high, two convolutions, and an LSTM in each direction. The
  * second convolution is one row high, since Tesseract pads with noise. */

@@ -1,30 +1,30 @@
 /* Slow work for a request, done on other threads while its connection is suspended, so that it
  * holds up none of the server's. */
-#ifndef STELE_SERVER_HTTP_ASIDE_H
-#define STELE_SERVER_HTTP_ASIDE_H
+#ifndef STELE_SERVER_HTTP_OFFLOAD_H
+#define STELE_SERVER_HTTP_OFFLOAD_H
 
 #include <stdatomic.h>
 
 #include "server/http/exchange.h"
 
-stele_aside *stele_aside_open(void);
+stele_offload *stele_offload_open(void);
 
 /* Call on the connection's thread. The connection resumes after `work`, or for a STELE_LATER route
  * when the handler says. Once closed, this does nothing and gives false. */
-bool stele_aside_run(stele_exchange *exchange, stele_handler *work);
+bool stele_offload_run(stele_exchange *exchange, stele_handler *work);
 
 /* For a request's work that must wait on another server: adds a thread in its stead, until it calls
- * stele_aside_return. false where too many wait already. */
-bool stele_aside_replace(stele_aside *aside);
-void stele_aside_return(stele_aside *aside);
+ * stele_offload_remove_thread. false where too many wait already. */
+bool stele_offload_add_thread(stele_offload *offload);
+void stele_offload_remove_thread(stele_offload *offload);
 
 /* Such work gives up once this is true. */
-const atomic_bool *stele_aside_closing(const stele_aside *aside);
+const atomic_bool *stele_offload_closing(const stele_offload *offload);
 
 /* Returns once all that was begun is done. */
-void stele_aside_close(stele_aside *aside);
+void stele_offload_close(stele_offload *offload);
 
 /* Only once the server has stopped. */
-void stele_aside_free(stele_aside *aside);
+void stele_offload_free(stele_offload *offload);
 
 #endif

@@ -1,4 +1,4 @@
-#include "server/jobs/store.h"
+#include "server/storage/store.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -7,6 +7,9 @@
 #include <time.h>
 #include <unistd.h>
 #include <utime.h>
+
+#include "api/save.h"
+#include "server/storage/paths.h"
 
 bool stele_is_hash(const char *text)
 {
@@ -24,7 +27,8 @@ stele_status stele_store_put(const stele_store *store, const char *name, const c
     if (store->s3 ? stele_s3_put(store->s3, name, path, hash, err) : stele_path_sync(path, err))
         return err->status;
     g_autofree char *local = local_path(store, name);
-    return link(path, local) && errno != EEXIST && !store->s3 ? stele_fail_storing(err) : STELE_OK;
+    return link(path, local) && errno != EEXIST && !store->s3 ? stele_fail_storing(NULL, err)
+                                                              : STELE_OK;
 }
 
 stele_status stele_store_sync(const stele_store *store, stele_error *err)
@@ -49,8 +53,8 @@ static stele_status download(const stele_store *store, const char *name, const c
     g_autofree char *path = g_build_filename(staging, name, NULL);
     stele_status status = stele_s3_get(store->s3, name, path, err);
     if (!status) status = check_copy(path, name, err);
-    if (!status && rename(path, local)) status = stele_fail_storing(err);
-    stele_staging_remove(staging);
+    if (!status && rename(path, local)) status = stele_fail_storing(NULL, err);
+    stele_path_remove(staging);
     return status;
 }
 
@@ -66,7 +70,7 @@ stele_status stele_store_fetch(char **path, const stele_store *store, const char
 stele_status stele_store_delete(const stele_store *store, const char *name, stele_error *err)
 {
     g_autofree char *local = local_path(store, name);
-    if (unlink(local) && errno != ENOENT) return stele_fail_storing(err);
+    if (unlink(local) && errno != ENOENT) return stele_fail_storing(NULL, err);
     return store->s3 ? stele_s3_delete(store->s3, name, err) : STELE_OK;
 }
 

@@ -1,55 +1,16 @@
-#include "server/jobs/folder.h"
+#include "server/storage/folder.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
-#include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-enum { UUID_LENGTH = 36, OPEN_FOLDERS = 8 };
+#include "api/save.h"
+#include "server/storage/paths.h"
 
-stele_status stele_fail_storing(stele_error *err)
-{
-    return stele_fail(err, errno == ENOSPC || errno == EDQUOT ? STELE_ERR_FULL : STELE_ERR_IO, NULL,
-                      "cannot write to the data folder: %s", g_strerror(errno));
-}
-
-stele_status stele_path_sync(const char *path, stele_error *err)
-{
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0) return stele_fail_storing(err);
-    stele_status status = fsync(fd) ? stele_fail_storing(err) : STELE_OK;
-    close(fd);
-    return status;
-}
-
-static int remove_inner(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-    (void)status;
-    (void)type;
-    if (place->level) remove(path);
-    return 0;
-}
-
-void stele_path_empty(const char *path)
-{
-    nftw(path, remove_inner, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
-}
-
-/* As `mkdir -p`, but each new folder survives a power cut. */
-static stele_status make_folder(const char *path, stele_error *err)
-{
-    if (g_file_test(path, G_FILE_TEST_IS_DIR)) return STELE_OK;
-    g_autofree char *parent = g_path_get_dirname(path);
-    if (make_folder(parent, err)) return err->status;
-    if (mkdir(path, 0700))
-        return stele_fail(err, STELE_ERR_IO, "data", "cannot make the folder %s: %s", path,
-                          g_strerror(errno));
-    return stele_path_sync(parent, err);
-}
+enum { UUID_LENGTH = 36 };
 
 /* The paths in a folder whose names match: the folder may hold its user's files as well. */
 static GPtrArray *list_paths(const char *path, const char *pattern, unsigned most)
@@ -66,7 +27,7 @@ static void remove_folders(const char *path, const char *pattern)
 {
     g_autoptr(GPtrArray) left = list_paths(path, pattern, G_MAXUINT);
     for (unsigned i = 0; i < left->len; i++)
-        stele_staging_remove(g_strdup(left->pdata[i]));
+        stele_path_remove(g_strdup(left->pdata[i]));
 }
 
 static stele_status take_lock(stele_folder *folder, stele_error *err)
@@ -81,7 +42,7 @@ static stele_status take_lock(stele_folder *folder, stele_error *err)
     bool is_named = pread(folder->lock, name, UUID_LENGTH, 0) > 0 && g_uuid_string_is_valid(name);
     folder->name = is_named ? g_strdup(name) : g_uuid_string_random();
     if (is_named || pwrite(folder->lock, folder->name, UUID_LENGTH, 0) > 0) return STELE_OK;
-    return stele_fail_storing(err);
+    return stele_fail_storing(NULL, err);
 }
 
 stele_status stele_folder_open(stele_folder *folder, const char *path, stele_error *err)
@@ -98,9 +59,9 @@ stele_status stele_folder_open(stele_folder *folder, const char *path, stele_err
     /* Workers are told the path in JSON. */
     if (!g_utf8_validate(root, -1, NULL))
         return stele_fail(err, STELE_ERR_OPTION, "data", "the folder's path must be UTF-8");
-    if (make_folder(root, err) || take_lock(folder, err) || make_folder(folder->blobs, err) ||
-        make_folder(folder->cache, err) || make_folder(folder->staging, err) ||
-        make_folder(folder->workers, err))
+    if (stele_path_make(root, err) || take_lock(folder, err) ||
+        stele_path_make(folder->blobs, err) || stele_path_make(folder->cache, err) ||
+        stele_path_make(folder->staging, err) || stele_path_make(folder->workers, err))
         return err->status;
     remove_folders(folder->staging, "^job-.{6}$");
     remove_folders(folder->workers, "^worker-[0-9]+$");
@@ -135,33 +96,25 @@ stele_status stele_folder_find_database(char **file, const char *path, stele_err
     if (!stat(*file, &database) && database.st_size) return STELE_OK;
 
     g_autoptr(GPtrArray) stored = list_paths(blobs, "^[0-9a-f]{64}$", 1);
-    if (!stored->len) return make_folder(root, err);
+    if (!stored->len) return stele_path_make(root, err);
     return stele_fail(err, STELE_ERR_IO, "data",
                       "%s has blobs but no stele.db; put that back, or choose another folder",
                       root);
 }
 
-stele_room stele_folder_room(const stele_folder *folder)
+stele_disk_space stele_folder_space(const stele_folder *folder)
 {
     struct statvfs disk;
-    if (fstatvfs(folder->lock, &disk)) return (stele_room){0};
-    return (stele_room){(int64_t)(disk.f_bavail * disk.f_frsize),
-                        (int64_t)(disk.f_blocks * disk.f_frsize)};
+    if (fstatvfs(folder->lock, &disk)) return (stele_disk_space){0};
+    return (stele_disk_space){(int64_t)(disk.f_bavail * disk.f_frsize),
+                              (int64_t)(disk.f_blocks * disk.f_frsize)};
 }
 
 stele_status stele_staging_create(char **path, const stele_folder *folder, stele_error *err)
 {
     *path = g_build_filename(folder->staging, "job-XXXXXX", NULL);
     if (g_mkdtemp(*path)) return STELE_OK;
-    stele_status status = stele_fail_storing(err);
+    stele_status status = stele_fail_storing(NULL, err);
     g_clear_pointer(path, g_free);
     return status;
-}
-
-void stele_staging_remove(char *path)
-{
-    if (!path) return;
-    stele_path_empty(path);
-    rmdir(path);
-    g_free(path);
 }

@@ -1,4 +1,4 @@
-#include "server/outbound/allowance.h"
+#include "server/outbound/allowlist.h"
 
 #include <gio/gio.h>
 
@@ -6,7 +6,7 @@
 
 #define FLAG "allow_hosts"
 
-struct stele_allowance {
+struct stele_allowlist {
     GPtrArray *names;  /* In lower case; one may begin with a star. */
     GPtrArray *ranges; /* Of GInetAddressMask, as are the next two. */
     GPtrArray *global, *special;
@@ -38,28 +38,28 @@ static bool is_within(const GPtrArray *ranges, GInetAddress *address)
     return false;
 }
 
-static bool add_entry(stele_allowance *allowance, const char *entry)
+static bool add_entry(stele_allowlist *allowlist, const char *entry)
 {
     GInetAddressMask *range = g_inet_address_mask_new_from_string(entry, NULL);
     if (range)
-        g_ptr_array_add(allowance->ranges, range);
+        g_ptr_array_add(allowlist->ranges, range);
     else if (g_regex_match_simple("^(\\*|(\\*\\.)?([\\w-]+\\.)*[a-z][\\w-]*)$", entry,
                                   G_REGEX_CASELESS | G_REGEX_RAW, 0))
-        g_ptr_array_add(allowance->names, g_ascii_strdown(entry, -1));
+        g_ptr_array_add(allowlist->names, g_ascii_strdown(entry, -1));
     else
         return false;
     return true;
 }
 
-stele_status stele_allowance_parse(stele_allowance **out, const char *list, stele_error *err)
+stele_status stele_allowlist_parse(stele_allowlist **out, const char *list, stele_error *err)
 {
-    *out = g_new(stele_allowance, 1);
-    **out = (stele_allowance){g_ptr_array_new_with_free_func(g_free), parse_ranges(NULL),
+    *out = g_new(stele_allowlist, 1);
+    **out = (stele_allowlist){g_ptr_array_new_with_free_func(g_free), parse_ranges(NULL),
                               parse_ranges(global_ranges), parse_ranges(special_ranges)};
     g_auto(GStrv) entries = g_strsplit_set(list ? list : "", ", \n", 0);
     for (char **entry = entries; *entry; entry++) {
         if (!**entry || add_entry(*out, *entry)) continue;
-        g_clear_pointer(out, stele_allowance_free);
+        g_clear_pointer(out, stele_allowlist_free);
         return stele_fail(err, STELE_ERR_OPTION, FLAG,
                           FLAG " takes hosts without scheme or port, such as iiif.example.org, "
                                "*.example.org or 10.1.0.0/16; not '%s'",
@@ -68,42 +68,42 @@ stele_status stele_allowance_parse(stele_allowance **out, const char *list, stel
     return STELE_OK;
 }
 
-void stele_allowance_free(stele_allowance *allowance)
+void stele_allowlist_free(stele_allowlist *allowlist)
 {
-    if (!allowance) return;
-    g_ptr_array_unref(allowance->names);
-    g_ptr_array_unref(allowance->ranges);
-    g_ptr_array_unref(allowance->global);
-    g_ptr_array_unref(allowance->special);
-    g_free(allowance);
+    if (!allowlist) return;
+    g_ptr_array_unref(allowlist->names);
+    g_ptr_array_unref(allowlist->ranges);
+    g_ptr_array_unref(allowlist->global);
+    g_ptr_array_unref(allowlist->special);
+    g_free(allowlist);
 }
 
-bool stele_allowance_admits(const stele_allowance *allowance, const char *address)
+bool stele_allowlist_admits(const stele_allowlist *allowlist, const char *address)
 {
     g_autoptr(GInetAddress) parsed = g_inet_address_new_from_string(address);
     return parsed &&
-           (is_within(allowance->ranges, parsed) ||
-            (is_within(allowance->global, parsed) && !is_within(allowance->special, parsed)));
+           (is_within(allowlist->ranges, parsed) ||
+            (is_within(allowlist->global, parsed) && !is_within(allowlist->special, parsed)));
 }
 
-static bool is_listed(const stele_allowance *allowance, const char *host)
+static bool is_listed(const stele_allowlist *allowlist, const char *host)
 {
     g_autoptr(GInetAddress) address = g_inet_address_new_from_string(host);
-    if (address && is_within(allowance->ranges, address)) return true;
-    for (unsigned i = 0; i < allowance->names->len; i++)
-        if (g_pattern_match_simple(allowance->names->pdata[i], host))
-            return !address || stele_allowance_admits(allowance, host);
+    if (address && is_within(allowlist->ranges, address)) return true;
+    for (unsigned i = 0; i < allowlist->names->len; i++)
+        if (g_pattern_match_simple(allowlist->names->pdata[i], host))
+            return !address || stele_allowlist_admits(allowlist, host);
     return false;
 }
 
-stele_status stele_allowance_check_url(const stele_allowance *allowance, const char *url,
+stele_status stele_allowlist_check_url(const stele_allowlist *allowlist, const char *url,
                                        const char *input, stele_error *err)
 {
     g_autofree char *host = stele_url_host(url);
     if (!host)
         return stele_fail(err, STELE_ERR_INPUT, input,
                           "%s needs a whole http or https URL, with no spaces", input);
-    if (is_listed(allowance, host)) return STELE_OK;
+    if (is_listed(allowlist, host)) return STELE_OK;
     return stele_fail(err, STELE_ERR_INPUT, input,
                       "%s names the host %s, which the operator has not allowed with --allow-hosts",
                       input, host);

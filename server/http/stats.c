@@ -1,4 +1,4 @@
-#include "server/http/meters.h"
+#include "server/http/stats.h"
 
 #include <inttypes.h>
 #include <netdb.h>
@@ -22,27 +22,27 @@ typedef struct {
     double seconds;
 } tally;
 
-struct stele_meters {
+struct stele_http_stats {
     GMutex lock;
     size_t route_count;
     tally *tallies; /* One for each route, and then one for the requests that had none. */
 };
 
-stele_meters *stele_meters_open(void)
+stele_http_stats *stele_http_stats_open(void)
 {
-    stele_meters *meters = g_new0(stele_meters, 1);
-    g_mutex_init(&meters->lock);
-    while (stele_routes[meters->route_count].method)
-        meters->route_count++;
-    meters->tallies = g_new0(tally, meters->route_count + 1);
-    return meters;
+    stele_http_stats *stats = g_new0(stele_http_stats, 1);
+    g_mutex_init(&stats->lock);
+    while (stele_routes[stats->route_count].method)
+        stats->route_count++;
+    stats->tallies = g_new0(tally, stats->route_count + 1);
+    return stats;
 }
 
-void stele_meters_close(stele_meters *meters)
+void stele_http_stats_close(stele_http_stats *stats)
 {
-    g_mutex_clear(&meters->lock);
-    g_free(meters->tallies);
-    g_free(meters);
+    g_mutex_clear(&stats->lock);
+    g_free(stats->tallies);
+    g_free(stats);
 }
 
 static void log_exchange(const stele_exchange *exchange, double seconds, bool whole)
@@ -63,19 +63,19 @@ static void log_exchange(const stele_exchange *exchange, double seconds, bool wh
     stele_log_with(members, "%s %s %u", exchange->method, exchange->path, exchange->status);
 }
 
-void stele_meters_record(const stele_exchange *exchange, bool whole)
+void stele_http_stats_record(const stele_exchange *exchange, bool whole)
 {
-    stele_meters *meters = exchange->service->meters;
+    stele_http_stats *stats = exchange->service->stats;
     const stele_route *route = exchange->route;
     double seconds = (double)(g_get_monotonic_time() - exchange->began) / G_TIME_SPAN_SECOND;
-    g_mutex_lock(&meters->lock);
-    tally *own = &meters->tallies[route ? (size_t)(route - stele_routes) : meters->route_count];
+    g_mutex_lock(&stats->lock);
+    tally *own = &stats->tallies[route ? (size_t)(route - stele_routes) : stats->route_count];
     own->answered[exchange->status]++;
     own->count++;
     own->seconds += seconds;
     for (int i = 0; i < BOUNDS; i++)
         own->within[i] += seconds <= bounds[i];
-    g_mutex_unlock(&meters->lock);
+    g_mutex_unlock(&stats->lock);
     if (!route || !route->is_probe || exchange->status != MHD_HTTP_OK)
         log_exchange(exchange, seconds, whole);
 }
@@ -114,18 +114,18 @@ static void add_durations(GString *page, const char *labels, const tally *tally)
 }
 
 /* Labels hold the route's pattern, never the path, which would name jobs. */
-static void add_routes(GString *page, stele_meters *meters,
+static void add_routes(GString *page, stele_http_stats *stats,
                        void (*add)(GString *, const char *labels, const tally *))
 {
-    g_mutex_lock(&meters->lock);
-    for (size_t i = 0; i <= meters->route_count; i++) {
+    g_mutex_lock(&stats->lock);
+    for (size_t i = 0; i <= stats->route_count; i++) {
         const stele_route *route = &stele_routes[i];
         g_autofree char *labels =
             g_strdup_printf("method=\"%s\",route=\"%s\"", route->method ? route->method : "other",
                             route->method ? route->path : "other");
-        if (meters->tallies[i].count) add(page, labels, &meters->tallies[i]);
+        if (stats->tallies[i].count) add(page, labels, &stats->tallies[i]);
     }
-    g_mutex_unlock(&meters->lock);
+    g_mutex_unlock(&stats->lock);
 }
 
 static void add_queue(GString *page, const stele_queue_counts *counts)
@@ -165,9 +165,9 @@ void stele_get_metrics(stele_exchange *exchange)
     add_gauge(page, "process_resident_memory_bytes", "The daemon's, without its workers.",
               (double)resident);
     declare(page, "stele_http_requests_total", "counter", "Requests that are over.");
-    add_routes(page, service->meters, add_counts);
+    add_routes(page, service->stats, add_counts);
     declare(page, DURATION, "histogram", "From a request's headers to the end of its reply.");
-    add_routes(page, service->meters, add_durations);
+    add_routes(page, service->stats, add_durations);
     stele_reply_text(exchange, MHD_HTTP_OK, "text/plain; version=0.0.4; charset=utf-8",
                      g_string_free(page, FALSE));
 }

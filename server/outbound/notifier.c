@@ -1,4 +1,4 @@
-#include "server/outbound/courier.h"
+#include "server/outbound/notifier.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>
@@ -15,12 +15,12 @@ enum {
     HTTP_GONE = 410
 };
 
-struct stele_courier {
+struct stele_notifier {
     stele_queue *queue;
-    const stele_allowance *allowance;
+    const stele_allowlist *allowlist;
     GThread *thread;
     CURLM *calls;
-    GPtrArray *parcels; /* Those under way. */
+    GPtrArray *messages; /* Those under way. */
     atomic_bool stop;
 };
 
@@ -28,11 +28,11 @@ typedef struct {
     stele_call call;
     CURLM *calls;
     json_t *row;
-} parcel;
+} message;
 
-static void free_parcel(void *pointer)
+static void free_message(void *pointer)
 {
-    parcel *sent = pointer;
+    message *sent = pointer;
     curl_multi_remove_handle(sent->calls, sent->call.curl);
     stele_call_close(&sent->call);
     json_decref(sent->row);
@@ -40,22 +40,23 @@ static void free_parcel(void *pointer)
 }
 
 /* `cause` is NULL for a success. The log has no URL, whose path may be a secret. */
-static void settle(stele_courier *courier, parcel *sent, stele_delivery delivery, const char *cause)
+static void settle(stele_notifier *notifier, message *sent, stele_delivery delivery,
+                   const char *cause)
 {
-    bool again = stele_outbox_settle(stele_queue_database(courier->queue), sent->row, delivery);
+    bool again = stele_outbox_settle(stele_queue_database(notifier->queue), sent->row, delivery);
     if (cause)
         stele_log_with(json_pack("{s:s}", "job", stele_row_text(sent->row, "job")),
                        "a webhook to %s failed, and %s: %s", stele_row_text(sent->row, "receiver"),
                        again ? "will be sent again" : "is given up", cause);
-    g_ptr_array_remove_fast(courier->parcels, sent);
+    g_ptr_array_remove_fast(notifier->messages, sent);
 }
 
 /* NULL where the database cannot say whether the job exists. */
-static char *body_of(const stele_courier *courier, const json_t *row)
+static char *body_of(const stele_notifier *notifier, const json_t *row)
 {
     const char *id = stele_row_text(row, "job"), *status = stele_row_text(row, "status");
     stele_job job;
-    stele_status found = stele_queue_find(courier->queue, NULL, id, &job, &(stele_error){0});
+    stele_status found = stele_queue_find(notifier->queue, NULL, id, &job, &(stele_error){0});
     bool deleted = found == STELE_ERR_ABSENT;
     if (found && !deleted) return NULL;
     return stele_webhook_body(status, stele_row_integer(row, "ended"),
@@ -70,17 +71,17 @@ static size_t ignore_reply(char *bytes, size_t one, size_t size, void *context)
     return 0;
 }
 
-static void send_parcel(stele_courier *courier, json_t *row)
+static void send_message(stele_notifier *notifier, json_t *row)
 {
-    g_autofree char *body = body_of(courier, row);
+    g_autofree char *body = body_of(notifier, row);
     if (!body) return; /* It falls due again. */
-    parcel *sent = g_new(parcel, 1);
-    *sent = (parcel){.calls = courier->calls, .row = json_incref(row)};
-    g_ptr_array_add(courier->parcels, sent);
+    message *sent = g_new(message, 1);
+    *sent = (message){.calls = notifier->calls, .row = json_incref(row)};
+    g_ptr_array_add(notifier->messages, sent);
     stele_error err;
-    if (stele_call_open(&sent->call, courier->allowance, stele_row_text(row, "url"), "webhook",
+    if (stele_call_open(&sent->call, notifier->allowlist, stele_row_text(row, "url"), "webhook",
                         &err)) {
-        settle(courier, sent, STELE_UNDELIVERED, err.detail);
+        settle(notifier, sent, STELE_UNDELIVERED, err.detail);
         return;
     }
     const char *id = stele_row_text(row, "job");
@@ -95,63 +96,62 @@ static void send_parcel(stele_courier *courier, json_t *row)
     curl_easy_setopt(sent->call.curl, CURLOPT_TIMEOUT, (long)PATIENCE_SECONDS);
     curl_easy_setopt(sent->call.curl, CURLOPT_WRITEFUNCTION, ignore_reply);
     curl_easy_setopt(sent->call.curl, CURLOPT_PRIVATE, sent);
-    curl_multi_add_handle(courier->calls, sent->call.curl);
+    curl_multi_add_handle(notifier->calls, sent->call.curl);
 }
 
-static void hear_back(stele_courier *courier, const CURLMsg *message)
+static void on_finished(stele_notifier *notifier, const CURLMsg *finished)
 {
-    parcel *sent = NULL;
-    curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &sent);
+    message *sent = NULL;
+    curl_easy_getinfo(finished->easy_handle, CURLINFO_PRIVATE, &sent);
     long status = stele_curl_status(sent->call.curl);
-    CURLcode code = message->data.result;
+    CURLcode code = finished->data.result;
     g_autofree char *answer = g_strdup_printf("it answered %ld", status);
     if (status / 100 == 2)
-        settle(courier, sent, STELE_DELIVERED, NULL);
+        settle(notifier, sent, STELE_DELIVERED, NULL);
     else if (status)
-        settle(courier, sent, status == HTTP_GONE ? STELE_RECEIVER_GONE : STELE_UNDELIVERED,
+        settle(notifier, sent, status == HTTP_GONE ? STELE_RECEIVER_GONE : STELE_UNDELIVERED,
                answer);
     else
-        settle(courier, sent,
+        settle(notifier, sent,
                code == CURLE_OPERATION_TIMEDOUT ? STELE_RECEIVER_HANGS : STELE_UNDELIVERED,
                stele_call_failure(&sent->call, code));
 }
 
 static void *deliver(void *context)
 {
-    stele_courier *courier = context;
-    while (!courier->stop) {
-        int room = MOST_AT_ONCE - (int)courier->parcels->len, left = 0;
+    stele_notifier *notifier = context;
+    while (!notifier->stop) {
+        int room = MOST_AT_ONCE - (int)notifier->messages->len, left = 0;
         json_auto_t *rows = NULL;
         if (room)
-            stele_outbox_claim(&rows, stele_queue_database(courier->queue), room,
+            stele_outbox_claim(&rows, stele_queue_database(notifier->queue), room,
                                &(stele_error){0});
         for (size_t i = 0; i < json_array_size(rows); i++)
-            send_parcel(courier, json_array_get(rows, i));
-        curl_multi_poll(courier->calls, NULL, 0, MILLISECONDS_BETWEEN_LOOKS, NULL);
-        curl_multi_perform(courier->calls, &left);
-        for (const CURLMsg *message = NULL;
-             (message = curl_multi_info_read(courier->calls, &left));)
-            hear_back(courier, message);
+            send_message(notifier, json_array_get(rows, i));
+        curl_multi_poll(notifier->calls, NULL, 0, MILLISECONDS_BETWEEN_LOOKS, NULL);
+        curl_multi_perform(notifier->calls, &left);
+        for (const CURLMsg *ended = NULL; (ended = curl_multi_info_read(notifier->calls, &left));)
+            on_finished(notifier, ended);
     }
     return NULL;
 }
 
-stele_courier *stele_courier_start(stele_queue *queue, const stele_allowance *allowance)
+stele_notifier *stele_notifier_start(stele_queue *queue, const stele_allowlist *allowlist)
 {
-    stele_courier *courier = g_new(stele_courier, 1);
-    *courier = (stele_courier){queue, allowance, .calls = curl_multi_init(),
-                               .parcels = g_ptr_array_new_with_free_func(free_parcel)};
-    courier->thread = g_thread_new("courier", deliver, courier);
-    return courier;
+    stele_notifier *notifier = g_new(stele_notifier, 1);
+    *notifier = (stele_notifier){queue, allowlist, .calls = curl_multi_init(),
+                                 .messages = g_ptr_array_new_with_free_func(free_message)};
+    notifier->thread = g_thread_new("notifier", deliver, notifier);
+    return notifier;
 }
 
-void stele_courier_stop(stele_courier *courier)
+void stele_notifier_stop(stele_notifier *notifier)
 {
-    if (!courier) return;
-    courier->stop = true;
-    curl_multi_wakeup(courier->calls);
-    g_thread_join(courier->thread);
-    g_ptr_array_unref(courier->parcels);
-    curl_multi_cleanup(courier->calls);
-    g_free(courier);
+    if (!notifier) return;
+    notifier->stop = true;
+    curl_multi_wakeup(notifier->calls);
+    g_thread_join(notifier->thread);
+    g_ptr_array_unref(notifier->messages);
+    curl_multi_cleanup(notifier->calls);
+    g_free(notifier);
 }

@@ -3,8 +3,8 @@
  *
  * Writers take turns, across all processes and machines, so what a writer has read stays true until
  * it ends. Readers see one snapshot, and never wait for a writer. */
-#ifndef STELE_SERVER_JOBS_DATABASE_H
-#define STELE_SERVER_JOBS_DATABASE_H
+#ifndef STELE_SERVER_DATABASE_DATABASE_H
+#define STELE_SERVER_DATABASE_DATABASE_H
 
 #include <jansson.h>
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-#include "server/jobs/ledger.h"
+#include "server/jobs/internal.h"
 
 #include "api/problem.h"
 #include "server/jobs/blobs.h"
@@ -15,14 +15,14 @@ static void tally(stele_transaction *transaction, const json_t *job, const char 
               stele_transaction_time(transaction));
 }
 
-void stele_ledger_enter(stele_transaction *transaction, const json_t *job)
+void stele_job_enter(stele_transaction *transaction, const json_t *job)
 {
     tally(transaction, job, stele_row_text(job, "status"), 1);
     stele_news_post(transaction, stele_row_text(job, "id"));
 }
 
-void stele_ledger_move(stele_transaction *transaction, const json_t *job, stele_job_status to,
-                       const stele_error *cause)
+void stele_job_move(stele_transaction *transaction, const json_t *job, stele_job_status to,
+                    const stele_error *cause)
 {
     json_auto_t *packed = cause ? stele_error_pack(cause) : NULL;
     g_autofree char *error = packed ? json_dumps(packed, JSON_COMPACT) : NULL;
@@ -41,7 +41,7 @@ void stele_ledger_move(stele_transaction *transaction, const json_t *job, stele_
     stele_news_post(transaction, id);
 }
 
-void stele_ledger_erase(stele_transaction *transaction, const json_t *job)
+void stele_job_erase(stele_transaction *transaction, const json_t *job)
 {
     const char *id = stele_row_text(job, "id");
     const json_t *files =
@@ -54,8 +54,8 @@ void stele_ledger_erase(stele_transaction *transaction, const json_t *job)
     stele_news_post(transaction, id);
 }
 
-void stele_ledger_attach(stele_transaction *transaction, const char *id, stele_direction direction,
-                         const stele_job_file *files, size_t count)
+void stele_job_attach(stele_transaction *transaction, const char *id, stele_direction direction,
+                      const stele_job_file *files, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         stele_sql(transaction,
@@ -66,7 +66,8 @@ void stele_ledger_attach(stele_transaction *transaction, const char *id, stele_d
                   (json_int_t)files[i].size);
 }
 
-stele_status stele_ledger_end(stele_queue *queue, stele_transaction *transaction, stele_error *err)
+stele_status stele_queue_commit(stele_queue *queue, stele_transaction *transaction,
+                                stele_error *err)
 {
     stele_status status = stele_transaction_end(transaction, err);
     if (!status) stele_ticker_wake(queue->newsreader);

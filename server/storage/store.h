@@ -1,12 +1,12 @@
 /* Where blobs lie: in the data folder, or in S3 with recent copies in the folder. It knows nothing
  * of who refers to them. Any thread may call. */
-#ifndef STELE_SERVER_JOBS_STORE_H
-#define STELE_SERVER_JOBS_STORE_H
+#ifndef STELE_SERVER_STORAGE_STORE_H
+#define STELE_SERVER_STORAGE_STORE_H
 
 #include <stdbool.h>
 
-#include "server/jobs/folder.h"
-#include "server/jobs/s3.h"
+#include "server/storage/folder.h"
+#include "server/storage/s3.h"
 
 typedef struct {
     const stele_folder *folder;

@@ -1,8 +1,8 @@
 /* What differs between SQLite and PostgreSQL. A connection serves one thread at a time. */
-#ifndef STELE_SERVER_JOBS_DRIVER_H
-#define STELE_SERVER_JOBS_DRIVER_H
+#ifndef STELE_SERVER_DATABASE_DRIVER_H
+#define STELE_SERVER_DATABASE_DRIVER_H
 
-#include "server/jobs/database.h"
+#include "server/database/database.h"
 
 typedef struct {
     int readers; /* The most connections that one process reads on. */

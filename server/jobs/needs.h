@@ -1,12 +1,12 @@
 /* What a job needs of its worker, as words that each end in a space: "device:cuda ",
  * "backbone:vgg19 ", "model:NAME ". Jobs with the same needs wait in one line. */
-#ifndef STELE_SERVER_JOBS_MEANS_H
-#define STELE_SERVER_JOBS_MEANS_H
+#ifndef STELE_SERVER_JOBS_NEEDS_H
+#define STELE_SERVER_JOBS_NEEDS_H
 
 #include "server/jobs/queue.h"
 
 /* For g_free. */
-char *stele_needs_of(const stele_order *order);
+char *stele_needs_of(const stele_new_job *new_job);
 
 /* Whether a worker on this machine has them all. */
 bool stele_needs_are_met(const char *needs, bool has_gpu);
@@ -15,9 +15,10 @@ bool stele_needs_are_met(const char *needs, bool has_gpu);
 bool stele_queue_is_shared(const stele_queue *queue);
 
 /* Tells the other daemons which backbones this machine's workers have. */
-void stele_means_announce(stele_queue *queue);
+void stele_backbones_announce(stele_queue *queue);
 
 /* The best backbone of the workers last heard from, or NULL if none ever was. *name is static. */
-stele_status stele_means_choose_backbone(stele_queue *queue, const char **name, stele_error *err);
+stele_status stele_backbones_best_announced(stele_queue *queue, const char **name,
+                                            stele_error *err);
 
 #endif

@@ -1,19 +1,19 @@
-#include "server/jobs/means.h"
+#include "server/jobs/needs.h"
 
 #include <string.h>
 
 #include "engine/models/models.h"
-#include "server/jobs/ledger.h"
+#include "server/jobs/internal.h"
 
 /* Workers announce themselves several times in this. */
 static const json_int_t SEEN_TOGETHER = G_TIME_SPAN_MINUTE;
 
-char *stele_needs_of(const stele_order *order)
+char *stele_needs_of(const stele_new_job *new_job)
 {
     GString *needs = g_string_new(NULL);
-    if (!g_strcmp0(order->device, "cuda")) g_string_append(needs, "device:cuda ");
-    if (order->backbone) g_string_append_printf(needs, "backbone:%s ", order->backbone);
-    if (order->model) g_string_append_printf(needs, "model:%s ", order->model);
+    if (!g_strcmp0(new_job->device, "cuda")) g_string_append(needs, "device:cuda ");
+    if (new_job->backbone) g_string_append_printf(needs, "backbone:%s ", new_job->backbone);
+    if (new_job->model) g_string_append_printf(needs, "model:%s ", new_job->model);
     return g_string_free(needs, FALSE);
 }
 
@@ -36,7 +36,7 @@ bool stele_queue_is_shared(const stele_queue *queue)
     return queue->settings.database;
 }
 
-void stele_means_announce(stele_queue *queue)
+void stele_backbones_announce(stele_queue *queue)
 {
     stele_transaction *transaction = stele_transaction_begin(queue->database, STELE_WRITE_UNSYNCED);
     for (int i = 0; i < STELE_BACKBONES; i++)
@@ -48,7 +48,7 @@ void stele_means_announce(stele_queue *queue)
     stele_transaction_end(transaction, &(stele_error){0});
 }
 
-stele_status stele_means_choose_backbone(stele_queue *queue, const char **name, stele_error *err)
+stele_status stele_backbones_best_announced(stele_queue *queue, const char **name, stele_error *err)
 {
     *name = NULL;
     stele_transaction *transaction = stele_transaction_begin(queue->database, STELE_READ);

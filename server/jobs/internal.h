@@ -1,11 +1,11 @@
 /* What the queue's own files share. */
-#ifndef STELE_SERVER_JOBS_LEDGER_H
-#define STELE_SERVER_JOBS_LEDGER_H
+#ifndef STELE_SERVER_JOBS_INTERNAL_H
+#define STELE_SERVER_JOBS_INTERNAL_H
 
 #include <stdatomic.h>
 
 #include "server/jobs/queue.h"
-#include "server/jobs/store.h"
+#include "server/storage/store.h"
 #include "server/ticker.h"
 
 struct stele_queue {
@@ -25,34 +25,34 @@ struct stele_queue {
     int64_t renewed, last_look, last_outage; /* The timekeeper's own. */
 };
 
-/* ledger.c: the only place where a job changes state.
+/* transitions.c: the only place where a job changes state.
  *
  *     accepted ⇄ running → successful, failed        either of the first two → dismissed, failed
  *
  * `job` is a row with at least these columns. */
-#define STELE_JOB_SORT "id, status, owner, kind, needs"
+#define STELE_JOB_KEY_COLUMNS "id, status, owner, kind, needs"
 
 /* Of a row that was just inserted. */
-void stele_ledger_enter(stele_transaction *transaction, const json_t *job);
+void stele_job_enter(stele_transaction *transaction, const json_t *job);
 
 /* `cause` is for a failure, else NULL. */
-void stele_ledger_move(stele_transaction *transaction, const json_t *job, stele_job_status to,
-                       const stele_error *cause);
+void stele_job_move(stele_transaction *transaction, const json_t *job, stele_job_status to,
+                    const stele_error *cause);
 
-void stele_ledger_erase(stele_transaction *transaction, const json_t *job);
+void stele_job_erase(stele_transaction *transaction, const json_t *job);
 
-void stele_ledger_attach(stele_transaction *transaction, const char *id, stele_direction direction,
-                         const stele_job_file *files, size_t count);
+void stele_job_attach(stele_transaction *transaction, const char *id, stele_direction direction,
+                      const stele_job_file *files, size_t count);
 
 /* Ends a transaction that has changed jobs, and has the listeners told without delay. */
-stele_status stele_ledger_end(stele_queue *queue, stele_transaction *transaction, stele_error *err);
+stele_status stele_queue_commit(stele_queue *queue, stele_transaction *transaction,
+                                stele_error *err);
 
 /* lookup.c */
 
 /* The job's whole row. Where there is none, or it is another's, the transaction fails. */
-const json_t *stele_ledger_select(stele_transaction *transaction, const char *owner,
-                                  const char *id);
-stele_job stele_ledger_read(const stele_queue *queue, const json_t *row);
+const json_t *stele_job_select(stele_transaction *transaction, const char *owner, const char *id);
+stele_job stele_job_from_row(const stele_queue *queue, const json_t *row);
 
 /* news.c */
 void stele_news_post(stele_transaction *transaction, const char *id);

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/socket.h>
 
-#include "server/jobs/driver.h"
+#include "server/database/driver.h"
 
 enum { READERS = 4 }; /* A server allows 100 connections by default, for all daemons. */
 enum { POLL_MILLISECONDS = 100 };

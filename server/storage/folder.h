@@ -7,8 +7,8 @@
  *     staging/job-*   files still being received
  *     workers/        a folder for each worker: all that it may touch
  */
-#ifndef STELE_SERVER_JOBS_FOLDER_H
-#define STELE_SERVER_JOBS_FOLDER_H
+#ifndef STELE_SERVER_STORAGE_FOLDER_H
+#define STELE_SERVER_STORAGE_FOLDER_H
 
 #include <glib.h>
 #include <stdbool.h>
@@ -37,23 +37,11 @@ stele_status stele_folder_find_database(char **file, const char *path, stele_err
 
 typedef struct {
     int64_t free, whole; /* Bytes. */
-} stele_room;
+} stele_disk_space;
 
-stele_room stele_folder_room(const stele_folder *folder);
+stele_disk_space stele_folder_space(const stele_folder *folder);
 
-/* Makes an empty staging folder. On success, pass *path to stele_staging_remove. */
+/* Makes an empty staging folder. On success, pass *path to stele_path_remove. */
 stele_status stele_staging_create(char **path, const stele_folder *folder, stele_error *err);
-
-/* Removes the folder and its files, and frees path. Accepts NULL. */
-void stele_staging_remove(char *path);
-
-/* Removes all that a folder holds. Follows no link. */
-void stele_path_empty(const char *path);
-
-/* Puts a file's bytes, or a folder's names, on disk. */
-stele_status stele_path_sync(const char *path, stele_error *err);
-
-/* Describes errno, after a write to the data folder. */
-stele_status stele_fail_storing(stele_error *err);
 
 #endif

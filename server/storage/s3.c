@@ -1,11 +1,11 @@
-#include "server/jobs/s3.h"
+#include "server/storage/s3.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#include "server/jobs/folder.h"
+#include "api/save.h"
 #include "server/transfers.h"
 
 enum { STALL_SECONDS = 30, TRIES = 3, RETRY_MICROSECONDS = 100000 };
@@ -122,7 +122,7 @@ static CURLcode perform(const stele_s3 *s3, request *asked)
 /* Whatever an operator can mend, such as an expired key, counts as passing: it fails no job. */
 static stele_status judge(const request *asked, CURLcode code, stele_error *err)
 {
-    if (code == CURLE_WRITE_ERROR) return stele_fail_storing(err);
+    if (code == CURLE_WRITE_ERROR) return stele_fail_storing(NULL, err);
     if (code)
         return stele_fail(err, STELE_ERR_UNAVAILABLE, NULL, "cannot reach the store: %s",
                           curl_easy_strerror(code));
@@ -152,14 +152,14 @@ static stele_status transfer_once(stele_s3 *s3, const char *name, const char *pa
                                   const char *hash, stele_error *err)
 {
     FILE *file = fopen(path, hash ? "rbe" : "wbe");
-    if (!file) return stele_fail_storing(err);
+    if (!file) return stele_fail_storing(NULL, err);
     struct stat facts = {0};
     fstat(fileno(file), &facts);
     stele_status status = send_request(s3,
                                        hash ? (request){name, hash, file, .size = facts.st_size}
                                             : (request){name, EMPTY_HASH, .download = file},
                                        err);
-    return fclose(file) && !status ? stele_fail_storing(err) : status;
+    return fclose(file) && !status ? stele_fail_storing(NULL, err) : status;
 }
 
 /* Amazon asks its clients to try again after a 500 or a 503. */

@@ -1,7 +1,7 @@
 /* Objects in an S3 bucket. Any thread may call. STELE_ERR_UNAVAILABLE may pass; STELE_ERR_ABSENT
  * means that there is no such object. Names need no escaping. */
-#ifndef STELE_SERVER_JOBS_S3_H
-#define STELE_SERVER_JOBS_S3_H
+#ifndef STELE_SERVER_STORAGE_S3_H
+#define STELE_SERVER_STORAGE_S3_H
 
 #include "engine/error.h"
 

@@ -6,7 +6,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "server/jobs/driver.h"
+#include "server/database/driver.h"
 
 enum { BUSY_MILLISECONDS = 5000, READERS = 16 };
 

@@ -1,10 +1,10 @@
-#include "server/jobs/database.h"
+#include "server/database/database.h"
 
 #include <glib.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 
-#include "server/jobs/driver.h"
+#include "server/database/driver.h"
 #include "server/ticker.h"
 
 enum { SLOW_MICROSECONDS = 1000000, LOOKING_MICROSECONDS = 500000 };
@@ -12,10 +12,10 @@ enum { SLOW_MICROSECONDS = 1000000, LOOKING_MICROSECONDS = 500000 };
 struct stele_database {
     const stele_driver *driver;
     char *location;
-    /* Once it has been slow to fail, only the lookout waits for it. Otherwise every thread would
+    /* Once it has been slow to fail, only the prober waits for it. Otherwise every thread would
      * in turn, those that answer probes too. */
     atomic_bool is_away;
-    stele_ticker *lookout;
+    stele_ticker *prober;
     GMutex writing; /* Guards writer. */
     void *writer;
     GAsyncQueue *idle; /* Those places in `readers` that no transaction has. */
@@ -83,7 +83,7 @@ stele_transaction *stele_transaction_begin(stele_database *database, stele_acces
     return begin(database, access, false);
 }
 
-static void look_out(void *context)
+static void probe(void *context)
 {
     stele_database *database = context;
     if (database->is_away &&
@@ -102,7 +102,7 @@ stele_status stele_database_open(stele_database **out, const char *location, ste
     for (int i = 0; i < driver->readers; i++)
         g_async_queue_push(database->idle, &database->readers[i]);
     g_mutex_init(&database->writing);
-    database->lookout = stele_ticker_start("lookout", LOOKING_MICROSECONDS, look_out, database);
+    database->prober = stele_ticker_start("prober", LOOKING_MICROSECONDS, probe, database);
     *out = database;
     stele_status status = connect_to(database, &database->writer, err);
     if (status) g_clear_pointer(out, stele_database_close);
@@ -112,7 +112,7 @@ stele_status stele_database_open(stele_database **out, const char *location, ste
 void stele_database_close(stele_database *database)
 {
     if (!database) return;
-    stele_ticker_stop(database->lookout);
+    stele_ticker_stop(database->prober);
     g_async_queue_unref(database->idle);
     for (int i = 0; i < database->driver->readers; i++)
         g_clear_pointer(&database->readers[i], database->driver->disconnect);
