@@ -54,9 +54,9 @@ static bool needs_search(const stele_work *work)
     const stele_reading *reading = &work->findings->reading;
     int good = 0, poor = 0, thin = 0;
     for (int l = work->lines.first; l < work->lines.first + work->lines.count; l++) {
+        const stele_reading_line *line = &reading->lines[l];
         int surviving = 0, pinned = 0;
-        for (int i = reading->lines[l].first; i < reading->lines[l].first + reading->lines[l].count;
-             i++) {
+        for (int i = line->first; i < line->first + line->count; i++) {
             surviving += reading->signs[i].kind == STELE_SIGN_LETTER && !reading->signs[i].lost;
             pinned += work->alignment.places[i].sight == STELE_SIGHT_PINNED;
         }

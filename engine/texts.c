@@ -1,5 +1,4 @@
-/* The reading and the letter boxes. They are read before any pixel, so that a slip fails at once.
- */
+/* The reading and the letter boxes. They are read before any pixel, so a slip fails at once. */
 #include <string.h>
 
 #include "engine/work.h"

@@ -8,9 +8,9 @@ typedef struct {
     float mean, variance; /* NaN when memory ran out. */
 } stele_chance;
 
-/* Scores `count` verses, at least 2, that have this one's shape but letters drawn at random from
+/* Scores `count` passages, at least 2, that have this one's shape but letters drawn at random from
  * `text`, which has at least one sign. */
-stele_chance stele_decoys_score(const stele_ribbon *ribbon, stele_verse verse, stele_verse text,
-                                int count);
+stele_chance stele_decoys_score(const stele_ribbon *ribbon, stele_passage passage,
+                                stele_passage text, int count);
 
 #endif

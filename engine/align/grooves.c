@@ -9,7 +9,7 @@
 /* Grain runs every way at once, so a direction counts only by what it has over the rest. */
 static const float GRAIN = 0.7F;
 
-/* That any other direction may have, over a whole picture. */
+/* The share of the uprights' strength that any other direction may have, over a whole picture. */
 static const float MOST_OF_UPRIGHT = 0.8F;
 static const float SMOOTHING = 0.7F; /* Pixels. */
 static const float RIDGE = 80.0F;    /* Makes a stroke's middle as strong as its edges. */

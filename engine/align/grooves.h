@@ -9,8 +9,8 @@
 
 enum {
     STELE_DIRECTIONS = 6,
-    STELE_LEVEL = 3 /* The direction of a bar. */,
-    STELE_CELL = 2 /* Pixels. */
+    STELE_LEVEL = 3, /* The direction of a bar. */
+    STELE_CELL = 2,  /* Pixels. */
 };
 
 /* A plane of cells, in which each row of them takes STELE_DIRECTIONS rows. `trust` is NULL, or

@@ -30,7 +30,7 @@ static void offer(examples *kept, example candidate)
 
 static void gather(examples found[STELE_SKELETONS], const stele_laying *laying)
 {
-    for (int i = 0; i < laying->verse.count; i++) {
+    for (int i = 0; i < laying->passage.count; i++) {
         const stele_step *step = &laying->steps[i];
         const stele_spot *spot = &laying->spots[i];
         if (step->advance > 0 && spot->match >= LEAST_MATCH && spot->hidden <= MOST_HIDDEN)

@@ -37,16 +37,4 @@ stele_status stele_labels_align(stele_alignment *alignment, const stele_reading 
 void stele_labels_pin(stele_alignment *alignment, const stele_reading *reading,
                       const stele_labels *labels);
 
-/* Boxes are often labelled with the Latin look-alikes of Greek capitals, and the other way. This is
- * the same for both. */
-static inline uint32_t stele_letter_shape(uint32_t letter)
-{
-    return stele_letter_twin(letter, STELE_SCRIPT_GREEK);
-}
-
-static inline bool stele_letters_alike(uint32_t a, uint32_t b)
-{
-    return a == b || stele_letter_shape(a) == stele_letter_shape(b);
-}
-
 #endif

@@ -1,7 +1,7 @@
 #include "engine/align/laying.h"
 
+#include <glib.h>
 #include <math.h>
-#include <stdlib.h>
 
 #include "engine/align/match.h"
 #include "engine/image/boxes.h"
@@ -14,13 +14,12 @@ enum {
 };
 /* What a match must gain to pay for a letter's leaving its step: for each cell squared. */
 static const float STRAY_COST = 0.008F;
-static const float GROWTH_COST =
-    2; /* Times that, since part of a letter may match better than all. */
+/* Times that for a change of height, since part of a letter may match better than all. */
+static const float GROWTH_COST = 2;
 static const float BEND_REACH = 1.5F;      /* Letter heights over which a line bends. */
 static const float BEND_STIFFNESS = 0.02F; /* Holds a knot that is far from any letter. */
 static const float FAIR_MATCH = 0.3F;      /* Under this, a letter says nothing of its line. */
-static const float STROKE_REACH =
-    0.07F; /* From a skeleton to its letter's outline, in letter heights.                    */
+static const float STROKE_REACH = 0.07F;   /* Letter heights from a skeleton to its outline. */
 
 /* How far, in cells, a letter's edges are from where its step has them. */
 enum { LEFT, RIGHT, TOP, BOTTOM, LEAN, EDGES };
@@ -106,12 +105,11 @@ static bool fit_letter(stele_spot *spot, const stele_ribbon *ribbon, const stele
 
 bool stele_laying_fit(stele_laying *laying, const stele_stencils *stencils)
 {
-    laying->steps = calloc(laying->verse.count, sizeof *laying->steps);
-    laying->spots = calloc(laying->verse.count, sizeof *laying->spots);
-    if (!laying->steps || !laying->spots) return false;
-    laying->score = stele_path_find(laying->steps, &laying->ribbon, laying->verse);
+    laying->steps = g_new0(stele_step, laying->passage.count);
+    laying->spots = g_new0(stele_spot, laying->passage.count);
+    laying->score = stele_path_find(laying->steps, &laying->ribbon, laying->passage);
     bool ok = !isnan(laying->score);
-    for (int i = 0; ok && i < laying->verse.count; i++) {
+    for (int i = 0; ok && i < laying->passage.count; i++) {
         const stele_step *step = &laying->steps[i];
         if (step->advance == 0) continue;
         ok = fit_letter(&laying->spots[i], &laying->ribbon, step,
@@ -132,7 +130,7 @@ static void follow_letters(stele_track *track, const stele_laying *laying)
     const stele_ribbon *ribbon = &laying->ribbon;
     for (int knot = 0; knot < STELE_KNOTS; knot++) {
         float total = BEND_STIFFNESS, drop = 0;
-        for (int i = 0; i < laying->verse.count; i++) {
+        for (int i = 0; i < laying->passage.count; i++) {
             stele_pose pose = laying->spots[i].pose;
             float x = stele_ribbon_leave(ribbon, (stele_point){pose.x, pose.y}).x;
             float distance = (x - knot * ribbon->knot_step) / (BEND_REACH * track->height);
@@ -147,7 +145,6 @@ static void follow_letters(stele_track *track, const stele_laying *laying)
 /* From the middle of a band to its edge. A row counts by how far it is from the band's floor. */
 static float half_width(const float *middle, int direction, float inside)
 {
-
     float least = inside, width = CORE;
     for (int i = CORE; i <= REACH; i++)
         least = fminf(least, middle[direction * i]);
@@ -161,7 +158,7 @@ static float band_height(const stele_laying *laying)
 {
     const stele_plane *grooves = &laying->ribbon.grooves;
     float rows[STELE_RIBBON_ROWS] = {0}, inside = 0;
-    for (int i = 0; i < laying->verse.count; i++) {
+    for (int i = 0; i < laying->passage.count; i++) {
         const stele_step *step = &laying->steps[i];
         float weight = weight_of(laying, i);
         for (int y = 0; y < grooves->height; y++)
@@ -178,7 +175,7 @@ stele_track stele_laying_track(const stele_laying *laying)
 {
     stele_track track = laying->ribbon.track;
     float total = 0, rung = 0, slant = 0;
-    for (int i = 0; i < laying->verse.count; i++) {
+    for (int i = 0; i < laying->passage.count; i++) {
         float weight = weight_of(laying, i);
         total += weight;
         rung += weight * laying->steps[i].rung;
@@ -206,11 +203,10 @@ stele_box stele_laying_box(const stele_laying *laying, int sign, float scale)
     const stele_ribbon *ribbon = &laying->ribbon;
     float left = stele_ribbon_leave(ribbon, (stele_point){pose.x - half, pose.y}).x;
     float right = stele_ribbon_leave(ribbon, (stele_point){pose.x + half, pose.y}).x;
-    float top =
-        stele_ribbon_leave(ribbon, (stele_point){pose.x, pose.y + tall * (from.y - reach - 0.5F)})
-            .y;
-    float bottom =
-        stele_ribbon_leave(ribbon, (stele_point){pose.x, pose.y + tall * (to.y + reach - 0.5F)}).y;
+    float above = pose.y + tall * (from.y - reach - 0.5F),
+          below = pose.y + tall * (to.y + reach - 0.5F);
+    float top = stele_ribbon_leave(ribbon, (stele_point){pose.x, above}).y;
+    float bottom = stele_ribbon_leave(ribbon, (stele_point){pose.x, below}).y;
     return stele_box_around((left + right) / 2 / scale, (top + bottom) / 2 / scale,
                             (right - left) / scale, (bottom - top) / scale);
 }
@@ -220,7 +216,7 @@ float stele_laying_shortfall(const stele_laying *laying, int left, int right)
     const stele_ribbon *ribbon = &laying->ribbon;
     if (right <= left) return 0;
     float shortfall = stele_ribbon_sum(&ribbon->writing, left, right);
-    for (int i = 0; i < laying->verse.count; i++) {
+    for (int i = 0; i < laying->passage.count; i++) {
         const stele_step *step = &laying->steps[i];
         int from = stele_max(step->left, left), to = stele_min(step->left + step->advance, right);
         if (to <= from) continue;
@@ -235,7 +231,7 @@ stele_usual stele_layings_usual(const stele_layings *layings)
     stele_usual sum = {1e-3F, 1e-3F};
     float count = 1e-3F;
     for (const stele_laying *l = layings->items; l < layings->items + layings->count; l++)
-        for (int i = 0; i < l->verse.count; i++) {
+        for (int i = 0; i < l->passage.count; i++) {
             float shown = l->steps[i].gain > 0 ? 1 - l->spots[i].hidden : 0;
             sum.gain += shown * l->steps[i].gain;
             sum.match += shown * l->spots[i].match;
@@ -247,8 +243,8 @@ stele_usual stele_layings_usual(const stele_layings *layings)
 void stele_laying_release(stele_laying *laying)
 {
     stele_ribbon_release(&laying->ribbon);
-    free(laying->steps);
-    free(laying->spots);
+    g_free(laying->steps);
+    g_free(laying->spots);
     *laying = (stele_laying){0};
 }
 
@@ -256,6 +252,6 @@ void stele_layings_release(stele_layings *layings)
 {
     for (int i = 0; i < layings->count; i++)
         stele_laying_release(&layings->items[i]);
-    free(layings->items);
+    g_free(layings->items);
     *layings = (stele_layings){0};
 }

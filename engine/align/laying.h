@@ -13,9 +13,9 @@ typedef struct {
 
 typedef struct {
     int line; /* The reading's. */
-    stele_verse verse;
+    stele_passage passage;
     stele_ribbon ribbon;
-    /* For each of the verse's signs. A spot means nothing where its step has no advance. */
+    /* For each of the passage's signs. A spot means nothing where its step has no advance. */
     stele_step *steps;
     stele_spot *spots;
     float score; /* The path's. */
@@ -26,7 +26,7 @@ typedef struct {
     int count;
 } stele_layings;
 
-/* Finds the steps and spots, from the verse and a ribbon that was scored with these stencils.
+/* Finds the steps and spots, from the passage and a ribbon that was scored with these stencils.
  * false when memory ran out. */
 bool stele_laying_fit(stele_laying *laying, const stele_stencils *stencils);
 

@@ -63,7 +63,6 @@ stele_plane stele_page_grooves(const stele_plane *grey, const stele_plane *trust
                                int rows, int height)
 {
     stele_plane small = stele_plane_resize(grey, width * STELE_CELL, rows * STELE_CELL);
-
     stele_plane weights = stele_plane_resize(trust, width * STELE_CELL, rows * STELE_CELL);
     stele_plane grooves = stele_grooves_trace(&small, &weights);
     if (!stele_grooves_level(&grooves, height)) stele_plane_release(&grooves);

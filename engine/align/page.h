@@ -12,8 +12,7 @@ enum { STELE_PAGE_LETTER_HEIGHT = 28 };
 typedef struct {
     float scale; /* Its pixels to one of the field's. */
     stele_plane grey;
-    stele_plane
-        trust; /* 1 on the intact face, less in the damage, and 0 on its rim or off the face. */
+    stele_plane trust; /* 1 on the intact face, less in the damage, 0 on its rim and elsewhere. */
     stele_plane damage;
 } stele_page;
 

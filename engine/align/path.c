@@ -26,7 +26,7 @@ enum { BEGUN = -1, OMITTED = -2 };
 /* The best way to have dealt with the signs before one, and be ready for it at a column. */
 typedef struct {
     const stele_ribbon *ribbon;
-    stele_verse verse;
+    stele_passage passage;
     stele_plane ready; /* A row for each sign. */
     int *origins;      /* Likewise: where the letter before ended, BEGUN or OMITTED. */
     float *ends;       /* The best for the latest letter to end at each column. */
@@ -43,19 +43,19 @@ bool stele_sign_should_show(const stele_sign *sign)
     return is_placed(sign) && !sign->lost && !sign->erased;
 }
 
-int stele_verse_showing(stele_verse verse)
+int stele_passage_showing(stele_passage passage)
 {
     int count = 0;
-    for (int i = 0; i < verse.count; i++)
-        count += stele_sign_should_show(&verse.signs[i]);
+    for (int i = 0; i < passage.count; i++)
+        count += stele_sign_should_show(&passage.signs[i]);
     return count;
 }
 
 /* The column of a sign's pin, or NaN if it has none on this ribbon. */
 static float pinned_column(const trellis *t, int sign)
 {
-    if (!t->verse.pins || isnan(t->verse.pins[sign].x)) return NAN;
-    stele_point at = stele_ribbon_enter(t->ribbon, t->verse.pins[sign]);
+    if (!t->passage.pins || isnan(t->passage.pins[sign].x)) return NAN;
+    stele_point at = stele_ribbon_enter(t->ribbon, t->passage.pins[sign]);
     return fabsf(at.y - 0.5F * STELE_RIBBON_ROWS) < 0.5F * STELE_RIBBON_LETTER ? at.x : NAN;
 }
 
@@ -69,8 +69,9 @@ typedef struct {
 
 static hints hints_for(const trellis *t, int index)
 {
-    const stele_sign *sign = &t->verse.signs[index];
-    bool by_bracket = (index > 0 && sign[-1].lost) || (index + 1 < t->verse.count && sign[1].lost);
+    const stele_sign *sign = &t->passage.signs[index];
+    bool by_bracket =
+        (index > 0 && sign[-1].lost) || (index + 1 < t->passage.count && sign[1].lost);
     hints h = {.worst = sign->erased ? WORST / 2 : WORST, .pin = pinned_column(t, index)};
     if (sign->lost) {
         h.shown_cost = SHOWN_COST;
@@ -96,7 +97,7 @@ STELE_VECTORISED static void place_letter(const trellis *t, int index)
 {
     const stele_ribbon *ribbon = t->ribbon;
     const float *ready = stele_plane_row(&t->ready, index), *hidden = ribbon->hidden.values;
-    uint32_t letter = t->verse.signs[index].letter;
+    uint32_t letter = t->passage.signs[index].letter;
     hints h = hints_for(t, index);
     for (int x = 0; x <= ribbon->columns; x++)
         t->ends[x] = -INFINITY;
@@ -118,7 +119,7 @@ STELE_VECTORISED static void place_letter(const trellis *t, int index)
 static stele_step recall_letter(const trellis *t, int index, int end)
 {
     const stele_ribbon *ribbon = t->ribbon;
-    uint32_t letter = t->verse.signs[index].letter;
+    uint32_t letter = t->passage.signs[index].letter;
     hints h = hints_for(t, index);
     stele_step best = {0};
     float most = -INFINITY;
@@ -146,7 +147,7 @@ typedef struct {
 
 static bool is_stem(const stele_sign *sign)
 {
-    return stele_letter_twin(sign->letter, STELE_SCRIPT_LATIN) == 'I';
+    return stele_letters_alike(sign->letter, 'I');
 }
 
 static joint joint_between(const stele_sign *before, const stele_sign *after)
@@ -183,7 +184,7 @@ STELE_VECTORISED static void make_ready(const trellis *t, int index, int before,
     }
     if (before < 0) return;
 
-    joint between = joint_between(&t->verse.signs[before], &t->verse.signs[index]);
+    joint between = joint_between(&t->passage.signs[before], &t->passage.signs[index]);
     float best = -INFINITY;
     for (int x = 0, origin = 0; x < count; x++) {
         /* From the ribbon's end. A space under the damage is less likely than a letter there. */
@@ -208,7 +209,7 @@ static void trace_back(stele_step *steps, const trellis *t, int last, int end)
 {
     int origin = end, left = 0;
     for (int i = last; i >= 0 && origin != BEGUN; i--) {
-        if (!is_placed(&t->verse.signs[i])) continue;
+        if (!is_placed(&t->passage.signs[i])) continue;
         steps[i].omitted = true;
         if (origin != OMITTED) {
             steps[i] = recall_letter(t, i, origin);
@@ -222,12 +223,12 @@ static float fill_trellis(stele_step *steps, trellis *t)
 {
     float best = 0, passed = 0;
     int last = -1, end = 0;
-    for (int i = 0, before = -1; i < t->verse.count; i++) {
-        if (!is_placed(&t->verse.signs[i])) continue;
+    for (int i = 0, before = -1; i < t->passage.count; i++) {
+        if (!is_placed(&t->passage.signs[i])) continue;
         make_ready(t, i, before, -passed);
         place_letter(t, i);
         before = i;
-        if (stele_sign_should_show(&t->verse.signs[i])) passed += BEYOND_COST;
+        if (stele_sign_should_show(&t->passage.signs[i])) passed += BEYOND_COST;
         for (int x = 0; x <= t->ribbon->columns; x++)
             if (t->ends[x] + passed > best) best = t->ends[x] + passed, last = i, end = x;
     }
@@ -235,11 +236,12 @@ static float fill_trellis(stele_step *steps, trellis *t)
     return best;
 }
 
-float stele_path_find(stele_step *steps, const stele_ribbon *ribbon, stele_verse verse)
+float stele_path_find(stele_step *steps, const stele_ribbon *ribbon, stele_passage passage)
 {
-    for (int i = 0; steps && i < verse.count; i++)
+    for (int i = 0; steps && i < passage.count; i++)
         steps[i] = (stele_step){0};
-    trellis t = {ribbon, verse, stele_plane_new(ribbon->columns + 1, verse.count + 1), NULL, NULL};
+    trellis t = {ribbon, passage, stele_plane_new(ribbon->columns + 1, passage.count + 1), NULL,
+                 NULL};
     t.origins = malloc(stele_plane_area(&t.ready) * sizeof *t.origins);
     t.ends = malloc(t.ready.width * sizeof *t.ends);
     float best = t.ready.values && t.origins && t.ends ? fill_trellis(steps, &t) : NAN;

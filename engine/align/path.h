@@ -13,22 +13,22 @@ typedef struct {
     bool omitted; /* The letters on each side of it leave it no place. */
 } stele_step;
 
+/* Some signs in a row: one line of a reading, or all that are sought. */
 typedef struct {
     const stele_sign *signs;
-    const stele_point
-        *pins; /* NULL, or for each sign its middle on the page; x is NaN if unknown. */
+    const stele_point *pins; /* NULL, or each one's middle on the page; x is NaN if unknown. */
     int count;
-} stele_verse;
+} stele_passage;
 
 /* Whether it is a letter that can be looked for, and that the editor saw. */
 bool stele_sign_should_show(const stele_sign *sign);
 
 /* How many of its signs should. */
-int stele_verse_showing(stele_verse verse);
+int stele_passage_showing(stele_passage passage);
 
 /* The line may begin before the ribbon's writing and end after it, and either may have a letter
  * that the other lacks, each at a cost. steps is NULL, or has room for each sign. Returns the gain
  * over laying no letter at all, or NaN when memory ran out. */
-float stele_path_find(stele_step *steps, const stele_ribbon *ribbon, stele_verse verse);
+float stele_path_find(stele_step *steps, const stele_ribbon *ribbon, stele_passage passage);
 
 #endif

@@ -22,7 +22,7 @@ static float quality_of(const stele_laying *laying, int sign, stele_usual usual)
     float rivalry = stele_laying_shortfall(laying, step->left, step->left + step->advance);
     return unit((spot->match / usual.match - WORST) / (BEST - WORST)) *
            unit(1.1F - 0.5F * rivalry / usual.gain) * unit(1 - 3 * spot->hidden) *
-           (laying->verse.signs[sign].unclear ? 0.5F : 1);
+           (laying->passage.signs[sign].unclear ? 0.5F : 1);
 }
 
 static stele_place place_of(const stele_laying *laying, int sign, stele_usual usual, float scale)
@@ -46,7 +46,7 @@ void stele_places_write(stele_alignment *alignment, const stele_reading *reading
     for (const stele_laying *l = layings->items; l < layings->items + layings->count; l++) {
         if (alignment->fits[l->line] != STELE_FIT_GOOD) continue;
         stele_place *places = alignment->places + reading->lines[l->line].first;
-        for (int sign = 0; sign < l->verse.count; sign++)
+        for (int sign = 0; sign < l->passage.count; sign++)
             if (places[sign].sight != STELE_SIGHT_PINNED)
                 places[sign] = place_of(l, sign, usual, scale);
     }

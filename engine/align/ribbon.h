@@ -24,9 +24,8 @@ typedef struct {
 
     /* The rest follows from the stencils that it was scored with. */
     int advances[STELE_SKELETONS][STELE_RIBBON_RUNGS]; /* 0 for a skeleton that was not tried. */
-    stele_plane gains; /* A row for each of those, by the letter's left edge. */
-    stele_plane
-        writing; /* One row: what the best free choice of letters gains, as a running sum. */
+    stele_plane gains;   /* A row for each of those, by the letter's left edge. */
+    stele_plane writing; /* One row: the best free choice of letters' gain, as a running sum. */
 } stele_ribbon;
 
 /* false when memory ran out. Always release *out. */

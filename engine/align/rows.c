@@ -12,7 +12,7 @@ typedef struct {
     float level, height; /* Of its last few letters, with the slant taken out. */
     float levels;        /* The sum over all its letters. */
     int count, number;
-} track;
+} open_row;
 
 static int by_x(const void *a, const void *b)
 {
@@ -25,7 +25,7 @@ static int by_x(const void *a, const void *b)
 
 static int by_level(const void *a, const void *b)
 {
-    const track *p = a, *q = b;
+    const open_row *p = a, *q = b;
     float order = p->levels / p->count - q->levels / q->count;
     return order == 0 ? p->number - q->number : order > 0 ? 1 : -1;
 }
@@ -33,7 +33,7 @@ static int by_level(const void *a, const void *b)
 /* The median slope from each box to the first that stands beside it. */
 static float slant_of(const stele_label *labels, int count)
 {
-    float *slopes = g_new(float, count);
+    g_autofree float *slopes = g_new(float, count);
     int found = 0;
     for (int i = 0; i < count; i++) {
         stele_box from = labels[i].box;
@@ -46,24 +46,22 @@ static float slant_of(const stele_label *labels, int count)
             break;
         }
     }
-    float slant = stele_median(slopes, found, 0);
-    g_free(slopes);
-    return slant;
+    return stele_median(slopes, found, 0);
 }
 
-/* Puts a box on the nearest track, or on a new one, and returns its number. */
-static int follow(track *tracks, int *count, stele_box box, float slant)
+/* Puts a box on the nearest row, or on a new one, and returns its number. */
+static int follow(open_row *open, int *count, stele_box box, float slant)
 {
     float level = stele_box_y(box) - slant * stele_box_x(box), least = 0.55F;
-    track *nearest = NULL;
-    for (track *t = tracks; t < tracks + *count; t++) {
+    open_row *nearest = NULL;
+    for (open_row *t = open; t < open + *count; t++) {
         /* A stray box must not lead a line's later letters away from it. */
         float distance = fabsf(level - t->level) / t->height + 0.2F / t->count;
         if (distance < least) least = distance, nearest = t;
     }
     if (!nearest) {
-        nearest = &tracks[*count];
-        *nearest = (track){.number = (*count)++};
+        nearest = &open[*count];
+        *nearest = (open_row){.number = (*count)++};
     }
     float share = 1.0F / stele_min(++nearest->count, 4);
     nearest->level += share * (level - nearest->level);
@@ -74,7 +72,7 @@ static int follow(track *tracks, int *count, stele_box box, float slant)
 
 stele_rows stele_rows_gather(const stele_labels *labels, int field)
 {
-    stele_label *sorted = g_new(stele_label, labels->count);
+    g_autofree stele_label *sorted = g_new(stele_label, labels->count);
     int count = 0;
     for (int i = 0; i < labels->count; i++)
         if (labels->items[i].field == field && stele_box_area(labels->items[i].box) > 0)
@@ -82,25 +80,21 @@ stele_rows stele_rows_gather(const stele_labels *labels, int field)
     if (count > 0) qsort(sorted, count, sizeof *sorted, by_x);
 
     stele_rows rows = {.labels = g_new(stele_label, count)};
-    track *tracks = g_new0(track, count);
-    int *track_of = g_new(int, count);
+    g_autofree open_row *open = g_new0(open_row, count);
+    g_autofree int *row_of = g_new(int, count);
     float slant = slant_of(sorted, count);
     for (int i = 0; i < count; i++)
-        track_of[i] = follow(tracks, &rows.count, sorted[i].box, slant);
-    if (count > 0) qsort(tracks, rows.count, sizeof *tracks, by_level);
+        row_of[i] = follow(open, &rows.count, sorted[i].box, slant);
+    if (count > 0) qsort(open, rows.count, sizeof *open, by_level);
 
     rows.items = g_new(stele_row, rows.count);
-    int *next = g_new0(int, rows.count);
-    for (int r = 0, first = 0; r < rows.count; first += tracks[r++].count) {
-        rows.items[r] = (stele_row){rows.labels + first, tracks[r].count};
-        next[tracks[r].number] = first;
+    g_autofree int *next = g_new0(int, rows.count);
+    for (int r = 0, first = 0; r < rows.count; first += open[r++].count) {
+        rows.items[r] = (stele_row){rows.labels + first, open[r].count};
+        next[open[r].number] = first;
     }
     for (int i = 0; i < count; i++)
-        rows.labels[next[track_of[i]]++] = sorted[i];
-    g_free(next);
-    g_free(track_of);
-    g_free(tracks);
-    g_free(sorted);
+        rows.labels[next[row_of[i]]++] = sorted[i];
     return rows;
 }
 

@@ -1,7 +1,7 @@
 #include "engine/align/search.h"
 
+#include <glib.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "engine/align/decoys.h"
@@ -31,9 +31,9 @@ typedef struct {
     stele_page page;
     stele_repertoire repertoire;
     stele_stencils stencils;
-    stele_point *pins;   /* For each of the reading's signs. */
-    stele_verse text;    /* The signs of all of `lines`. */
-    stele_verse *verses; /* For each of `lines`. */
+    stele_point *pins;       /* For each of the reading's signs. */
+    stele_passage text;      /* The signs of all of `lines`. */
+    stele_passage *passages; /* For each of `lines`. */
     stele_layings layings;
 } search;
 
@@ -41,18 +41,17 @@ static void choose_repertoire(search *s)
 {
     bool used[STELE_SCRIPT_GREEK + 1] = {false};
     for (int i = 0; i < s->lines.count; i++)
-        for (int j = 0; j < s->verses[i].count; j++)
-            if (s->verses[i].signs[j].kind == STELE_SIGN_LETTER)
-                used[stele_letter_script(s->verses[i].signs[j].letter)] = true;
+        for (int j = 0; j < s->passages[i].count; j++)
+            if (s->passages[i].signs[j].kind == STELE_SIGN_LETTER)
+                used[stele_letter_script(s->passages[i].signs[j].letter)] = true;
     for (int script = 0; script <= STELE_SCRIPT_GREEK; script++)
         if (used[script]) stele_repertoire_add(&s->repertoire, (stele_script)script);
 }
 
-static bool prepare_verses(search *s, const stele_alignment *alignment)
+static void prepare_passages(search *s, const stele_alignment *alignment)
 {
-    s->pins = malloc((s->reading->sign_count + 1) * sizeof *s->pins);
-    s->verses = malloc(s->lines.count * sizeof *s->verses);
-    if (!s->pins || !s->verses) return false;
+    s->pins = g_new(stele_point, s->reading->sign_count);
+    s->passages = g_new(stele_passage, s->lines.count);
     for (int i = 0; i < s->reading->sign_count; i++) {
         const stele_place *place = &alignment->places[i];
         float scale = place->sight == STELE_SIGHT_PINNED ? s->page.scale : NAN;
@@ -61,22 +60,20 @@ static bool prepare_verses(search *s, const stele_alignment *alignment)
     }
     for (int i = 0; i < s->lines.count; i++) {
         const stele_reading_line *line = &s->reading->lines[s->lines.first + i];
-        s->verses[i] = (stele_verse){s->reading->signs + line->first, s->pins + line->first,
-                                     line->count <= LONGEST_LINE ? line->count : 0};
+        s->passages[i] = (stele_passage){s->reading->signs + line->first, s->pins + line->first,
+                                         line->count <= LONGEST_LINE ? line->count : 0};
     }
     choose_repertoire(s);
-    return true;
 }
 
 /* Takes the chosen ribbons. */
 static bool lay_chosen(search *s, stele_ribbon *ribbons, const int *chosen, int count)
 {
-    s->layings.items = calloc(count, sizeof *s->layings.items);
-    if (!s->layings.items) return false;
+    s->layings.items = g_new0(stele_laying, count);
     for (int i = 0; i < count; i++) {
-        if (chosen[i] < 0 || s->verses[chosen[i]].count == 0) continue;
+        if (chosen[i] < 0 || s->passages[chosen[i]].count == 0) continue;
         s->layings.items[s->layings.count++] = (stele_laying){.line = s->lines.first + chosen[i],
-                                                              .verse = s->verses[chosen[i]],
+                                                              .passage = s->passages[chosen[i]],
                                                               .ribbon = ribbons[i]};
         ribbons[i] = (stele_ribbon){0};
     }
@@ -90,10 +87,9 @@ static bool lay_chosen(search *s, stele_ribbon *ribbons, const int *chosen, int 
 /* The first round, with plain drawings of the letters. */
 static stele_status lay_lines(search *s, const stele_tracks *tracks, stele_error *err)
 {
-    stele_ribbon *ribbons = calloc(tracks->count, sizeof *ribbons);
-    int *chosen = calloc(tracks->count, sizeof *chosen);
-    bool ok =
-        ribbons && chosen && stele_stencils_draw(&s->stencils, &s->repertoire, STELE_RIBBON_LETTER);
+    g_autofree stele_ribbon *ribbons = g_new0(stele_ribbon, tracks->count);
+    g_autofree int *chosen = g_new0(int, tracks->count);
+    bool ok = stele_stencils_draw(&s->stencils, &s->repertoire, STELE_RIBBON_LETTER);
     if (ok) {
 #pragma omp parallel for schedule(dynamic) reduction(&& : ok)
         for (int i = 0; i < tracks->count; i++)
@@ -101,21 +97,20 @@ static stele_status lay_lines(search *s, const stele_tracks *tracks, stele_error
                  stele_ribbon_score(&ribbons[i], &s->stencils) && ok;
     }
     stele_status status = stele_search_go_on(ok, s->watch, err);
-    stele_order_task task = {s->text, s->verses, s->lines.count, ribbons, tracks->count, s->watch};
-    if (ok && !status) status = stele_order_choose(chosen, &task, err);
-    if (ok && !status)
+    stele_order_task task = {s->text, s->passages,   s->lines.count,
+                             ribbons, tracks->count, s->watch};
+    if (!status) status = stele_order_choose(chosen, &task, err);
+    if (!status)
         status = stele_search_go_on(lay_chosen(s, ribbons, chosen, tracks->count), s->watch, err);
-    for (int i = 0; ribbons && i < tracks->count; i++)
+    for (int i = 0; i < tracks->count; i++)
         stele_ribbon_release(&ribbons[i]);
-    free(ribbons);
-    free(chosen);
     return status;
 }
 
 static bool lay_on(stele_laying *next, const search *s, int index, stele_track track)
 {
     const stele_laying *last = &s->layings.items[index];
-    *next = (stele_laying){.line = last->line, .verse = last->verse};
+    *next = (stele_laying){.line = last->line, .passage = last->passage};
     stele_stencils own = {0};
     bool ok = stele_ribbon_cut(&next->ribbon, &s->page, track) &&
               stele_hand_learn(&own, &s->stencils, &next->ribbon, &s->layings, index) &&
@@ -128,7 +123,8 @@ static bool lay_on(stele_laying *next, const search *s, int index, stele_track t
 static float lead_of(const stele_laying *laying, const search *s)
 {
     enum { DECOYS = 4 };
-    return laying->score - stele_decoys_score(&laying->ribbon, laying->verse, s->text, DECOYS).mean;
+    return laying->score -
+           stele_decoys_score(&laying->ribbon, laying->passage, s->text, DECOYS).mean;
 }
 
 /* Replaces *best if the line does better on that track. Its own may be on no writing at all, if it
@@ -189,8 +185,7 @@ static bool lay_again(stele_laying *next, const search *s, int index)
 /* A later round, on the tracks that the letters took and in the object's own hand. */
 static bool improve(search *s)
 {
-    stele_layings next = {calloc(s->layings.count + 1, sizeof *next.items), s->layings.count};
-    if (!next.items) return false;
+    stele_layings next = {g_new0(stele_laying, s->layings.count), s->layings.count};
     bool ok = true;
 #pragma omp parallel for schedule(dynamic) reduction(&& : ok)
     for (int i = 0; i < next.count; i++)
@@ -203,10 +198,10 @@ static bool improve(search *s)
 static stele_status search_page(search *s, stele_alignment *alignment, stele_error *err)
 {
     stele_tracks tracks = {0};
-    stele_status status = stele_search_go_on(prepare_verses(s, alignment), s->watch, err);
-    if (!status) status = stele_tracks_find(&tracks, &s->page, &s->repertoire, s->watch, err);
+    prepare_passages(s, alignment);
+    stele_status status = stele_tracks_find(&tracks, &s->page, &s->repertoire, s->watch, err);
     if (!status && tracks.count > 0) status = lay_lines(s, &tracks, err);
-    free(tracks.items);
+    g_free(tracks.items);
     for (int round = 0; !status && round < ROUNDS; round++)
         status = stele_search_go_on(improve(s), s->watch, err);
     if (!status)
@@ -249,8 +244,8 @@ static stele_status search_at(float *size, search s, stele_alignment *alignment,
     stele_layings_release(&s.layings);
     stele_stencils_release(&s.stencils);
     stele_page_release(&s.page);
-    free(s.verses);
-    free(s.pins);
+    g_free(s.passages);
+    g_free(s.pins);
     return status;
 }
 
@@ -262,8 +257,8 @@ stele_status stele_alignment_search(stele_alignment *alignment, const stele_fiel
     static const float GUESSES[] = {1, 2.5F, 0.4F};
     if (lines.count == 0) return STELE_OK;
     const stele_reading_line *first = &reading->lines[lines.first], *last = first + lines.count - 1;
-    stele_verse text = {reading->signs + first->first, NULL,
-                        last->first + last->count - first->first};
+    stele_passage text = {reading->signs + first->first, NULL,
+                          last->first + last->count - first->first};
     if (text.count > MOST_SIGNS)
         return stele_fail(err, STELE_ERR_LIMIT, "transcription",
                           "transcription has %d signs to look for, over the limit of %d; name the "
@@ -275,7 +270,7 @@ stele_status stele_alignment_search(stele_alignment *alignment, const stele_fiel
     for (size_t i = 0; !status && size == 0 && i < sizeof GUESSES / sizeof *GUESSES; i++) {
         float height = GUESSES[i] * field->letter_height;
         float area = stele_plane_area(&field->grey) / (height * height);
-        bool possible = stele_page_is_searchable(field, height) && stele_verse_showing(text) > 0;
+        bool possible = stele_page_is_searchable(field, height) && stele_passage_showing(text) > 0;
         if (!possible || (i > 0 && area > MOST_AREA_GUESSED)) continue;
         status = search_at(&size, s, alignment, field, height, err);
         if (size > TALLEST) status = search_at(&size, s, alignment, field, height * size, err);

@@ -1,4 +1,10 @@
-/* Finding a reading's letters on a field, with no boxes to go by. */
+/* Finding a reading's letters on a field, with no boxes to go by.
+ *
+ * The field is reduced to a page (page.h), on which lines of writing may run along tracks
+ * (tracks.h). Each is cut out as a ribbon, and scored against a stencil of every letter (ribbon.h).
+ * The reading's lines are shared out among the ribbons (order.h) and laid along them (path.h,
+ * laying.h), and then again with stencils in the object's own hand (hand.h). Those that fit
+ * (verdict.h) give their letters places (places.h). */
 #ifndef STELE_ENGINE_ALIGN_SEARCH_H
 #define STELE_ENGINE_ALIGN_SEARCH_H
 

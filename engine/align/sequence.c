@@ -19,11 +19,11 @@ typedef struct {
     stele_row row;
     const stele_sign *signs;
     float pitch, gap; /* From one box to the next, and between them. */
-} setting;
+} comparison;
 
-static void measure(setting *s)
+static void measure(comparison *s)
 {
-    float *values = g_new(float, s->row.count);
+    g_autofree float *values = g_new(float, s->row.count);
     for (int i = 0; i < s->row.count; i++)
         values[i] = s->row.labels[i].box.width;
     float width = stele_median(values, s->row.count, 1);
@@ -34,11 +34,10 @@ static void measure(setting *s)
     }
     s->gap = stele_median(values, count, 0);
     s->pitch = fmaxf(width + s->gap, width / 2);
-    g_free(values);
 }
 
 /* What it costs to go from one pair straight to a later one. */
-static float step_cost(const setting *s, const pair *from, const pair *to)
+static float step_cost(const comparison *s, const pair *from, const pair *to)
 {
     float letters = 0;
     bool open = false;
@@ -61,7 +60,7 @@ static float step_cost(const setting *s, const pair *from, const pair *to)
 }
 
 /* The pairs so far are in order of label, then of sign. */
-static void extend(pair *latest, const pair *pairs, const int *first_of, const setting *s)
+static void extend(pair *latest, const pair *pairs, const int *first_of, const comparison *s)
 {
     float own = latest->score;
     for (int label = stele_max(latest->label - MOST_BOXES, 0); label < latest->label; label++) {
@@ -88,13 +87,12 @@ static stele_agreement trace_back(int *sign_of, const pair *pairs, int count)
     for (int i = 1; i < count; i++)
         if (pairs[i].score > pairs[best].score) best = i;
     stele_agreement agreement = {.score = pairs[best].score};
-    for (int i = best; i >= 0; i = pairs[i].before) {
+    int matched = 0;
+    for (int i = best; i >= 0; i = pairs[i].before, matched++)
         if (sign_of) sign_of[pairs[i].label] = pairs[i].sign;
-        agreement.matched++;
-    }
     for (int i = 0; i < count; i++)
         if (i != best && pairs[i].label == pairs[best].label &&
-            pairs[i].score > agreement.score - 0.3F && agreement.matched <= 3)
+            pairs[i].score > agreement.score - 0.3F && matched <= 3)
             agreement.ambiguous = true;
     return agreement;
 }
@@ -108,11 +106,11 @@ static float worth_of(const stele_label *label, const stele_sign *sign)
 stele_agreement stele_sequence_match(int *sign_of, stele_row row, const stele_sign *signs,
                                      int sign_count)
 {
-    setting s = {.row = row, .signs = signs};
+    comparison s = {.row = row, .signs = signs};
     measure(&s);
     g_autoptr(GArray) pairs = g_array_new(false, false, sizeof(pair));
-    int *first_of = g_new(int, row.count);
-    uint32_t *shapes = g_new(uint32_t, sign_count);
+    g_autofree int *first_of = g_new(int, row.count);
+    g_autofree uint32_t *shapes = g_new(uint32_t, sign_count);
     for (int j = 0; j < sign_count; j++)
         shapes[j] =
             signs[j].kind == STELE_SIGN_LETTER ? stele_letter_shape(signs[j].letter) : UINT32_MAX;
@@ -127,7 +125,5 @@ stele_agreement stele_sequence_match(int *sign_of, stele_row row, const stele_si
             g_array_append_val(pairs, latest);
         }
     }
-    g_free(shapes);
-    g_free(first_of);
     return trace_back(sign_of, (const pair *)pairs->data, (int)pairs->len);
 }

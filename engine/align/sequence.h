@@ -6,8 +6,7 @@
 #include "engine/align/rows.h"
 
 typedef struct {
-    float score; /* About the number of letters that agree, less what disagrees. */
-    int matched;
+    float score;    /* About the number of letters that agree, less what disagrees. */
     bool ambiguous; /* The row would do as well at another place in the line. */
 } stele_agreement;
 

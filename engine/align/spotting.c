@@ -15,7 +15,7 @@ static const float LEAST_GAIN = 1.5F; /* For each letter of a line that is truly
 /* Part of another letter, or one with a faint bar, passes for these however well they match. */
 static const char32_t FRAGMENTS[] = U"AΑCDFILTXZΓΛ";
 
-/* A track, read by the best free choice of letters. The laying's verse borrows the signs. */
+/* A track, read by the best free choice of letters. The laying's passage borrows the signs. */
 typedef struct {
     stele_laying laying;
     stele_sign *signs;
@@ -38,7 +38,7 @@ static void spell(line *l, stele_script script)
     for (int x = ribbon->columns; x > 0; x -= best[x].advance)
         if (best[x].skeleton >= 0)
             l->signs[--first] = (stele_sign){.letter = letter_of(best[x].skeleton, script)};
-    l->laying.verse = (stele_verse){l->signs + first, NULL, ribbon->columns - first};
+    l->laying.passage = (stele_passage){l->signs + first, NULL, ribbon->columns - first};
 }
 
 /* false when memory ran out. */
@@ -52,7 +52,7 @@ static bool read_line(line *l, const stele_page *page, stele_track track,
             !stele_ribbon_score(&l->laying.ribbon, stencils))
             return false;
         spell(l, script);
-        if (l->laying.verse.count < LEAST_LETTERS) return true;
+        if (l->laying.passage.count < LEAST_LETTERS) return true;
         if (!stele_laying_fit(&l->laying, stencils)) return false;
     }
     return true;
@@ -72,7 +72,7 @@ static bool is_best(const line *l, const line *lines, int count)
                 STELE_TRACKS_CLOSEST &&
             (worth(other) > worth(l) || (worth(other) == worth(l) && other < l)))
             return false;
-    return l->laying.score > LEAST_GAIN * l->laying.verse.count;
+    return l->laying.score > LEAST_GAIN * l->laying.passage.count;
 }
 
 /* A rival may also take in part of a neighbour, as an N does the I that follows a V. */
@@ -83,7 +83,7 @@ static float lead_of(const stele_laying *laying, int sign)
     int left = stele_max(step->left - 2, 0);
     int right = stele_min(step->left + step->advance + 2, ribbon->columns);
     g_autofree stele_free_step *rivals =
-        stele_ribbon_read(ribbon, left, right, laying->verse.signs[sign].letter);
+        stele_ribbon_read(ribbon, left, right, laying->passage.signs[sign].letter);
     return 1 - rivals[right - left].total / step->gain;
 }
 
@@ -104,12 +104,12 @@ bool stele_letter_can_be_spotted(uint32_t letter)
 static void add_plain_letters(stele_labels *labels, const stele_laying *laying, int field,
                               float scale)
 {
-    labels->items = g_renew(stele_label, labels->items, labels->count + laying->verse.count);
-    for (int i = 0; i < laying->verse.count; i++) {
+    labels->items = g_renew(stele_label, labels->items, labels->count + laying->passage.count);
+    for (int i = 0; i < laying->passage.count; i++) {
         if (laying->steps[i].gain <= 0 || is_fragment(laying->steps[i].skeleton) ||
             laying->spots[i].match < LEAST_MATCH || lead_of(laying, i) < LEAST_LEAD)
             continue;
-        labels->items[labels->count++] = (stele_label){.letter = laying->verse.signs[i].letter,
+        labels->items[labels->count++] = (stele_label){.letter = laying->passage.signs[i].letter,
                                                        .field = field,
                                                        .box = stele_laying_box(laying, i, scale),
                                                        .quality = 1,
@@ -147,7 +147,7 @@ stele_status stele_letters_spot(stele_labels *labels, const stele_fields *fields
         g_free(lines[i].signs);
     }
     g_free(lines);
-    free(tracks.items);
+    g_free(tracks.items);
     stele_stencils_release(&stencils);
     stele_page_release(&page);
     return status;

@@ -1,4 +1,4 @@
-/* The grooves that each letter should have, at a ladder of widths. */
+/* The grooves that each letter should have, at a ladder of widths. A rung is one of those. */
 #ifndef STELE_ENGINE_ALIGN_STENCILS_H
 #define STELE_ENGINE_ALIGN_STENCILS_H
 

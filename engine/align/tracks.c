@@ -1,5 +1,6 @@
 #include "engine/align/tracks.h"
 
+#include <glib.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -48,11 +49,10 @@ static stele_track most_usual(const stele_trial trials[TRIALS])
     return best;
 }
 
-/* The best track through each row of each trial. */
-static bool propose(stele_tracks *tracks, const stele_trial trials[TRIALS], float slope)
+/* The best track through each row of each trial. The first trial has the most rows. */
+static void propose(stele_tracks *tracks, const stele_trial trials[TRIALS], float slope)
 {
-    tracks->items = calloc((size_t)TRIALS * stele_trial_rows(&trials[0]), sizeof *tracks->items);
-    if (!tracks->items) return false;
+    tracks->items = g_new0(stele_track, (size_t)TRIALS * stele_trial_rows(&trials[0]));
     for (const stele_trial *trial = trials; trial < trials + TRIALS; trial++)
         for (int y = 0; y < stele_trial_rows(trial); y++) {
             stele_track *best = &tracks->items[tracks->count++];
@@ -62,7 +62,6 @@ static bool propose(stele_tracks *tracks, const stele_trial trials[TRIALS], floa
                 if (track.evidence > best->evidence) *best = track;
             }
         }
-    return true;
 }
 
 static int by_evidence(const void *a, const void *b)
@@ -140,8 +139,8 @@ stele_status stele_tracks_find(stele_tracks *out, const stele_page *page,
     }
     if (!status) {
         stele_track usual = most_usual(trials);
-        status = stele_search_go_on(propose(out, trials, usual.slope), watch, err);
-        if (!status) thin_out(out, &usual);
+        propose(out, trials, usual.slope);
+        thin_out(out, &usual);
     }
     for (int i = 0; i < TRIALS; i++)
         stele_plane_release(&trials[i].likeness);

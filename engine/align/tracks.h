@@ -9,18 +9,17 @@ enum { STELE_KNOTS = 24 };
 
 /* In the page's pixels. */
 typedef struct {
-    float x, y;     /* The middle of its writing. */
-    float slope;    /* Pixels down for each pixel across. */
-    float slant;    /* How far its letters lean to the right, in their own heights. */
-    float height;   /* Of its letters. */
-    int rung;       /* How wide they are. */
-    float evidence; /* That there is writing on it. */
-    float
-        sags[STELE_KNOTS]; /* How far it bends down from straight, at even steps across the page. */
+    float x, y;              /* The middle of its writing. */
+    float slope;             /* Pixels down for each pixel across. */
+    float slant;             /* How far its letters lean to the right, in their own heights. */
+    float height;            /* Of its letters. */
+    int rung;                /* How wide they are. */
+    float evidence;          /* That there is writing on it. */
+    float sags[STELE_KNOTS]; /* How far it bends down, at even steps across the page. */
 } stele_track;
 
 typedef struct {
-    stele_track *items; /* From the top down. The caller frees them. */
+    stele_track *items; /* From the top down. For g_free. */
     int count;
 } stele_tracks;
 

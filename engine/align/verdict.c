@@ -4,7 +4,6 @@
 
 #include <glib.h>
 #include <math.h>
-#include <stdlib.h>
 
 #include "engine/align/decoys.h"
 #include "engine/quantile.h"
@@ -19,7 +18,7 @@ static const float LEAST_VARIANCE = 0.5F;
 /* How much of the way from decoys to free choice a line must come. */
 static const float AGREEMENT = 0.6F, WHOLE_AGREEMENT = 0.85F;
 static const float AT_MARGIN = 0.65F; /* The share of that, and of its lead, that will do there. */
-/* The shortfall that shows one, in a usual letter's gains. */
+/* The shortfall that shows a wrong letter, in a usual letter's gains. */
 static const float WRONG_LETTER = 0.6F;
 static const float NEIGHBOURHOOD = 2; /* Letters beside the damage that must be right. */
 
@@ -43,9 +42,9 @@ static span span_of(const stele_laying *laying)
 {
     span s = {0};
     int count = 0, columns = 0, first_shown = -1;
-    for (int i = 0; i < laying->verse.count; i++) {
+    for (int i = 0; i < laying->passage.count; i++) {
         const stele_step *step = &laying->steps[i];
-        bool shows = stele_sign_should_show(&laying->verse.signs[i]);
+        bool shows = stele_sign_should_show(&laying->passage.signs[i]);
         if (shows && first_shown < 0) first_shown = i;
         if (shows) s.after = i - s.last;
         if (step->advance == 0) continue;
@@ -84,12 +83,11 @@ static void compare_with_free_choice(standing *out, const stele_laying *laying, 
 {
     const stele_ribbon *ribbon = &laying->ribbon;
     span s = span_of(laying);
-
     int left = stele_max(s.left - (int)(s.before * s.pitch), 0);
     int right = stele_min(s.right + (int)(s.after * s.pitch), ribbon->columns);
     out->shortfall = fmaxf(stele_laying_shortfall(laying, left, right), 0);
-    for (int i = 0; i < laying->verse.count; i++)
-        if (laying->steps[i].omitted && stele_sign_should_show(&laying->verse.signs[i]))
+    for (int i = 0; i < laying->passage.count; i++)
+        if (laying->steps[i].omitted && stele_sign_should_show(&laying->passage.signs[i]))
             out->shortfall += usual_gain;
     int near = (int)(NEIGHBOURHOOD * s.pitch), reach = stele_max((int)(s.pitch / 2), 1);
     for (int x = left + 1; x < right; x++) {
@@ -121,7 +119,7 @@ static float start_of(const stele_laying *laying, float pitch)
 static void find_margin(standing *standings, const stele_layings *layings)
 {
     enum { LEAST_LINES = 4, LEAST_LOST = 4 };
-    float *values = g_new(float, layings->count + 1);
+    g_autofree float *values = g_new(float, layings->count);
     int count = 0;
     for (int i = 0; i < layings->count; i++)
         if (line_agrees(&standings[i])) values[count++] = pitch_of(&layings->items[i]);
@@ -132,7 +130,6 @@ static void find_margin(standing *standings, const stele_layings *layings)
     for (int i = 0; i < count; i++)
         values[i] = fabsf(values[i] - margin);
     bool kept = count >= LEAST_LINES && stele_median(values, count, 0) <= pitch;
-    g_free(values);
     for (int i = 0; kept && i < layings->count; i++)
         standings[i].at_margin = span_of(&layings->items[i]).first >= LEAST_LOST &&
                                  fabsf(start_of(&layings->items[i], pitch) - margin) < 1.5F * pitch;
@@ -163,16 +160,15 @@ static bool text_agrees(const standing *standings, int count, bool all_laid)
     return lead > least * sqrtf(variance) && agreeing > all / 2;
 }
 
-bool stele_verdict_reach(stele_line_fit *fits, const stele_layings *layings, stele_verse text)
+bool stele_verdict_reach(stele_line_fit *fits, const stele_layings *layings, stele_passage text)
 {
-    standing *standings = calloc(layings->count + 1, sizeof *standings);
-    if (!standings) return false;
+    g_autofree standing *standings = g_new0(standing, layings->count);
     float usual_gain = stele_layings_usual(layings).gain;
     bool ok = true;
 #pragma omp parallel for schedule(dynamic) reduction(&& : ok)
     for (int i = 0; i < layings->count; i++) {
         const stele_laying *laying = &layings->items[i];
-        stele_chance chance = stele_decoys_score(&laying->ribbon, laying->verse, text, DECOYS);
+        stele_chance chance = stele_decoys_score(&laying->ribbon, laying->passage, text, DECOYS);
         ok = ok && !isnan(chance.mean);
         standings[i] = (standing){.lead = laying->score - chance.mean,
                                   .variance = chance.variance + LEAST_VARIANCE};
@@ -180,7 +176,7 @@ bool stele_verdict_reach(stele_line_fit *fits, const stele_layings *layings, ste
     }
     int laid = 0;
     for (int i = 0; i < layings->count; i++)
-        laid += layings->items[i].verse.count;
+        laid += layings->items[i].passage.count;
     bool trusted = ok && text_agrees(standings, layings->count, laid == text.count);
     if (trusted) find_margin(standings, layings);
 
@@ -189,9 +185,8 @@ bool stele_verdict_reach(stele_line_fit *fits, const stele_layings *layings, ste
         bool good = trusted && line_agrees(s) && !has_wrong_letter(s, usual_gain);
         /* Nothing can contradict a line of which the editor saw nothing. */
         stele_line_fit otherwise =
-            stele_verse_showing(layings->items[i].verse) ? STELE_FIT_POOR : STELE_FIT_ABSENT;
+            stele_passage_showing(layings->items[i].passage) ? STELE_FIT_POOR : STELE_FIT_ABSENT;
         fits[layings->items[i].line] = good ? STELE_FIT_GOOD : otherwise;
     }
-    free(standings);
     return ok;
 }

@@ -7,6 +7,6 @@
 
 /* Sets fits[laying->line] for each laying. `text` is all that was looked for. false when memory ran
  * out. */
-bool stele_verdict_reach(stele_line_fit *fits, const stele_layings *layings, stele_verse text);
+bool stele_verdict_reach(stele_line_fit *fits, const stele_layings *layings, stele_passage text);
 
 #endif

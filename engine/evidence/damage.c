@@ -3,7 +3,7 @@
 #include "engine/image/patches.h"
 
 /* Even a faint stroke is declared. */
-static const float least_drawn = 0.3F;
+static const float LEAST_DRAWN = 0.3F;
 
 /* Lists the patches of `region`, which are all `like` that, in up to `most` boxes. */
 static bool list_regions(stele_findings *findings, const stele_region *region, int most,
@@ -77,7 +77,7 @@ static bool share_out(stele_work *work, const stele_region *glyphs)
     stele_region **marks = work->marks.of, *rest = stele_region_copy(work->damage);
     marks[STELE_MARK_DOUBTFUL] = take(&rest, under_letters(work, stele_outcome_is_doubtful));
     marks[STELE_MARK_SUPPLIED] = take(&rest, under_letters(work, is_supplied));
-    stele_region *strokes = where(work, &work->fill.strokes, least_drawn);
+    stele_region *strokes = where(work, &work->fill.strokes, LEAST_DRAWN);
     marks[STELE_MARK_MENDED] = take(&rest, stele_region_union(strokes, glyphs));
     stele_region_free(strokes);
     if (!rest) return false;

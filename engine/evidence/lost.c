@@ -5,23 +5,16 @@
 #include "engine/image/boxes.h"
 #include "engine/image/patches.h"
 
-/* In letter heights: the square that shows room for a letter on a line, and for a line elsewhere.
- */
-static const float room_on_a_line = 0.45F, room_elsewhere = 1.2F;
+/* In letter heights: the square that has room for a letter on a line, and for a line elsewhere. */
+static const float ROOM_ON_A_LINE = 0.45F, ROOM_ELSEWHERE = 1.2F;
 
 /* Between two letters that the reading makes neighbours, in the same unit. */
-static const float widest_space = 0.9F;
+static const float WIDEST_SPACE = 0.9F;
 
 static void unite(stele_region **all, stele_region *more)
 {
     stele_region_replace(all, stele_region_union(*all, more));
     stele_region_free(more);
-}
-
-static void narrow(stele_region **region, stele_region *limit)
-{
-    stele_region_replace(region, stele_region_intersect(*region, limit));
-    stele_region_free(limit);
 }
 
 /* Whether the reading leaves no doubt about what stood under the damage in this line. */
@@ -43,12 +36,20 @@ static bool is_accounted_for(const stele_findings *findings, int index)
 static stele_course course_of(const stele_findings *findings, int index)
 {
     const stele_reading_line *line = &findings->reading.lines[index];
-    stele_box *boxes = g_new(stele_box, line->count);
+    g_autofree stele_box *boxes = g_new(stele_box, line->count);
     for (int i = 0; i < line->count; i++)
         boxes[i] = findings->outcomes[line->first + i].box;
-    stele_course course = stele_course_through(boxes, line->count);
-    g_free(boxes);
-    return course;
+    return stele_course_through(boxes, line->count);
+}
+
+/* The parts of `blank` that have room for a square of that side, with their fringes. */
+static stele_region *roomy(const stele_region *blank, double side, const stele_source *image)
+{
+    int reach = (int)lround(side / 2);
+    stele_region *room = stele_patches_core(blank, reach, image->width, image->height);
+    stele_region_replace(&room, stele_region_dilate(room, 2 * reach, image->width, image->height));
+    stele_region_replace(&room, stele_region_intersect(room, blank));
+    return room;
 }
 
 static stele_region *lost_on_line(const stele_course *course, const stele_region *blank,
@@ -57,10 +58,7 @@ static stele_region *lost_on_line(const stele_course *course, const stele_region
     stele_box bounds = stele_region_bounds(blank);
     stele_region *lost = stele_course_band(course, 0.6F, bounds);
     stele_region_replace(&lost, stele_region_intersect(lost, blank));
-    int reach = (int)lroundf(room_on_a_line * course->height / 2);
-    stele_region *room = stele_patches_core(lost, reach, image->width, image->height);
-    narrow(&lost, stele_region_dilate(room, 2 * reach, image->width, image->height));
-    stele_region_free(room);
+    stele_region_replace(&lost, roomy(lost, ROOM_ON_A_LINE * course->height, image));
     return lost;
 }
 
@@ -77,7 +75,7 @@ static stele_region *unexplained(const stele_findings *findings, int index,
         if (findings->reading.signs[i].kind != STELE_SIGN_LETTER || stele_box_area(box) == 0)
             continue;
         int gap = stele_box_gap(last, box);
-        if (stele_box_area(last) > 0 && gap > widest_space * box.height) {
+        if (stele_box_area(last) > 0 && gap > WIDEST_SPACE * box.height) {
             stele_box space = {box.x - gap, box.y - box.height, gap, 3 * box.height};
             unite(&spaces, stele_region_clip(blank, space));
         }
@@ -89,13 +87,8 @@ static stele_region *unexplained(const stele_findings *findings, int index,
 /* Whole lines may be gone. Where none was seen at all, any place may be on one. */
 static stele_region *lost_lines(const stele_findings *findings, const stele_region *blank)
 {
-    const stele_source *image = &findings->image;
-    float room = findings->courses.count ? room_elsewhere : room_on_a_line;
-    int reach = (int)lround(room * findings->letter_height / 2);
-    stele_region *wide = stele_patches_core(blank, reach, image->width, image->height);
-    stele_region_replace(&wide, stele_region_dilate(wide, 2 * reach, image->width, image->height));
-    stele_region_replace(&wide, stele_region_intersect(wide, blank));
-    return wide;
+    float room = findings->courses.count ? ROOM_ELSEWHERE : ROOM_ON_A_LINE;
+    return roomy(blank, room * findings->letter_height, &findings->image);
 }
 
 stele_region *stele_evidence_lost_writing(const stele_findings *findings, const stele_region *blank)

@@ -43,20 +43,20 @@ static int by_cost(const void *a, const void *b)
 
 /* With nothing else to go by, the best glyph is a typical one that needs no resizing, from
  * nearby, where the light is the same. */
-static void rank(candidate *ranked, const stele_vacancy *v, const stele_course *course)
+static void rank(candidate *ranked, const stele_vacancy *v, const stele_written_line *line)
 {
     for (int i = 0; i < v->glyphs.count; i++) {
         const stele_glyph *g = &v->glyphs.glyphs[i];
-        float scale = course->height / g->line_height;
+        float scale = line->height / g->line_height;
         float misfit = logf(v->width / (g->width * scale));
         /* A narrow letter's box is mostly margin, which says little of its shape. */
-        misfit *= fminf(v->width / (0.6F * course->height), 1);
+        misfit *= fminf(v->width / (0.6F * line->height), 1);
         float stretch = copysignf(fminf(fmaxf(fabsf(misfit) - 0.05F, 0), 0.25F), misfit);
         float distance = hypotf(stele_box_x(g->box) - v->x, stele_box_y(g->box) - v->y);
         ranked[i] =
             (candidate){g, expf(stretch),
                         -6 * g->merit + 3 * fabsf(logf(scale)) + 4 * fabsf(misfit) +
-                            (g->field ? 0.5F : fminf(0.03F * distance / course->height, 0.5F))};
+                            (g->field ? 0.5F : fminf(0.03F * distance / line->height, 0.5F))};
     }
     qsort(ranked, v->glyphs.count, sizeof *ranked, by_cost);
 }
@@ -70,9 +70,9 @@ static float gain_at(const stele_site *site, const stele_stamp *stamp, const ste
 
 static bool read_site(stele_site *site, const stele_vacancy *v, const stele_setting *s, float reach)
 {
-    float height = s->course->height;
+    float height = s->line->height;
     stele_box box = stele_box_around(v->x, v->y, 1.3F * v->width + 2 * reach + 0.6F * height,
-                                     2.4F * height + 2 * reach * fabsf(s->course->slope));
+                                     2.4F * height + 2 * reach * fabsf(s->line->slope));
     return stele_site_read(site, &s->task->fields->items[0], s->fill, box, height, v->left,
                            v->right);
 }
@@ -80,24 +80,24 @@ static bool read_site(stele_site *site, const stele_vacancy *v, const stele_sett
 bool stele_choice_survey(stele_slot *slot, const stele_span *span, const stele_vacancy *vacancy,
                          const stele_setting *setting)
 {
-    const stele_course *course = setting->course;
+    const stele_written_line *line = setting->line;
     candidate ranked[STELE_MOST_FELLOWS];
-    rank(ranked, vacancy, course);
+    rank(ranked, vacancy, line);
     stele_site site;
     bool ok = read_site(&site, vacancy, setting, span->reach * span->step);
     /* A line may wander, the further it is from the letters that show where it is. */
     float alone = fminf(slot->x - span->left, span->right - slot->x);
-    float wander = fminf((vacancy->frayed ? 0.12F : 0.05F) * course->height + 0.07F * alone,
-                         0.25F * course->height);
+    float wander = fminf((vacancy->frayed ? 0.12F : 0.05F) * line->height + 0.07F * alone,
+                         0.25F * line->height);
     int rises = (int)(wander / span->step);
     for (int s = 0; s <= 2 * span->reach; s++)
         slot->costs[s] = INFINITY;
     for (int i = 0; ok && i < stele_min(vacancy->glyphs.count, SURVEYED); i++) {
         stele_stamp stamp;
-        ok = stele_stamp_make(&stamp, ranked[i].glyph, course->height, ranked[i].stretch);
+        ok = stele_stamp_make(&stamp, ranked[i].glyph, line->height, ranked[i].stretch);
         for (int s = 0; ok && s <= 2 * span->reach; s++) {
             float dx = (s - span->reach) * span->step;
-            float y = vacancy->y + course->slope * dx + stamp.drop;
+            float y = vacancy->y + line->slope * dx + stamp.drop;
             for (int rise = -rises; rise <= rises; rise++) {
                 float sag = 2 * rise * span->step;
                 float cost = sag * sag / (wander * wander) -
@@ -152,13 +152,13 @@ static trial slide(const stele_site *site, const stele_stamp *stamp, trial start
 
 /* Replaces *best, and lowers *least, if this candidate does better. */
 static bool try_candidate(stele_choice *best, float *least, candidate c, const stele_site *site,
-                          const stele_vacancy *v, const stele_course *course)
+                          const stele_vacancy *v, const stele_written_line *line)
 {
     stele_stamp stamp;
-    bool ok = stele_stamp_make(&stamp, c.glyph, course->height, c.stretch);
+    bool ok = stele_stamp_make(&stamp, c.glyph, line->height, c.stretch);
     if (ok) {
         trial t = {v->x, v->boxed ? v->y : v->y + stamp.drop, 0};
-        t = slide(site, &stamp, t, v, course->height / STELE_SHAPE_HEIGHT);
+        t = slide(site, &stamp, t, v, line->height / STELE_SHAPE_HEIGHT);
         if (!best->glyph || t.cost + c.cost < *least) {
             *least = t.cost + c.cost;
             *best = (stele_choice){c.glyph, stele_box_around(t.x, t.y, stamp.width, stamp.height),
@@ -178,11 +178,11 @@ static bool find_rival(float *likeness, uint32_t own, const stele_site *site,
     for (const stele_glyph *g = first; ok && g < end; g++) {
         bool best_of_letter = g == first || g[-1].letter != g->letter;
         /* A narrow letter is like part of many a wide one. */
-        float width = g->width * s->course->height / g->line_height;
+        float width = g->width * s->line->height / g->line_height;
         if (!best_of_letter || g->letter == own || width < 0.75F * v->width) continue;
         stele_choice other = {0};
         float cost = 0;
-        ok = try_candidate(&other, &cost, (candidate){g, 1, 0}, site, v, s->course);
+        ok = try_candidate(&other, &cost, (candidate){g, 1, 0}, site, v, s->line);
         if (other.testimony.known.share > AMPLE)
             *likeness = fmaxf(*likeness, other.testimony.known.likeness);
     }
@@ -194,17 +194,17 @@ bool stele_choice_make(stele_choice *out, const stele_vacancy *vacancy,
 {
     *out = (stele_choice){0};
     candidate ranked[STELE_MOST_FELLOWS], chosen = {0};
-    rank(ranked, vacancy, setting->course);
+    rank(ranked, vacancy, setting->line);
     stele_site site;
     bool ok = read_site(&site, vacancy, setting, vacancy->play);
     float least = 0;
     for (int i = 0; ok && i < vacancy->glyphs.count; i++) {
-        ok = try_candidate(out, &least, ranked[i], &site, vacancy, setting->course);
+        ok = try_candidate(out, &least, ranked[i], &site, vacancy, setting->line);
         if (out->glyph == ranked[i].glyph) chosen = ranked[i];
     }
     for (int way = -1; ok && chosen.glyph && way <= 1; way += 2) {
         candidate other = {chosen.glyph, chosen.stretch * (1 + 0.08F * way), chosen.cost + 0.3F};
-        ok = try_candidate(out, &least, other, &site, vacancy, setting->course);
+        ok = try_candidate(out, &least, other, &site, vacancy, setting->line);
     }
     const stele_testimony *t = &out->testimony;
     if (ok && out->glyph && t->known.share > AMPLE && (!vacancy->boxed || t->covered > AMPLE) &&
@@ -218,7 +218,7 @@ bool stele_choice_any(float *likeness, const stele_vacancy *vacancy, const stele
 {
     stele_site site;
     *likeness = 0;
-    bool ok = read_site(&site, vacancy, setting, vacancy->play + 0.3F * setting->course->height) &&
+    bool ok = read_site(&site, vacancy, setting, vacancy->play + 0.3F * setting->line->height) &&
               find_rival(likeness, 0, &site, vacancy, setting);
     stele_site_release(&site);
     return ok;

@@ -9,9 +9,9 @@
 typedef struct {
     const stele_glyph_task *task;
     const stele_fill *fill; /* May be NULL. */
-    const stele_layout *layout;
+    const stele_text_layout *layout;
     const stele_dictionary *dictionary;
-    const stele_course *course;
+    const stele_written_line *line;
 } stele_setting;
 
 /* A letter that is to be fitted. Lengths are in the field's pixels. */
@@ -21,17 +21,15 @@ typedef struct {
     float y; /* The middle of its box if `boxed`, else of the line there. */
     bool boxed;
     float left, right; /* As for a site. */
-    bool frayed; /* At a broken edge, where its surface may be rubbed bare or bent, though unmasked.
-                  */
-    float play;  /* How far traces may move it. */
+    bool frayed;       /* At a broken edge, so perhaps rubbed bare or bent, though unmasked. */
+    float play;        /* How far traces may move it. */
 } stele_vacancy;
 
 typedef struct {
     const stele_glyph *glyph;
     stele_box box;
     stele_testimony testimony;
-    float
-        rival; /* The best likeness of another letter there, where the traces are ample; else 0. */
+    float rival; /* The best likeness of another letter there; 0 unless the traces are ample. */
 } stele_choice;
 
 /* Those that may be drawn for a sign: all of its letter's, or one at random. */

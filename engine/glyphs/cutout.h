@@ -7,8 +7,7 @@
 typedef struct {
     stele_box window; /* The letter's box with a margin, in its field. */
     /* These three cover the window at a reduced scale. */
-    stele_plane
-        own; /* 1 in the box, falling to 0 beyond it and on marks that are not the letter's. */
+    stele_plane own;    /* 1 in the box, falling to 0 beyond it and on others' marks. */
     stele_plane weight; /* The same, but also 0 on the surface between the strokes. */
     stele_plane relief; /* Grey less the surface's, times the weight. */
     float tone[3];      /* The surface's detail. */

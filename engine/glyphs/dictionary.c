@@ -11,17 +11,17 @@
 
 static const float LEAST_QUALITY = 0.55F;
 
-static bool is_fit_to_copy(const stele_specimen *s, const stele_course *course,
+static bool is_fit_to_copy(const stele_known_letter *s, const stele_written_line *line,
                            const stele_field *field)
 {
     bool joined =
-        s > course->specimens && s[-1].sign && s[-1].sign->ligatured && s[-1].sign + 1 == s->sign;
+        s > line->letters && s[-1].sign && s[-1].sign->ligatured && s[-1].sign + 1 == s->sign;
     if (s->sign && (s->sign->unclear || s->sign->erased || s->sign->ligatured || s->sign->lost))
         return false;
     float in_frame = stele_box_area(stele_box_intersect(s->box, stele_plane_box(&field->grey)));
     /* The damage may graze a box, which is wider than its letter. */
     stele_box core = stele_box_grow(s->box, -stele_min(s->box.height / 10, s->box.width / 4));
-    return !joined && stele_course_admits(course, s->box) && s->quality >= LEAST_QUALITY &&
+    return !joined && stele_line_admits(line, s->box) && s->quality >= LEAST_QUALITY &&
            in_frame > 0.95F * stele_box_area(s->box) &&
            stele_plane_mean_in(&field->damage, s->box) < 0.1F &&
            stele_plane_mean_in(&field->damage, core) < 0.015F &&
@@ -53,39 +53,41 @@ static void winnow(stele_dictionary *d)
     d->count = kept;
 }
 
-static stele_glyph glyph_of(const stele_specimen *s, const stele_course *c,
-                            const stele_layout *layout, const stele_field *field)
+static stele_glyph glyph_of(const stele_known_letter *s, const stele_written_line *line,
+                            const stele_text_layout *layout, const stele_field *field)
 {
-    bool first = s == c->specimens, last = s == c->specimens + c->count - 1;
-    float left = first ? c->height : stele_box_gap(s[-1].box, s->box);
-    float right = last ? c->height : stele_box_gap(s->box, s[1].box);
+    bool first = s == line->letters, last = s == line->letters + line->count - 1;
+    float left = first ? line->height : stele_box_gap(s[-1].box, s->box);
+    float right = last ? line->height : stele_box_gap(s->box, s[1].box);
     /* A search may leave out the faint ends of bars, which then seems to set a letter apart. */
-    int margin = (int)fminf(fminf(left, right) / 2 - 0.04F * c->height, 0.15F * c->height);
+    int margin = (int)fminf(fminf(left, right) / 2 - 0.04F * line->height, 0.15F * line->height);
     stele_box box = s->box;
     /* The neighbours of a spotted letter are seldom known. */
-    if (s->spotted) margin = stele_min(margin, (int)(0.05F * c->height));
+    if (s->spotted) margin = stele_min(margin, (int)(0.05F * line->height));
     if (!s->given && margin > 0) box.x -= margin, box.width += 2 * margin;
 
-    float oddity = fabsf(logf(s->box.width / stele_layout_width(layout, c, s->letter)));
-    float crowding = -(fminf(left, 0) + fminf(right, 0)) / c->height;
+    float oddity = fabsf(logf(s->box.width / stele_layout_width(layout, line, s->letter)));
+    float crowding = -(fminf(left, 0) + fminf(right, 0)) / line->height;
     float grazing = 10 * stele_plane_mean_in(&field->damage, s->box);
     return (stele_glyph){
         .letter = stele_letter_shape(s->letter),
-        .field = c->field,
+        .field = line->field,
         .box = box,
         .width = s->box.width,
-        .line_height = c->height,
-        .drop = (stele_box_y(box) - stele_course_middle(c, stele_box_x(box))) / c->height,
+        .line_height = line->height,
+        .drop = (stele_box_y(box) - stele_line_middle(line, stele_box_x(box))) / line->height,
         .spotted = s->spotted,
-        .merit = s->quality * (c->field == 0 ? 1 : 0.9F) / (1 + oddity + crowding + grazing)};
+        .merit = s->quality * (line->field == 0 ? 1 : 0.9F) / (1 + oddity + crowding + grazing)};
 }
 
-static void collect(stele_dictionary *d, const stele_layout *layout, const stele_fields *fields)
+static void collect(stele_dictionary *d, const stele_text_layout *layout,
+                    const stele_fields *fields)
 {
-    for (const stele_course *c = layout->courses; c < layout->courses + layout->course_count; c++)
-        for (const stele_specimen *s = c->specimens; s < c->specimens + c->count; s++)
-            if (is_fit_to_copy(s, c, &fields->items[c->field]))
-                d->glyphs[d->count++] = glyph_of(s, c, layout, &fields->items[c->field]);
+    for (const stele_written_line *line = layout->lines; line < layout->lines + layout->line_count;
+         line++)
+        for (const stele_known_letter *s = line->letters; s < line->letters + line->count; s++)
+            if (is_fit_to_copy(s, line, &fields->items[line->field]))
+                d->glyphs[d->count++] = glyph_of(s, line, layout, &fields->items[line->field]);
 }
 
 bool stele_glyph_cut(stele_glyph *glyph, const stele_fields *fields)
@@ -199,10 +201,10 @@ static void judge(stele_dictionary *d)
     g_free(typical);
 }
 
-stele_status stele_dictionary_build(stele_dictionary *out, const stele_layout *layout,
+stele_status stele_dictionary_build(stele_dictionary *out, const stele_text_layout *layout,
                                     const stele_glyph_task *task, stele_error *err)
 {
-    *out = (stele_dictionary){g_new0(stele_glyph, layout->specimen_count), 0};
+    *out = (stele_dictionary){g_new0(stele_glyph, layout->letter_count), 0};
     collect(out, layout, task->fields);
     winnow(out);
     bool whole = true;

@@ -4,7 +4,7 @@
 
 #include "engine/glyphs/layout.h"
 
-enum { STELE_MOST_FELLOWS = 12 }; /* Glyphs of one letter. */
+enum { STELE_MOST_FELLOWS = 12 }; /* A glyph's fellows are those of the same letter. */
 
 typedef struct {
     uint32_t letter;
@@ -26,7 +26,7 @@ typedef struct {
 } stele_dictionary;
 
 /* Always release *out. */
-stele_status stele_dictionary_build(stele_dictionary *out, const stele_layout *layout,
+stele_status stele_dictionary_build(stele_dictionary *out, const stele_text_layout *layout,
                                     const stele_glyph_task *task, stele_error *err);
 
 void stele_dictionary_release(stele_dictionary *dictionary);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "engine/glyphs/verdict.h"
+#include "engine/glyphs/outcome.h"
 #include "engine/image/boxes.h"
 
 /* In line heights. Damage that runs on further may reach another column of writing. */
@@ -24,22 +24,17 @@ typedef struct {
     float from, rim; /* Where the supplied letters end, and where the damage does. */
 } flank;
 
-static float damage_in(stele_box box, const stele_setting *s)
-{
-    return stele_plane_mean_in(&s->task->fields->items[0].damage, box);
-}
-
 static flank flank_of(const stele_outcome *outcomes, int outermost, int way,
-                      const stele_reading_line *line, const stele_setting *s)
+                      const stele_reading_line *text, const stele_setting *s)
 {
     stele_box box = outcomes[outermost].box;
-    float height = s->course->height, edge = stele_box_x(box) + way * box.width / 2.0F;
-    int end = way < 0 ? line->first - 1 : line->first + line->count;
+    float height = s->line->height, edge = stele_box_x(box) + way * box.width / 2.0F;
+    int end = way < 0 ? text->first - 1 : text->first + text->count;
     flank f = {outcomes, s, way, outermost + way, end, edge, edge};
     float step = height / 8;
     while (way * (f.rim - edge) < FARTHEST * height) {
-        float y = stele_course_middle(s->course, f.rim);
-        if (damage_in(stele_box_around(f.rim, y, step, height), s) < 0.5F) break;
+        float y = stele_line_middle(s->line, f.rim);
+        if (stele_damaged_share(stele_box_around(f.rim, y, step, height), s->task) < 0.5F) break;
         f.rim += way * step;
     }
     return f;
@@ -59,19 +54,19 @@ static bool is_claimed(const stele_label *label, const flank *f)
 /* Whether the first given box after the supplied letters has a letter that the reading lacks. */
 static bool meets_stray_box(const flank *f)
 {
-    const stele_course *course = f->setting->course;
+    const stele_written_line *line = f->setting->line;
     const stele_labels *labels = f->setting->task->labels;
     const stele_label *nearest = NULL;
-    float least = f->way * (f->rim - f->from) + BESIDE * course->height;
+    float least = f->way * (f->rim - f->from) + BESIDE * line->height;
     for (const stele_label *l = labels->items; l < labels->items + labels->count; l++) {
         float x = stele_box_x(l->box), out = f->way * (x - f->from);
         if (l->field != 0 || out <= 0 || out - l->box.width / 2.0F >= least ||
-            fabsf(stele_box_y(l->box) - stele_course_middle(course, x)) > 0.35F * course->height)
+            fabsf(stele_box_y(l->box) - stele_line_middle(line, x)) > 0.35F * line->height)
             continue;
         nearest = l, least = out - l->box.width / 2.0F;
     }
-    return nearest && nearest->quality > 0 && damage_in(nearest->box, f->setting) < 0.5F &&
-           !is_claimed(nearest, f);
+    return nearest && nearest->quality > 0 &&
+           stele_damaged_share(nearest->box, f->setting->task) < 0.5F && !is_claimed(nearest, f);
 }
 
 /* Whether, by the reading, nothing more should show on this side. */
@@ -89,16 +84,16 @@ static bool is_open(const flank *f)
 /* Sets *seen if a letter of this hand stands just past the damage. false when memory ran out. */
 static bool look_for_writing(bool *seen, const flank *f)
 {
-    const stele_course *course = f->setting->course;
+    const stele_written_line *line = f->setting->line;
     bool ok = true;
     for (int step = 0; ok && !*seen && step < 3; step++) {
-        float x = f->rim + f->way * (0.2F + 0.3F * step) * course->height, likeness = 0;
+        float x = f->rim + f->way * (0.2F + 0.3F * step) * line->height, likeness = 0;
         stele_vacancy v = {.x = x,
-                           .y = stele_course_middle(course, x),
-                           .width = f->setting->layout->width * course->height * course->stretch,
+                           .y = stele_line_middle(line, x),
+                           .width = f->setting->layout->width * line->height * line->stretch,
                            .left = -INFINITY,
                            .right = INFINITY,
-                           .play = 0.2F * course->height};
+                           .play = 0.2F * line->height};
         ok = stele_choice_any(&likeness, &v, f->setting);
         *seen = likeness > 0.6F;
     }
@@ -138,14 +133,14 @@ static bool lacks_a_letter(const flank *f)
 }
 
 static bool check_stretch(stele_outcome *outcomes, int first, int last,
-                          const stele_reading_line *line, const stele_setting *s)
+                          const stele_reading_line *text, const stele_setting *s)
 {
-    const flank flanks[] = {flank_of(outcomes, first, -1, line, s),
-                            flank_of(outcomes, last, 1, line, s)};
+    const flank flanks[] = {flank_of(outcomes, first, -1, text, s),
+                            flank_of(outcomes, last, 1, text, s)};
     bool ok = true, refuted = false, doubtful = false;
     const stele_sign *signs = s->task->reading->signs;
-    bool at_edge = &signs[last] < s->course->specimens[0].sign ||
-                   &signs[first] > s->course->specimens[s->course->count - 1].sign;
+    bool at_edge = &signs[last] < s->line->letters[0].sign ||
+                   &signs[first] > s->line->letters[s->line->count - 1].sign;
     float hold = 0;
     for (const flank *f = flanks; ok && f < flanks + 2; f++) {
         hold += hold_of(f, at_edge);
@@ -160,21 +155,21 @@ static bool check_stretch(stele_outcome *outcomes, int first, int last,
         bool guessed = doubtful || (outcomes[i].doubtful && !sign->doubtful);
         outcomes[i].doubtful |= doubtful;
         if (refuted || (!pinned && hold < (guessed ? FIRM_HOLD : LEAST_HOLD)))
-            outcomes[i] = stele_verdict_missing(sign, STELE_REASON_NO_FIT, s->task);
+            outcomes[i] = stele_outcome_missing(sign, STELE_REASON_NO_FIT, s->task);
     }
     return ok;
 }
 
-bool stele_flanks_check(stele_outcome *outcomes, const stele_reading_line *line,
+bool stele_flanks_check(stele_outcome *outcomes, const stele_reading_line *text,
                         const stele_setting *setting)
 {
     bool ok = true;
-    for (int i = line->first, end = i + line->count, first = -1, last = -1; ok && i <= end; i++) {
+    for (int i = text->first, end = i + text->count, first = -1, last = -1; ok && i <= end; i++) {
         if (i < end && outcomes[i].status == STELE_LETTER_SUPPLIED) {
             if (first < 0) first = i;
             last = i;
         } else if (first >= 0 && (i == end || stele_outcome_stands(&outcomes[i]))) {
-            ok = check_stretch(outcomes, first, last, line, setting);
+            ok = check_stretch(outcomes, first, last, text, setting);
             first = -1;
         }
     }

@@ -6,7 +6,7 @@
 
 /* Withdraws, or makes doubtful, those of a line's supplied letters that their flanks do not bear
  * out. false when memory ran out. */
-bool stele_flanks_check(stele_outcome *outcomes, const stele_reading_line *line,
+bool stele_flanks_check(stele_outcome *outcomes, const stele_reading_line *text,
                         const stele_setting *setting);
 
 #endif

@@ -1,9 +1,15 @@
-/* The reading's letters under the damage, copied from the same hand's intact ones. */
+/* The reading's letters under the damage, copied from the same hand's intact ones.
+ *
+ * The letters whose boxes are sure (anchors.h) give each line's measures (layout.h) and the glyphs
+ * that may be copied (dictionary.h). The letters between two anchors (runs.h) are spaced out
+ * (spacing.h), and each gets the glyph (choice.h) that best fits what survives there (site.h).
+ * outcome.h then judges each letter, and flanks.h each stretch of them by its neighbours. */
 #ifndef STELE_ENGINE_GLYPHS_GLYPHS_H
 #define STELE_ENGINE_GLYPHS_GLYPHS_H
 
 #include "engine/align/labels.h"
 #include "engine/fill/fill.h"
+#include "engine/image/boxes.h"
 
 typedef enum {
     STELE_LETTER_MISSING,
@@ -60,6 +66,12 @@ typedef struct {
     int seed;
     const stele_watch *watch;
 } stele_glyph_task;
+
+/* How much of a box on the picture's field is under the damage. */
+static inline float stele_damaged_share(stele_box box, const stele_glyph_task *task)
+{
+    return stele_plane_mean_in(&task->fields->items[0].damage, box);
+}
 
 /* Chooses a glyph and a place for each letter, and draws nothing. outcomes has one entry for each
  * of the reading's signs; those of signs that are not letters mean nothing. fill, with its strokes

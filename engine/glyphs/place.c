@@ -1,23 +1,25 @@
 #include <math.h>
 
+#include "engine/glyphs/anchors.h"
 #include "engine/glyphs/flanks.h"
+#include "engine/glyphs/outcome.h"
 #include "engine/glyphs/runs.h"
-#include "engine/glyphs/verdict.h"
 #include "engine/image/boxes.h"
 
 /* Whether the known letter that best fills a label's source is another than the label's. */
-static bool has_wrong_source(const stele_label *label, const stele_layout *layout)
+static bool has_wrong_source(const stele_label *label, const stele_text_layout *layout)
 {
     bool wrong = false;
     float most = 0.2F;
-    for (const stele_course *c = layout->courses; c < layout->courses + layout->course_count; c++)
-        for (int i = 0; c->field == label->source_field && i < c->count; i++) {
-            stele_box box = c->specimens[i].box;
+    for (const stele_written_line *line = layout->lines; line < layout->lines + layout->line_count;
+         line++)
+        for (int i = 0; line->field == label->source_field && i < line->count; i++) {
+            stele_box box = line->letters[i].box;
             float overlap = stele_box_area(stele_box_intersect(box, label->source_box)) /
                             fmaxf(stele_box_area(box), stele_box_area(label->source_box));
             if (overlap <= most) continue;
             most = overlap;
-            wrong = !stele_letters_alike(c->specimens[i].letter, label->letter);
+            wrong = !stele_letters_alike(line->letters[i].letter, label->letter);
         }
     return wrong;
 }
@@ -39,7 +41,7 @@ static stele_glyph pinned_glyph(int sign, const stele_setting *s)
                                  .box = l->source_box,
                                  .width = l->source_box.width,
                                  .line_height =
-                                     s->course->height * l->source_box.height / l->box.height};
+                                     s->line->height * l->source_box.height / l->box.height};
     }
     return (stele_glyph){0};
 }
@@ -51,7 +53,7 @@ static bool place_anchor(stele_outcome *outcome, int sign, const stele_setting *
     stele_choice choice = {0};
     stele_glyph pinned = {0};
     bool ok = true;
-    if (stele_verdict_is_damaged(box, s->task) && stele_course_admits(s->course, box)) {
+    if (stele_box_is_damaged(box, s->task) && stele_line_admits(s->line, box)) {
         stele_vacancy v = {.glyphs = stele_choice_glyphs(sign, s),
                            .x = stele_box_x(box),
                            .width = box.width,
@@ -59,7 +61,7 @@ static bool place_anchor(stele_outcome *outcome, int sign, const stele_setting *
                            .boxed = true,
                            .left = box.x,
                            .right = box.x + box.width,
-                           .play = 0.15F * s->course->height};
+                           .play = 0.15F * s->line->height};
         pinned = pinned_glyph(sign, s);
         if (pinned.box.width > 0) {
             ok = stele_glyph_cut(&pinned, s->task->fields);
@@ -67,7 +69,7 @@ static bool place_anchor(stele_outcome *outcome, int sign, const stele_setting *
         }
         if (ok && v.glyphs.count > 0) ok = stele_choice_make(&choice, &v, s);
     }
-    *outcome = stele_verdict_anchored(&s->task->reading->signs[sign], place, &choice, s->task);
+    *outcome = stele_outcome_of_anchored(&s->task->reading->signs[sign], place, &choice, s->task);
     if (pinned.box.width > 0 && outcome->status == STELE_LETTER_SUPPLIED) outcome->drawn_box = box;
     stele_plane_release(&pinned.marks);
     return ok;
@@ -80,7 +82,7 @@ static bool is_seen_anyway(const stele_outcome *outcome, int sign, const stele_g
     if (place->sight != STELE_SIGHT_SEEN || outcome->status != STELE_LETTER_MISSING) return false;
     if (task->reading->signs[sign].lost) return place->quality > 0.5F;
     return (outcome->reason != STELE_REASON_NO_ROOM || place->quality > 0.1F) &&
-           stele_plane_mean_in(&task->fields->items[0].damage, place->box) < 0.5F;
+           stele_damaged_share(place->box, task) < 0.5F;
 }
 
 /* A line that was not found is out of the picture, unless that shows lines before and after it. */
@@ -96,9 +98,9 @@ static void refuse_all(stele_outcome *outcomes, const stele_glyph_task *task)
     for (int l = 0; l < reading->line_count; l++) {
         stele_letter_reason reason =
             l >= top && l < bottom ? STELE_REASON_NO_FIT : STELE_REASON_OUTSIDE_FRAME;
-        for (int i = reading->lines[l].first; i < reading->lines[l].first + reading->lines[l].count;
-             i++)
-            outcomes[i] = stele_verdict_missing(&reading->signs[i], reason, task);
+        const stele_reading_line *text = &reading->lines[l];
+        for (int i = text->first; i < text->first + text->count; i++)
+            outcomes[i] = stele_outcome_missing(&reading->signs[i], reason, task);
     }
 }
 
@@ -107,7 +109,7 @@ static bool is_mended_already(const stele_outcome *outcome, int sign, const stel
 {
     if (outcome->reason != STELE_REASON_NO_GLYPH || s->task->reading->signs[sign].lost || !s->fill)
         return false;
-    float damaged = stele_plane_mean_in(&s->task->fields->items[0].damage, outcome->box);
+    float damaged = stele_damaged_share(outcome->box, s->task);
     return stele_plane_mean_in(&s->fill->worn, outcome->box) > 0.75F * damaged;
 }
 
@@ -122,22 +124,23 @@ static bool is_mended_in_part(const stele_outcome *outcome, int sign, const stel
 static bool may_lack_a_stroke(const stele_outcome *outcome, const stele_setting *s)
 {
     if (outcome->status != STELE_LETTER_MENDED || stele_outcome_has_glyph(outcome)) return false;
-    float damaged = stele_plane_mean_in(&s->task->fields->items[0].damage, outcome->box);
+    float damaged = stele_damaged_share(outcome->box, s->task);
     float worn = s->fill ? stele_plane_mean_in(&s->fill->worn, outcome->box) : 0;
     return damaged - worn > 0.2F;
 }
 
-static bool place_line(stele_outcome *outcomes, int number, const stele_setting *s)
+static bool place_line(stele_outcome *outcomes, const stele_reading_line *text,
+                       const stele_setting *s)
 {
     const stele_reading *reading = s->task->reading;
-    const stele_course *course = s->course;
-    int first = reading->lines[number].first, end = first + reading->lines[number].count;
-    if (course->count == 0) return true;
+    const stele_written_line *line = s->line;
+    int first = text->first, end = first + text->count;
+    if (line->count == 0) return true;
 
     bool ok = true;
-    for (int i = 0, from = first; ok && i <= course->count; i++) {
-        const stele_specimen *left = i > 0 ? &course->specimens[i - 1] : NULL;
-        const stele_specimen *right = i < course->count ? &course->specimens[i] : NULL;
+    for (int i = 0, from = first; ok && i <= line->count; i++) {
+        const stele_known_letter *left = i > 0 ? &line->letters[i - 1] : NULL;
+        const stele_known_letter *right = i < line->count ? &line->letters[i] : NULL;
         int to = right ? (int)(right->sign - reading->signs) : end;
         if (to > from) ok = stele_run_place(outcomes, from, to, left, right, s);
         from = to + 1;
@@ -148,7 +151,7 @@ static bool place_line(stele_outcome *outcomes, int number, const stele_setting 
     for (int i = first; i < end; i++)
         if (is_mended_already(&outcomes[i], i, s))
             outcomes[i] = (stele_outcome){.status = STELE_LETTER_MENDED, .box = outcomes[i].box};
-    ok = ok && stele_flanks_check(outcomes, &reading->lines[number], s);
+    ok = ok && stele_flanks_check(outcomes, text, s);
     for (int i = first; i < end; i++)
         if (is_mended_in_part(&outcomes[i], i, s))
             outcomes[i] = (stele_outcome){
@@ -166,7 +169,7 @@ stele_status stele_glyphs_place(stele_outcome *outcomes, const stele_glyph_task 
                                 const stele_fill *fill, stele_error *err)
 {
     enum { BATCH = 16 }; /* Lines between chances to cancel. */
-    stele_layout layout = stele_layout_measure(task);
+    stele_text_layout layout = stele_layout_measure(task);
     stele_dictionary dictionary;
     stele_status status = stele_dictionary_build(&dictionary, &layout, task, err);
     refuse_all(outcomes, task);
@@ -175,9 +178,9 @@ stele_status stele_glyphs_place(stele_outcome *outcomes, const stele_glyph_task 
         int end = stele_min(first + BATCH, lines);
         bool ok = true;
 #pragma omp parallel for schedule(dynamic) reduction(&& : ok)
-        for (int line = first; line < end; line++) {
-            stele_setting setting = {task, fill, &layout, &dictionary, &layout.courses[line]};
-            ok = place_line(outcomes, line, &setting) && ok;
+        for (int i = first; i < end; i++) {
+            stele_setting setting = {task, fill, &layout, &dictionary, &layout.lines[i]};
+            ok = place_line(outcomes, &task->reading->lines[i], &setting) && ok;
         }
         status = ok ? stele_watch_tell(task->watch, (stele_progress){"lettering", end, lines}, err)
                     : stele_fail_memory(err);

@@ -3,8 +3,9 @@
 #include <glib.h>
 #include <math.h>
 
+#include "engine/glyphs/anchors.h"
+#include "engine/glyphs/outcome.h"
 #include "engine/glyphs/shape.h"
-#include "engine/glyphs/verdict.h"
 #include "engine/image/boxes.h"
 
 static bool has_unknown_extent(const stele_sign *sign)
@@ -15,19 +16,19 @@ static bool has_unknown_extent(const stele_sign *sign)
 static float width_of(const stele_sign *sign, const stele_setting *s)
 {
     if (sign->kind == STELE_SIGN_LETTER)
-        return stele_layout_width(s->layout, s->course, sign->letter);
-    if (sign->kind == STELE_SIGN_SYMBOL) return 0.1F * s->course->height;
-    float pitch = s->layout->width * s->course->height * s->course->stretch + s->course->gap;
-    return fmaxf(sign->extent * pitch - s->course->gap, 0);
+        return stele_layout_width(s->layout, s->line, sign->letter);
+    if (sign->kind == STELE_SIGN_SYMBOL) return 0.1F * s->line->height;
+    float pitch = s->layout->width * s->line->height * s->line->stretch + s->line->gap;
+    return fmaxf(sign->extent * pitch - s->line->gap, 0);
 }
 
 /* Either sign may be NULL, and the gap is then open. */
 static stele_gap gap_between(const stele_sign *before, const stele_sign *after,
                              const stele_setting *s)
 {
-    const stele_course *c = s->course;
-    stele_gap gap = {c->gap, s->layout->gap_spread * c->height,
-                     fminf(c->gap, s->layout->gap * c->height), false};
+    const stele_written_line *line = s->line;
+    stele_gap gap = {line->gap, s->layout->gap_spread * line->height,
+                     fminf(line->gap, s->layout->gap * line->height), false};
     if (!before || !after) return (stele_gap){0, gap.spread, 0, true};
     if (before->kind != STELE_SIGN_LETTER || after->kind != STELE_SIGN_LETTER) {
         gap.spread *= 3;
@@ -35,8 +36,8 @@ static stele_gap gap_between(const stele_sign *before, const stele_sign *after,
         gap.usual = gap.least = -0.35F * fminf(width_of(before, s), width_of(after, s));
         gap.spread *= 2;
     } else {
-        float extra = before->word_ends ? c->word_gap - c->gap : 0;
-        gap.usual = stele_layout_gap(s->layout, c, before->letter, after->letter) + extra;
+        float extra = before->word_ends ? line->word_gap - line->gap : 0;
+        gap.usual = stele_layout_gap(s->layout, line, before->letter, after->letter) + extra;
         gap.least = fminf(gap.least, gap.usual);
         gap.spread += extra / 2;
     }
@@ -48,7 +49,7 @@ static stele_span make_span(int first, int end, const stele_sign *before, const 
                             const stele_setting *s)
 {
     stele_span span = {.slots = g_new0(stele_slot, end - first),
-                       .step = s->course->height / STELE_SHAPE_HEIGHT};
+                       .step = s->line->height / STELE_SHAPE_HEIGHT};
     for (int i = first; i < end; i++) {
         const stele_sign *sign = &s->task->reading->signs[i];
         /* One that a search left out keeps its slot: without it, the others would spell a text
@@ -66,7 +67,7 @@ static void refuse(stele_outcome *outcomes, int first, int end, stele_letter_rea
                    const stele_setting *s)
 {
     for (int i = first; i < end; i++)
-        outcomes[i] = stele_verdict_missing(&s->task->reading->signs[i], reason, s->task);
+        outcomes[i] = stele_outcome_missing(&s->task->reading->signs[i], reason, s->task);
 }
 
 /* Whether it runs over a broken edge, and the edition does not say where the writing fails. */
@@ -82,12 +83,12 @@ static stele_vacancy vacancy_of(const stele_slot *slot, const stele_span *span,
 {
     const stele_sign *sign = &s->task->reading->signs[slot->sign];
     stele_vacancy v = {.x = slot->x,
-                       .y = stele_course_middle(s->course, slot->x) + slot->sag,
+                       .y = stele_line_middle(s->line, slot->x) + slot->sag,
                        .width = slot->width,
                        .left = span->left,
                        .right = span->right,
                        .frayed = is_frayed(span, s),
-                       .play = 0.1F * s->course->height};
+                       .play = 0.1F * s->line->height};
     if (sign->kind == STELE_SIGN_LETTER && slot->x > -slot->width &&
         slot->x < s->task->fields->items[0].grey.width + slot->width)
         v.glyphs = stele_choice_glyphs(slot->sign, s);
@@ -97,7 +98,7 @@ static stele_vacancy vacancy_of(const stele_slot *slot, const stele_span *span,
 /* The damaged room that the reading leaves unexplained, over what chance and word gaps might. */
 static float slackness(const stele_span *span, const stele_setting *s)
 {
-    float height = s->course->height, slack = 0, from = span->left;
+    float height = s->line->height, slack = 0, from = span->left;
     float allowed = 0.45F * height * sqrtf(span->count + 1.0F);
     for (int i = 0; i <= span->count; i++) {
         const stele_slot *slot = i < span->count ? &span->slots[i] : NULL;
@@ -105,9 +106,8 @@ static float slackness(const stele_span *span, const stele_setting *s)
         float to = slot ? slot->x - slot->width / 2 : span->right, x = (from + to) / 2;
         if (!gap->open && to - from > fmaxf(gap->usual, 0)) {
             stele_box room =
-                stele_box_around(x, stele_course_middle(s->course, x), to - from, height / 2);
-            slack += (to - from - gap->usual) *
-                     stele_plane_mean_in(&s->task->fields->items[0].damage, room);
+                stele_box_around(x, stele_line_middle(s->line, x), to - from, height / 2);
+            slack += (to - from - gap->usual) * stele_damaged_share(room, s->task);
         }
         allowed += 2 * (gap->spread - s->layout->gap_spread * height);
         if (slot) from = slot->x + slot->width / 2;
@@ -144,9 +144,9 @@ static bool place_span(stele_outcome *outcomes, stele_span *span, const stele_se
         const stele_sign *sign = &s->task->reading->signs[slot->sign];
         if (sign->kind != STELE_SIGN_LETTER) continue;
         stele_vacancy v = vacancy_of(slot, span, s);
-        stele_choice choice = {.box = stele_box_around(v.x, v.y, v.width, s->course->height)};
+        stele_choice choice = {.box = stele_box_around(v.x, v.y, v.width, s->line->height)};
         if (v.glyphs.count > 0) ok = stele_choice_make(&choice, &v, s);
-        outcomes[slot->sign] = stele_verdict_unseen(sign, &choice, slack, s->task);
+        outcomes[slot->sign] = stele_outcome_of_unseen(sign, &choice, slack, s->task);
         disputed |= outcomes[slot->sign].reason == STELE_REASON_NO_FIT;
     }
     if (disputed) dispute(outcomes, span, s);
@@ -164,11 +164,11 @@ static void close_at_frame(stele_span *span, const stele_setting *s)
         length += span->slots[i].before.usual + span->slots[i].width;
     *end = leftwards ? 0 : s->task->fields->items[0].grey.width;
     float overrun = length - (span->right - span->left);
-    if (overrun > s->course->height || !stele_spacing_has_room(span)) *end = far;
+    if (overrun > s->line->height || !stele_spacing_has_room(span)) *end = far;
 }
 
 /* A search that must find room for every letter may make its neighbours too narrow. */
-static float shortfall(const stele_specimen *neighbour, const stele_setting *s)
+static float shortfall(const stele_known_letter *neighbour, const stele_setting *s)
 {
     if (!neighbour || neighbour->given) return 0;
     return fmaxf(0.8F * width_of(neighbour->sign, s) - neighbour->box.width, 0);
@@ -189,7 +189,7 @@ static bool keep_if_shown(stele_outcome *outcomes, stele_span *whole, const stel
     float left = outcome->box.x, right = left + outcome->box.width;
     float gap = before ? left - whole->left : whole->right - right;
     if (!stele_outcome_stands(outcome) || outcome->support <= 0 ||
-        gap > usual + 0.2F * s->course->height)
+        gap > usual + 0.2F * s->line->height)
         *outcome = refused;
     else if (before)
         whole->left = right;
@@ -198,8 +198,8 @@ static bool keep_if_shown(stele_outcome *outcomes, stele_span *whole, const stel
     return ok;
 }
 
-bool stele_run_place(stele_outcome *outcomes, int first, int end, const stele_specimen *left,
-                     const stele_specimen *right, const stele_setting *s)
+bool stele_run_place(stele_outcome *outcomes, int first, int end, const stele_known_letter *left,
+                     const stele_known_letter *right, const stele_setting *s)
 {
     const float far = 1e6F;
     const stele_sign *signs = s->task->reading->signs;

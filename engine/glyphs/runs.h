@@ -4,9 +4,9 @@
 
 #include "engine/glyphs/choice.h"
 
-/* Sets the outcomes of the signs from `first` up to `end`, none of which is a specimen. Either
- * neighbour, but not both, may be NULL. false when memory ran out. */
-bool stele_run_place(stele_outcome *outcomes, int first, int end, const stele_specimen *left,
-                     const stele_specimen *right, const stele_setting *setting);
+/* Sets the outcomes of the signs from `first` up to `end`, none of which is among the line's known
+ * letters. Either neighbour, but not both, may be NULL. false when memory ran out. */
+bool stele_run_place(stele_outcome *outcomes, int first, int end, const stele_known_letter *left,
+                     const stele_known_letter *right, const stele_setting *setting);
 
 #endif

@@ -15,9 +15,7 @@ stele_plane stele_shape_filter(const stele_plane *grey, const stele_plane *known
 {
     stele_plane fine = blur_known(grey, known, STELE_SHAPE_HEIGHT / 40.0F);
     stele_plane coarse = blur_known(grey, known, STELE_SHAPE_HEIGHT / 6.0F);
-    if (!coarse.values) stele_plane_release(&fine);
-    for (size_t i = 0; coarse.values && fine.values && i < stele_plane_area(&fine); i++)
-        fine.values[i] -= coarse.values[i];
+    stele_plane_add(&fine, -1, &coarse);
     stele_plane_release(&coarse);
     return fine;
 }

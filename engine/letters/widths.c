@@ -92,8 +92,7 @@ stele_status stele_widths_read(stele_letter_widths *result, const stele_sheet *s
     if (!status)
         status = language && *language ? read_excerpts(&read, &excerpts, language, watch, err)
                                        : read_latin_or_greek(&read, &excerpts, watch, err);
-    /* A model that the user named and that is absent is a slip in the request, not in the server.
-     */
+    /* A model that the user named and that is absent is the request's fault, not the server's. */
     if (status == STELE_ERR_MODEL && language && *language && *err->input)
         status = err->status = STELE_ERR_OPTION;
     stele_excerpts_release(&excerpts);

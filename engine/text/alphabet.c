@@ -1,7 +1,6 @@
 #include "engine/text/alphabet.h"
 
 #include <glib.h>
-#include <stdbool.h>
 #include <utf8proc.h>
 
 /* Latin, then Greek. C stands for the lunate sigma, but Σ never for C. */
@@ -19,8 +18,7 @@ static bool is_letter(uint32_t character)
            category == UTF8PROC_CATEGORY_LT || category == UTF8PROC_CATEGORY_LO;
 }
 
-/* A free-standing accent is left whole: its plain form begins with a space, and would end a word.
- */
+/* A free-standing accent is left whole: its plain form has a space, which would end a word. */
 static bool has_plain_form(uint32_t character)
 {
     utf8proc_category_t category = utf8proc_category((int32_t)character);

@@ -32,29 +32,24 @@ static char *bare_name(const char *name, bool with_extension)
     for (const char *at = name; *at; at++)
         if (*at == '/' || *at == '\\') start = at + 1;
     const char *dot = with_extension ? NULL : strrchr(start, '.');
-    char *folded = g_utf8_casefold(start, dot ? dot - start : -1);
-    char *bare = g_utf8_normalize(folded, -1, G_NORMALIZE_NFC);
-    g_free(folded);
-    return bare;
+    g_autofree char *folded = g_utf8_casefold(start, dot ? dot - start : -1);
+    return g_utf8_normalize(folded, -1, G_NORMALIZE_NFC);
 }
 
 /* Of namesakes in different folders, the one of the right size. *rivals counts those as good. */
 static const json_t *find_named(int *rivals, const json_t *images,
                                 const stele_coco_picture *picture, bool with_extension)
 {
-    char *wanted = bare_name(picture->name ? picture->name : "", with_extension);
+    g_autofree char *wanted = bare_name(picture->name ? picture->name : "", with_extension);
     const json_t *best = NULL;
     for (size_t i = 0; *wanted && i < json_array_size(images); i++) {
         const json_t *image = json_array_get(images, i);
-        char *name = bare_name(name_of(image), with_extension);
-        if (!strcmp(name, wanted)) {
-            int gain = best ? same_size(image, picture) - same_size(best, picture) : 1;
-            if (gain > 0) best = image;
-            if (gain >= 0) *rivals = gain ? 0 : *rivals + 1;
-        }
-        g_free(name);
+        g_autofree char *name = bare_name(name_of(image), with_extension);
+        if (strcmp(name, wanted) != 0) continue;
+        int gain = best ? same_size(image, picture) - same_size(best, picture) : 1;
+        if (gain > 0) best = image;
+        if (gain >= 0) *rivals = gain ? 0 : *rivals + 1;
     }
-    g_free(wanted);
     return best;
 }
 

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#define STELE_FIGURES "0123456789"
+
 /* The text ends with a 0, which nothing here passes. */
 typedef const uint32_t *stele_cursor;
 

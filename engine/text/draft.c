@@ -6,7 +6,7 @@
 #include "engine/text/finishing.h"
 
 enum { MOST_WARNINGS = 20 };
-enum { CIRCUMFLEX = 0x302, UNDERDOT = 0x323, UNDERLINE = 0x332, TIE = 0x361 };
+enum { CIRCUMFLEX = 0x302, UNDERLINE = 0x332, TIE = 0x361 };
 
 #define INPUT "transcription"
 
@@ -92,10 +92,10 @@ static void write_mark(stele_draft *draft, uint32_t mark)
     stele_sign *last = last_sign(draft);
     if (!last || !draft->after_letter) {
         /* Papyrologists print an unread letter as a dot under nothing. */
-        if (mark == UNDERDOT) stele_draft_add(draft, STELE_SIGN_ILLEGIBLE, 1);
+        if (mark == STELE_UNDERDOT) stele_draft_add(draft, STELE_SIGN_ILLEGIBLE, 1);
         return;
     }
-    last->unclear |= mark == UNDERDOT;
+    last->unclear |= mark == STELE_UNDERDOT;
     last->lost |= mark == UNDERLINE; /* An earlier editor saw it. */
     last->ligatured |= mark == TIE || (mark == CIRCUMFLEX && draft->script == STELE_SCRIPT_LATIN);
 }
@@ -165,7 +165,7 @@ void stele_draft_divide(stele_draft *draft)
 
 void stele_draft_doubt(stele_draft *draft, int first)
 {
-    for (int i = (int)draft->signs->len - 1; i >= first; i--) {
+    for (int i = stele_draft_count(draft) - 1; i >= first; i--) {
         stele_sign *sign = sign_at(draft, i);
         if (!sign->lost || sign->doubtful) break;
         sign->doubtful = sign->kind == STELE_SIGN_LETTER || sign->kind == STELE_SIGN_SYMBOL;
@@ -174,7 +174,7 @@ void stele_draft_doubt(stele_draft *draft, int first)
 
 void stele_draft_join(stele_draft *draft, int first)
 {
-    for (int i = MAX(first, draft->line.first); i + 1 < (int)draft->signs->len; i++)
+    for (int i = MAX(first, draft->line.first); i + 1 < stele_draft_count(draft); i++)
         sign_at(draft, i)->ligatured = true;
 }
 
@@ -214,12 +214,9 @@ void stele_draft_end_rival(stele_draft *rival, stele_draft *draft, int first)
 
 static char *describe(const stele_draft *draft, const char *format, va_list arguments)
 {
-    char *cause = g_strdup_vprintf(format, arguments);
-    char *whole = g_strdup_printf(INPUT ", line %d: %.250s", draft->source_line, cause);
-    char *valid = g_utf8_make_valid(whole, -1);
-    g_free(whole);
-    g_free(cause);
-    return valid;
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    g_autofree char *whole = g_strdup_printf(INPUT ", line %d: %.250s", draft->source_line, cause);
+    return g_utf8_make_valid(whole, -1);
 }
 
 void stele_draft_warn(stele_draft *draft, const char *format, ...)
@@ -236,10 +233,9 @@ void stele_draft_fail(stele_draft *draft, const char *format, ...)
     if (draft->status) return;
     va_list arguments;
     va_start(arguments, format);
-    char *detail = describe(draft, format, arguments);
+    g_autofree char *detail = describe(draft, format, arguments);
     va_end(arguments);
     draft->status = stele_fail(draft->err, STELE_ERR_INPUT, INPUT, "%s", detail);
-    g_free(detail);
 }
 
 stele_status stele_draft_finish(stele_draft *draft, stele_reading *out)

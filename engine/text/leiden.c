@@ -3,8 +3,6 @@
 #include "engine/text/notations.h"
 #include "engine/text/stretch.h"
 
-#define FIGURES "0123456789"
-
 typedef enum {
     ERASED,
     LOST,
@@ -101,7 +99,7 @@ static void open_bracket(parser *p, kind kind, const char *spelling)
         return;
     }
     if (!open->depth++) *open = (bracket){1, p->draft->source_line, p->at, spelling};
-    if (kind == LOST) p->first_lost = (int)p->draft->signs->len;
+    if (kind == LOST) p->first_lost = stele_draft_count(p->draft);
 }
 
 static void close_bracket(parser *p, kind kind, const char *spelling)
@@ -153,10 +151,10 @@ static void take_line_number(parser *p)
     stele_cursor_skip(&at, " ");
     bool enclosed = stele_cursor_take(&at, "(");
     stele_cursor start = at;
-    if (!stele_cursor_skip(&at, FIGURES)) return;
-    while (stele_among(at[0], ".,") && stele_among(at[1], FIGURES)) {
+    if (!stele_cursor_skip(&at, STELE_FIGURES)) return;
+    while (stele_among(at[0], ".,") && stele_among(at[1], STELE_FIGURES)) {
         at++;
-        stele_cursor_skip(&at, FIGURES);
+        stele_cursor_skip(&at, STELE_FIGURES);
     }
     if (stele_among(at[0], "abcdef") && stele_among(at[1], " .)")) at++;
     char *number = g_ucs4_to_utf8(start, at - start, NULL, NULL, NULL);
@@ -171,7 +169,7 @@ static void take_line_number(parser *p)
 static bool take_last_number(parser *p)
 {
     stele_cursor at = p->at;
-    if (at[-1] != ' ' || at[-2] != ' ' || !stele_cursor_skip(&at, FIGURES)) return false;
+    if (at[-1] != ' ' || at[-2] != ' ' || !stele_cursor_skip(&at, STELE_FIGURES)) return false;
     stele_cursor_skip(&at, " ");
     if (*at && *at != '\n') return false;
     take_line_number(p);
@@ -212,7 +210,7 @@ static bool take_hyphen(parser *p)
         stele_among(at[-1], " [." STELE_DASHES))
         return false;
     at++;
-    stele_cursor_skip(&at, "]〛⟧)>} " FIGURES);
+    stele_cursor_skip(&at, "]〛⟧)>} " STELE_FIGURES);
     if (!ends_line(*at)) return false;
     p->hyphen = true;
     p->at++;
@@ -229,7 +227,7 @@ static bool take_stretch(parser *p)
         (!lost && !draft->style.erased && !stele_among(*at, "." STELE_DASHES)))
         return false;
     /* A full stop, even if a gap follows it. */
-    if (at[0] == '.' && after_word && !stele_among(at[1], "." FIGURES) &&
+    if (at[0] == '.' && after_word && !stele_among(at[1], "." STELE_FIGURES) &&
         !(lost && stele_letter_fold(at[1])))
         return false;
     if (!stele_stretch_take(&stretch, &at)) return false;

@@ -5,7 +5,6 @@
 #include "engine/text/cursor.h"
 #include "engine/text/notations.h"
 
-#define FIGURES "0123456789"
 #define SMALL "abcdefghijklmnopqrstuvwxyz"
 #define CAPITAL "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define SPACES " \n"
@@ -92,8 +91,8 @@ static bool take_line_number(parser *p)
     stele_cursor at = p->at;
     bool enclosed = stele_cursor_take(&at, "(");
     stele_cursor start = at;
-    if (!stele_among(*at, FIGURES) || stele_among(at[-1], FIGURES SMALL)) return false;
-    stele_cursor_skip(&at, FIGURES SMALL CAPITAL "/,");
+    if (!stele_among(*at, STELE_FIGURES) || stele_among(at[-1], STELE_FIGURES SMALL)) return false;
+    stele_cursor_skip(&at, STELE_FIGURES SMALL CAPITAL "/,");
     stele_cursor end = at - (at[-1] == ',');
     bool joined = stele_cursor_take(&at, ".-");
     if (enclosed) {
@@ -175,7 +174,8 @@ static bool take_aside(parser *p)
         stele_draft_add(p->draft, STELE_SIGN_SYMBOL, 0);
     } else if (stele_cursor_take(&p->at, "<S=.") || stele_cursor_take(&p->at, "$") ||
                stele_cursor_take(&p->at, "#")) {
-        stele_cursor_skip(&p->at, SMALL CAPITAL FIGURES "-"); /* A language, hand or figure. */
+        stele_cursor_skip(&p->at,
+                          SMALL CAPITAL STELE_FIGURES "-"); /* A language, hand or figure. */
     } else {
         return take_opaque(p, "/*", "*/") || stele_cursor_take(&p->at, ">--");
     }

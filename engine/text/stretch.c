@@ -4,8 +4,6 @@
 
 #include "engine/text/alphabet.h"
 
-enum { UNDERDOT = 0x323 };
-
 static bool in_word(uint32_t piece)
 {
     return stele_letter_fold(piece) || g_unichar_ismark(piece);
@@ -31,9 +29,9 @@ bool stele_stretch_take(stele_stretch *out, stele_cursor *at)
     int estimate = 0, number = 0, found = 0;
     *out = (stele_stretch){0};
     do {
-        if (stele_cursor_take(&next, ".") || *next == UNDERDOT) {
+        if (stele_cursor_take(&next, ".") || *next == STELE_UNDERDOT) {
             out->dots++;
-            next += *next == UNDERDOT;
+            next += *next == STELE_UNDERDOT;
         } else if (stele_among(*next, STELE_DASHES)) {
             out->dashes++;
             next++;
@@ -61,12 +59,12 @@ static bool take_length(stele_cursor *at)
     stele_cursor next = *at;
     if (stele_cursor_take(&next, "ca") || stele_cursor_take(&next, "c"))
         stele_cursor_skip(&next, ". ");
-    if (!stele_cursor_skip(&next, "0123456789")) return false;
+    if (!stele_cursor_skip(&next, STELE_FIGURES)) return false;
     /* After a whole number, m is more likely the writing, as in `vac. 3 m(erenti)`. */
     bool fraction = stele_among(next[0], ".,") && g_unichar_isdigit(next[1]);
     while (stele_among(next[0], ".," STELE_DASHES) && g_unichar_isdigit(next[1])) {
         next++;
-        stele_cursor_skip(&next, "0123456789");
+        stele_cursor_skip(&next, STELE_FIGURES);
     }
     stele_cursor figures_end = next;
     stele_cursor_skip(&next, " ");

@@ -11,8 +11,7 @@ typedef struct {
     int extent; /* In letters; 0 where unknown. */
 } stele_stretch;
 
-/* Passes dots, dashes and an estimate, as in `. . .`, `---` or `- - ca. 5 - -`, if there are any.
- */
+/* Passes dots, dashes and an estimate, as in `. . .`, `---` or `- - ca. 5 - -`. */
 bool stele_stretch_take(stele_stretch *out, stele_cursor *at);
 
 /* Passes `vacat`, `vac. 3` or `(vac.)`; among Greek words also `v` and `vv`. */

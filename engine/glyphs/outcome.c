@@ -1,4 +1,4 @@
-#include "engine/glyphs/verdict.h"
+#include "engine/glyphs/outcome.h"
 
 #include <math.h>
 
@@ -8,14 +8,9 @@
 /* The share of a letter beyond which it is lost rather than damaged. */
 static const float MOSTLY = 0.6F;
 
-static float damaged_share(stele_box box, const stele_glyph_task *task)
+bool stele_box_is_damaged(stele_box box, const stele_glyph_task *task)
 {
-    return stele_plane_mean_in(&task->fields->items[0].damage, box);
-}
-
-bool stele_verdict_is_damaged(stele_box box, const stele_glyph_task *task)
-{
-    return damaged_share(box, task) > 0.03F;
+    return stele_damaged_share(box, task) > 0.03F;
 }
 
 static bool stays_erased(const stele_sign *sign, const stele_glyph_task *task)
@@ -68,7 +63,7 @@ static bool is_contradicted(const stele_sign *sign, const stele_choice *choice)
     return has_rival(choice) || is_unlike(t, sign->lost ? 0.42F : 0.3F);
 }
 
-stele_outcome stele_verdict_missing(const stele_sign *sign, stele_letter_reason reason,
+stele_outcome stele_outcome_missing(const stele_sign *sign, stele_letter_reason reason,
                                     const stele_glyph_task *task)
 {
     return (stele_outcome){.status = STELE_LETTER_MISSING,
@@ -78,7 +73,7 @@ stele_outcome stele_verdict_missing(const stele_sign *sign, stele_letter_reason 
 static stele_outcome missing_at(stele_box box, const stele_sign *sign, stele_letter_reason reason,
                                 const stele_glyph_task *task)
 {
-    stele_outcome outcome = stele_verdict_missing(sign, reason, task);
+    stele_outcome outcome = stele_outcome_missing(sign, reason, task);
     outcome.box = box;
     return outcome;
 }
@@ -107,15 +102,15 @@ static stele_outcome judge_unseen(const stele_sign *sign, const stele_choice *ch
     stele_box box = choice->box, frame = stele_plane_box(&task->fields->items[0].grey);
     const stele_testimony *t = &choice->testimony;
     float in_frame = stele_box_area(stele_box_intersect(box, frame)) / stele_box_area(box);
-    float covered = damaged_share(box, task);
+    float covered = stele_damaged_share(box, task);
     /* Too little of one that the frame cuts can be checked against the surface that it lies on. */
     if (in_frame < (covered > 0.8F || is_confirmed(t) ? 0.3F : 0.5F))
-        return stele_verdict_missing(sign, STELE_REASON_OUTSIDE_FRAME, task);
+        return stele_outcome_missing(sign, STELE_REASON_OUTSIDE_FRAME, task);
     if (choice->glyph) covered = fminf(fmaxf(t->covered / in_frame, covered), covered + 0.1F);
     /* The editor saw nothing of a bracketed letter, so on sound surface a likeness is chance. */
     bool shows = sign->lost ? is_confirmed(t) && t->known.share - t->bare.share > 0.2F
                             : is_confirmed(t) || is_likely(choice);
-    if (shows && !stele_verdict_is_damaged(box, task))
+    if (shows && !stele_box_is_damaged(box, task))
         return (stele_outcome){.status = STELE_LETTER_FOUND, .box = box};
     if (!shows && covered < 0.5F)
         return missing_at(box, sign,
@@ -133,8 +128,8 @@ static stele_outcome judge_unseen(const stele_sign *sign, const stele_choice *ch
     return outcome;
 }
 
-stele_outcome stele_verdict_unseen(const stele_sign *sign, const stele_choice *choice, float slack,
-                                   const stele_glyph_task *task)
+stele_outcome stele_outcome_of_unseen(const stele_sign *sign, const stele_choice *choice,
+                                      float slack, const stele_glyph_task *task)
 {
     stele_outcome outcome = judge_unseen(sign, choice, slack, task);
     outcome.support = support_of(choice);
@@ -161,24 +156,24 @@ static stele_outcome judge_anchored(const stele_sign *sign, const stele_place *p
 {
     stele_box box = place->box;
     const stele_testimony *t = &choice->testimony;
-    if (!stele_verdict_is_damaged(box, task)) {
+    if (!stele_box_is_damaged(box, task)) {
         if (is_illusory(place, task)) return missing_at(box, sign, STELE_REASON_OUTSIDE_MASK, task);
         return (stele_outcome){.status = STELE_LETTER_FOUND, .box = box, .quality = place->quality};
     }
-    bool lost = damaged_share(box, task) > MOSTLY;
+    bool lost = stele_damaged_share(box, task) > MOSTLY;
     if (stays_erased(sign, task) || (lost && !choice->glyph))
         return missing_at(box, sign, STELE_REASON_NO_GLYPH, task);
     /* Whoever graded a box saw something in it, unless nothing at all is left. */
     bool shows =
-        !lost || is_confirmed(t) || (place->quality > 0 && damaged_share(box, task) < 0.95F);
+        !lost || is_confirmed(t) || (place->quality > 0 && stele_damaged_share(box, task) < 0.95F);
     if (choice->glyph && (lost ? !is_contradicted(sign, choice) : t->known.likeness > 0.4F))
         return drawn(box, sign, choice, lost && (sign->lost || !shows));
     if (lost) return missing_at(box, sign, STELE_REASON_NO_FIT, task);
     return (stele_outcome){.status = STELE_LETTER_MENDED, .box = box};
 }
 
-stele_outcome stele_verdict_anchored(const stele_sign *sign, const stele_place *place,
-                                     const stele_choice *choice, const stele_glyph_task *task)
+stele_outcome stele_outcome_of_anchored(const stele_sign *sign, const stele_place *place,
+                                        const stele_choice *choice, const stele_glyph_task *task)
 {
     stele_outcome outcome = judge_anchored(sign, place, choice, task);
     outcome.support =
