@@ -1,26 +1,42 @@
 /* `stele align`: where a reading's letters are, for a person to correct. */
-#include <stdio.h>
-
 #include "server/cli/commands.h"
-#include "server/cli/order.h"
+#include "server/cli/job/run.h"
 
-void stele_align_help(void)
+static const stele_flag_rule rules[] = {
+    {"image", .plain = true, .required = true},
+    {"output", "FILE", "The letter boxes, as JSON", .required = true},
+    {"report", "FILE", .help = "How each line fitted and what became of each letter, as JSON"},
+    {.name = "transcription"},
+    {.name = "mask"},
+    {.name = "face"},
+    {.name = "exemplar"},
+    {.name = "letters"},
+    {.name = "exemplar_letters"},
+    {.name = "text_part"},
+    {.name = "lines"},
+    {.name = "letter_height"},
+    {.name = "damage"},
+    {.name = "erasures"},
+    {.name = "glyphs"},
+    {.name = "seed"},
+    {.name = "dilate"},
+    {.name = "strict"},
+    {0},
+};
+
+static stele_status run(const GArray *flags, stele_error *err)
 {
-    static const char *const options[] = {"text_part", "lines",    "letter_height",
-                                          "damage",    "erasures", "glyphs",
-                                          "seed",      "dilate",   "strict"};
-    stele_print_usage(STELE_KIND_ALIGN);
-    puts("Finds the reading's letters on the photograph, and writes their boxes as COCO. Correct\n"
-         "the file, and give it to `stele restore` as --letters.\n");
-    stele_print_inputs();
-    puts("  -o, --output FILE\n      The letter boxes, as JSON\n"
-         "  --report FILE\n      How each line fitted and what became of each letter, as JSON");
-    for (size_t i = 0; i < G_N_ELEMENTS(options); i++)
-        stele_print_option(stele_option_find(options[i]));
-    puts("\nThe other options of `stele restore` are accepted too.");
+    return stele_job_command_run(STELE_KIND_ALIGN, flags, err);
 }
 
-stele_status stele_align_command(char **words, stele_error *err)
-{
-    return stele_order_command(STELE_KIND_ALIGN, words, err);
-}
+const stele_command stele_align_command = {
+    .name = "align",
+    .summary = "Find a reading's letters on a photograph",
+    .usage = "IMAGE --transcription FILE -o LETTERS.json [FLAGS]",
+    .about = "Finds the reading's letters on the photograph, and writes their boxes as COCO.\n"
+             "Correct the file, and give it to `stele restore` as --letters. The other flags of\n"
+             "that command are accepted too.",
+    .rules = rules,
+    .add_rules = stele_order_accept_rules,
+    .run = run,
+};

@@ -1,22 +1,25 @@
-/* A watch for work done in the foreground: progress on a terminal, and Ctrl-C as a cancellation. */
+/* Work in the foreground: its messages, its progress on a terminal, and Ctrl-C. */
 #ifndef STELE_SERVER_CLI_CONSOLE_H
 #define STELE_SERVER_CLI_CONSOLE_H
 
+#include <jansson.h>
+
 #include "engine/watch.h"
 
-typedef struct {
-    bool terminal;
-    double next_drawing;
-} stele_console;
+/* From now on SIGINT, SIGTERM and SIGHUP cancel the work that is given this watch. Static. */
+const stele_watch *stele_console_watch(void);
 
-/* From now on SIGINT, SIGTERM and SIGHUP cancel the work. The watch borrows the console. */
-stele_watch stele_console_start(stele_console *console);
+/* Prints a line after "stele: ", in the place of any progress. */
+void stele_console_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* Clears the line of progress, as before a message. */
-void stele_console_clear(const stele_console *console);
+/* Prints the document on standard output, and takes it. NULL counts as running out of memory. */
+stele_status stele_console_print_json(json_t *json, stele_error *err);
 
-/* Clears it too. After a signal the process then dies of it, as its parent expects;
- * so clean up first. */
-void stele_console_finish(const stele_console *console);
+/* Takes the progress off the terminal, as before something goes to standard output. */
+void stele_console_clear(void);
+
+/* Clears it too. After a signal the process then dies of it, as its parent expects. main calls
+ * this once the command has cleaned up. */
+void stele_console_finish(void);
 
 #endif

@@ -5,16 +5,7 @@
 #include "engine/text/ocr.h"
 #include "kernels/device.h"
 #include "server/cli/commands.h"
-#include "server/cli/flags.h"
-#include "server/cli/models.h"
-
-void stele_doctor_help(void)
-{
-    puts("Usage: stele doctor\n"
-         "\n"
-         "Checks the weights, the CPU, each GPU and Tesseract, and says how to mend what fails.\n"
-         "Exits with 1 if it finds a fault. Having no GPU is not one.");
-}
+#include "server/cli/models/list.h"
 
 /* Returns 1, for counting. */
 static int fault(const char *cause, const char *remedy)
@@ -95,21 +86,25 @@ static int check_tesseract(void)
     return faults + check_language("grc");
 }
 
-stele_status stele_doctor_command(char **words, stele_error *err)
+static stele_status run(const GArray *flags, stele_error *err)
 {
-    stele_flags flags = {.words = words};
-    if (stele_flags_remain(&flags)) {
-        stele_flag flag;
-        if (stele_flags_next(&flags, &flag, err)) return err->status;
-        return stele_flag_refuse(&flag, "doctor", err);
-    }
-
+    (void)flags;
     int faults = check_weights();
     faults += check_devices();
     faults += check_tesseract();
-    if (faults == 0) puts("\nNo faults found.");
-    fflush(stdout);
-    if (faults == 0) return STELE_OK;
-    return stele_fail(err, STELE_ERR_MODEL, NULL, "found %d fault%s", faults,
-                      faults == 1 ? "" : "s");
+    if (faults)
+        return stele_fail(err, STELE_ERR_MODEL, NULL, "found %d fault%s", faults,
+                          faults == 1 ? "" : "s");
+    puts("\nNo faults found.");
+    return STELE_OK;
 }
+
+const stele_command stele_doctor_command = {
+    .name = "doctor",
+    .summary = "Check what this machine can run",
+    .usage = "[--help]",
+    .about =
+        "Checks the weights, the CPU, each GPU and Tesseract, and says how to mend what fails.\n"
+        "Exits with 1 if it finds a fault. Having no GPU is not one.",
+    .run = run,
+};

@@ -1,5 +1,4 @@
-/* `stele worker`, which only the daemon runs: with `count-gpus`, or with `cpu` or a GPU's index
- * and then its folder. */
+/* `stele worker`, which only the daemon runs. */
 #include <glib.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -19,14 +18,29 @@ static stele_status count_gpus(void)
     return STELE_OK;
 }
 
-stele_status stele_worker_command(char **words, stele_error *err)
+static const char *role = "", *folder;
+
+static const stele_flag_rule rules[] = {
+    {"role", .plain = true, .text = &role},
+    {"folder", .plain = true, .text = &folder},
+    {0},
+};
+
+static stele_status run(const GArray *flags, stele_error *err)
 {
-    const char *role = words[0] ? words[0] : "";
+    (void)flags;
     guint64 gpu = 0;
     if (g_str_equal(role, "count-gpus")) return count_gpus();
-    const char *folder = words[0] ? words[1] : NULL;
     if (folder && g_str_equal(role, "cpu")) return stele_worker_serve(-1, folder, err);
     if (folder && g_ascii_string_to_unsigned(role, 10, 0, G_MAXINT, &gpu, NULL))
         return stele_worker_serve((int)gpu, folder, err);
     return stele_fail(err, STELE_ERR_OPTION, NULL, "`stele serve` starts its own workers");
 }
+
+const stele_command stele_worker_command = {
+    .name = "worker",
+    .usage = "count-gpus | cpu FOLDER | GPU FOLDER",
+    .about = "Only `stele serve` runs this.",
+    .rules = rules,
+    .run = run,
+};

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "server/cli/order.h"
+#include "server/flags.h"
 
 #define ARGS "X-Islandora-Args"
 
@@ -19,9 +19,8 @@ char *stele_islandora_key(const stele_exchange *exchange)
 {
     g_auto(GStrv) words = words_of(exchange);
     stele_flag flag;
-    for (stele_flags flags = stele_order_flags(words);
-         words && stele_flags_remain(&flags) &&
-         !stele_flags_next(&flags, &flag, &(stele_error){0});)
+    for (stele_flags flags = {.words = words}; words && stele_flags_remain(&flags) &&
+                                               !stele_flags_next(&flags, &flag, &(stele_error){0});)
         if (g_str_equal(flag.name, "key")) return g_strdup(flag.value);
     return NULL;
 }
@@ -31,10 +30,12 @@ static stele_status read_flags(stele_submission *submission, const stele_exchang
 {
     g_auto(GStrv) words = words_of(exchange);
     if (!words) return stele_fail(err, STELE_ERR_SYNTAX, ARGS, ARGS " has an unclosed quotation");
-    for (stele_flags flags = stele_order_flags(words); stele_flags_remain(&flags);) {
+    for (stele_flags flags = {.words = words}; stele_flags_remain(&flags);) {
         stele_flag flag;
         if (stele_flags_next(&flags, &flag, err)) return err->status;
-        if (!*flag.name) return stele_flag_refuse(&flag, "restore", err);
+        if (!*flag.name)
+            return stele_fail(err, STELE_ERR_OPTION, ARGS, ARGS " takes only flags, not '%s'",
+                              flag.value);
         if (!g_str_equal(flag.name, "key") &&
             stele_submission_take(submission, flag.name, flag.value, err))
             return err->status;

@@ -7,7 +7,7 @@
 
 #include "server/cli/batch/items.h"
 #include "server/cli/csv.h"
-#include "server/cli/flags.h"
+#include "server/flags.h"
 #include "tests/support/program.h"
 #include "tests/support/restorations.h"
 #include "tests/support/scratch.h"
@@ -37,8 +37,9 @@ static void make_files(const char *names)
 static const char *items_of(const char *path, stele_flag *flag)
 {
     stele_error err;
-    g_autoptr(GPtrArray) items = NULL, common = g_ptr_array_new();
-    if (flag) g_ptr_array_add(common, flag);
+    g_autoptr(GPtrArray) items = NULL;
+    g_autoptr(GArray) common = stele_flags_new();
+    if (flag) stele_flags_add(common, flag->name, flag->value);
     if (stele_items_read(&items, path, common, &err)) return keep(g_strdup(err.detail));
     GString *text = g_string_new(NULL);
     for (unsigned i = 0; i < items->len; i++) {

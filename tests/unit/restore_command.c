@@ -107,7 +107,7 @@ static const struct {
     {JOB, "output is missing"},
     {JOB "-o a.png exemplar.jpg", "unexpected 'exemplar.jpg'"},
     {JOB "-o a.png --mask mask.png", "mask is given twice"},
-    {JOB "-o a.png --reprot r.json", "did you mean 'report'"},
+    {JOB "-o a.png --reprot r.json", "did you mean '--report'"},
     {JOB "-o a.png --reference t.png", "reference 't.png' cannot be read"},
     {JOB "-o a.png --iterations -1", "from 0 to 100000"},
     {JOB "-o a.png --exemplar absent.png", "exemplar 'absent.png' cannot be read"},

@@ -19,16 +19,6 @@ typedef struct {
     json_t *outcome;
 } news;
 
-bool stele_batch_is_asked(char **words)
-{
-    stele_error ignored;
-    stele_flag flag;
-    for (stele_flags flags = stele_order_flags(words);
-         stele_flags_remain(&flags) && !stele_flags_next(&flags, &flag, &ignored);)
-        if (!*flag.name || g_str_equal(flag.name, "image")) return stele_is_batch(flag.value);
-    return false;
-}
-
 static void attempt(void *pointer, void *context)
 {
     const batch *run = context;
@@ -58,37 +48,33 @@ static int queue_items(const batch *run, GThreadPool *pool)
     return done;
 }
 
-static void take_news(const batch *run, const news *item_news, const stele_console *console)
+static void take_news(const batch *run, const news *item_news)
 {
     const stele_item *item = run->plan->items->pdata[item_news->index];
     const char *error = json_string_value(json_object_get(item_news->outcome, "error"));
     run->outcomes[item_news->index] = item_news->outcome;
-    if (!error) return;
-    stele_console_clear(console);
-    fprintf(stderr, "stele: %s: %s\n", item->name, error);
+    if (error) stele_console_say("%s: %s", item->name, error);
 }
 
 static stele_status carry_out(batch *run, stele_error *err)
 {
-    stele_console console;
-    stele_watch watch = stele_console_start(&console);
+    const stele_watch *watch = stele_console_watch();
     /* Exclusive threads last as long as the pool, and so their processes may. */
     GThreadPool *pool = g_thread_pool_new(attempt, run, run->plan->parallel, TRUE, NULL);
     stele_progress progress = {"restored", queue_items(run, pool), (int)run->plan->items->len};
     while (progress.done < progress.total) {
         g_autofree news *item_news =
             g_async_queue_timeout_pop(run->finished, MICROSECONDS_BETWEEN_LOOKS);
-        if (stele_watch_tell(&watch, progress, err)) break;
-        if (item_news) take_news(run, item_news, &console);
+        if (stele_watch_tell(watch, progress, err)) break;
+        if (item_news) take_news(run, item_news);
         progress.done += item_news != NULL;
     }
     g_thread_pool_set_max_threads(pool, 0, NULL);
     stele_status status =
-        run->summary->write(run->plan, run->outcomes, run->summary->context, &watch, err);
-    stele_console_clear(&console);
+        run->summary->write(run->plan, run->outcomes, run->summary->context, watch, err);
     if (!status) status = stele_summary_tally(run->summary, run->outcomes, progress.total, err);
     /* After a signal this does not return, and the items' processes end with ours. */
-    stele_console_finish(&console);
+    stele_console_finish();
     g_thread_pool_free(pool, TRUE, TRUE);
     return status;
 }
@@ -107,14 +93,5 @@ stele_status stele_batch_run(const stele_batch_plan *plan, const stele_summary *
     g_free(run.outcomes);
     g_async_queue_unref(run.finished);
     stele_journal_close(&run.journal);
-    return status;
-}
-
-stele_status stele_batch_command(char **words, stele_error *err)
-{
-    stele_batch_plan plan;
-    stele_status status = stele_batch_plan_read(&plan, words, err);
-    if (!status) status = stele_batch_run(&plan, &stele_batch_summary, err);
-    stele_batch_plan_release(&plan);
     return status;
 }

@@ -4,6 +4,7 @@
 #include "engine/formats/formats.h"
 #include "engine/request.h"
 #include "server/cli/batch/listing.h"
+#include "server/cli/paths.h"
 
 /* Other tools name masks so. No other input may be: stone-face.jpg would be a photograph. */
 static const char *const mask_suffixes[] = {"-mask", "_mask", NULL};

@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 
 #include "server/cli/batch/listing.h"
-#include "server/cli/destinations.h"
+#include "server/cli/paths.h"
 
 bool stele_is_batch(const char *path)
 {
@@ -93,7 +93,23 @@ static stele_status give_to_all(GPtrArray *items, const stele_flag *flag, stele_
     return STELE_OK;
 }
 
-/* `seen` counts the uses of each name, so that many items with one name cost no more than one each.
+static stele_status give_flags(GPtrArray *items, const GArray *flags, stele_error *err)
+{
+    /* Inputs go first, since a mask is proposed only for an item that is left without one. */
+    const stele_flag *flag = NULL;
+    STELE_EACH_FLAG (flag, flags)
+        if (stele_input_find(flag->name) && !g_str_equal(flag->name, "image") &&
+            give_to_all(items, flag, err))
+            return err->status;
+    /* As for one picture, the last of an option's values counts. */
+    STELE_EACH_FLAG (flag, flags)
+        if (!stele_input_find(flag->name) && stele_order_is_setting(flag->name) &&
+            flag->value == stele_flags_find(flags, flag->name) && give_to_all(items, flag, err))
+            return err->status;
+    return STELE_OK;
+}
+
+/* `seen` counts the uses of each name, so that many items of one name take no longer than others.
  */
 static void name_item(stele_item *item, GHashTable *seen)
 {
@@ -114,24 +130,20 @@ static void name_item(stele_item *item, GHashTable *seen)
     }
 }
 
-stele_status stele_items_read(GPtrArray **items, const char *path, const GPtrArray *common,
+stele_status stele_items_read(GPtrArray **items, const char *path, const GArray *flags,
                               stele_error *err)
 {
     g_autoptr(GPtrArray) found = stele_items_new();
     stele_status status = STELE_OK;
-    if (!stele_is_batch(path))
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        status = stele_fail(err, STELE_ERR_INPUT, NULL, "there is no file or folder '%s'", path);
+    else if (!stele_is_batch(path))
         stele_item_set(stele_items_add(found), "image", path);
     else if (g_file_test(path, G_FILE_TEST_IS_DIR))
         status = stele_items_from_folder(found, path, err);
     else
         status = stele_items_from_manifest(found, path, err);
-    /* Inputs go first, since a mask is proposed only for an item that is left without one. */
-    for (int inputs = 1; inputs >= 0; inputs--)
-        for (unsigned i = 0; !status && i < common->len; i++) {
-            const stele_flag *flag = common->pdata[i];
-            if ((stele_input_find(flag->name) != NULL) == inputs)
-                status = give_to_all(found, flag, err);
-        }
+    if (!status) status = give_flags(found, flags, err);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (unsigned i = 0; i < found->len; i++)
         name_item(found->pdata[i], seen);
@@ -139,24 +151,21 @@ stele_status stele_items_read(GPtrArray **items, const char *path, const GPtrArr
     return status;
 }
 
-stele_status stele_item_order(stele_cli_order *order, const stele_item *item, stele_error *err)
+stele_status stele_item_order(stele_cli_order *order, const stele_item *item,
+                              const char *const *names, stele_error *err)
 {
-    static const char *const names[] = {"image",         "mask",   "face",  "reference",
-                                        "letter_height", "damage", "dilate"};
     stele_order_init(order, STELE_KIND_RESTORE);
     if (item->fault) return stele_fail(err, STELE_ERR_INPUT, NULL, "%s", item->fault);
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        stele_flag flag = {.value = stele_item_get(item, names[i])};
-        g_strlcpy(flag.name, names[i], sizeof flag.name);
-        if (flag.value && stele_order_take(order, &flag, err)) return err->status;
+    for (; *names; names++) {
+        const char *value = stele_item_get(item, *names);
+        if (value && stele_order_set(order, *names, value, err)) return err->status;
     }
     return STELE_OK;
 }
 
 void stele_item_blame(const stele_item *item, stele_error *err)
 {
-    g_autofree char *cause = g_strdup(err->detail);
-    stele_fail(err, err->status, NULL, "%s: %s", item->name, cause);
+    stele_fail(err, err->status, NULL, "%s: %s", item->name, err->detail);
 }
 
 /* There a result could replace an input, or be taken for one by the next run. */

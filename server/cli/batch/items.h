@@ -5,7 +5,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
-#include "server/cli/order.h"
+#include "server/cli/job/order.h"
 
 typedef struct {
     char *name;      /* No other item has it, in any case of letters. Fit for a file's name. */
@@ -16,10 +16,10 @@ typedef struct {
 /* Whether a path names many pictures, not one. */
 bool stele_is_batch(const char *path);
 
-/* `path` may also be one picture. `common` has a stele_flag for every item that says nothing else.
- * There an input may be a folder, with a file named for each picture. On success the caller owns
- * *items, which is not empty. */
-stele_status stele_items_read(GPtrArray **items, const char *path, const GPtrArray *common,
+/* `path` may also be one picture. The inputs and options among the flags hold for every item that
+ * has none of its own; there an input may be a folder, with a file named for each picture. On
+ * success the caller owns *items, which is not empty. */
+stele_status stele_items_read(GPtrArray **items, const char *path, const GArray *flags,
                               stele_error *err);
 
 /* The first value of that name, or NULL. */
@@ -32,9 +32,10 @@ static inline const char *stele_item_get(const stele_item *item, const char *nam
 stele_status stele_items_prepare_folder(const GPtrArray *items, const char *folder,
                                         const char *flag, stele_error *err);
 
-/* For a command that reads the pictures itself: the item's image, mask, face and reference, and how
- * to look at them. Borrows the item. Always release the order. */
-stele_status stele_item_order(stele_cli_order *order, const stele_item *item, stele_error *err);
+/* For a command that reads the pictures itself: an order with those of the item's settings that
+ * are among `names`, which end with NULL. Borrows the item. Always release the order. */
+stele_status stele_item_order(stele_cli_order *order, const stele_item *item,
+                              const char *const *names, stele_error *err);
 
 /* Puts the item's name before the error's words. */
 void stele_item_blame(const stele_item *item, stele_error *err);

@@ -5,20 +5,7 @@
 
 #include "engine/formats/formats.h"
 #include "engine/request.h"
-
-char *stele_path_stem(const char *path)
-{
-    char *stem = g_path_get_basename(path), *dot = strrchr(stem, '.');
-    if (dot && dot != stem) *dot = '\0';
-    return stem;
-}
-
-char *stele_name_fold(const char *name)
-{
-    if (!g_utf8_validate(name, -1, NULL)) return g_strdup(name);
-    g_autofree char *folded = g_utf8_casefold(name, -1);
-    return g_utf8_normalize(folded, -1, G_NORMALIZE_NFC);
-}
+#include "server/cli/paths.h"
 
 static int compare_paths(const void *a, const void *b)
 {
@@ -84,14 +71,6 @@ static bool suits(const stele_input *input, const char *path)
     if (takes_shapes && stele_path_ends(path, "json svg")) return true;
     if (g_str_has_suffix(input->name, "letters")) return stele_path_ends(path, "json");
     return input->is_text ? stele_path_ends(path, "txt xml") : is_picture(path);
-}
-
-bool stele_path_ends(const char *path, const char *extensions)
-{
-    const char *dot = strrchr(path, '.');
-    g_autofree char *extension = g_ascii_strdown(dot ? dot + 1 : "", -1);
-    g_auto(GStrv) each = g_strsplit(extensions, " ", 0);
-    return g_strv_contains((const char *const *)each, extension);
 }
 
 void stele_listing_give(const stele_listing *listing, const char *stem, const char *suffix,

@@ -17,18 +17,9 @@ void stele_listing_release(stele_listing *listing);
 /* Whether a picture that Stele reads has this stem. */
 bool stele_listing_has_picture(const stele_listing *listing, const char *stem);
 
-/* `extensions` are in lower case, with spaces between. */
-bool stele_path_ends(const char *path, const char *extensions);
-
-/* A file's name without its folder and extension. The caller frees it with g_free. */
-char *stele_path_stem(const char *path);
-
 /* Gives the item, as `input`, the files named `stem` and then `suffix`, whatever their extension,
  * case or way of writing accents. More than the input takes are the item's fault. */
 void stele_listing_give(const stele_listing *listing, const char *stem, const char *suffix,
                         stele_item *item, const char *input);
-
-/* The same for all spellings of a name that a file system may take as one. For g_free. */
-char *stele_name_fold(const char *name);
 
 #endif

@@ -5,7 +5,7 @@
 #include "engine/text/document.h"
 #include "server/cli/batch/items.h"
 #include "server/cli/csv.h"
-#include "server/cli/order.h"
+#include "server/cli/job/order.h"
 
 enum { MOST_MEGABYTES = 256 };
 
@@ -49,9 +49,8 @@ static stele_status check_header(char **columns, stele_error *err)
                      stele_order_is_setting(*column);
         if (known) continue;
         stele_options_refuse(&spelling, err);
-        g_autofree char *cause = g_strdup(err->detail);
         return stele_fail(err, STELE_ERR_INPUT, INPUT,
-                          INPUT ", header: %s (begin a column of your own with #)", cause);
+                          INPUT ", header: %s (begin a column of your own with #)", err->detail);
     }
     return STELE_OK;
 }

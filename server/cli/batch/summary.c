@@ -1,9 +1,8 @@
 #include "server/cli/batch/summary.h"
 
-#include <stdio.h>
-
 #include "api/archive/members.h"
 #include "engine/staged.h"
+#include "server/cli/console.h"
 #include "server/cli/csv.h"
 
 #define SUMMARY "summary.csv"
@@ -75,6 +74,6 @@ stele_status stele_summary_tally(const stele_summary *summary, json_t *const *ou
     if (counts[FAILED])
         return stele_fail(err, bad_inputs == counts[FAILED] ? STELE_ERR_INPUT : STELE_ERR_IO, NULL,
                           "%s", tally);
-    fprintf(stderr, "stele: %s\n", tally);
+    stele_console_say("%s", tally);
     return STELE_OK;
 }

@@ -9,61 +9,35 @@
 #include "server/cli/ocr/course.h"
 #include "server/cli/ocr/tool.h"
 
-#define USAGE "stele train ocr PICTURES --model NAME"
-#define USUAL_ITERATIONS "60000"
-
 enum { MOST_LETTERS = 200000 }; /* Each takes about 15 kB. */
 
-/* What aligning needs, beyond what any item's order has. */
-static const char *const reading_settings[] = {"transcription", "letters", "text_part", "lines",
-                                               NULL};
-static const char *const picture_flags[] = {"transcription", "letters", "mask", "letter_height",
-                                            NULL};
-static const char *const run_options[] = {"model", "iterations", "seed", NULL};
+static const char *taught_pictures, *held_back_pictures, *base;
 
-void stele_train_ocr_help(void)
-{
-    puts("\nUsage: " USAGE " [FLAGS]\n\n"
-         "Trains Tesseract on the letters of each picture's transcription, for jobs to name as\n"
-         "`language`. Prints its character error, and the stock model's, on pictures held back.\n\n"
-         "  --from FILE\n      A float .traineddata to fine-tune; else it starts from scratch\n"
-         "  --held-back PICTURES\n      What to test on (default: a fifth of the pictures)\n"
-         "  --iterations N\n      Lines to learn from (default: " USUAL_ITERATIONS ")\n"
-         "  --seed N\n      Chooses the lines, and what is held back\n"
-         "  --transcription FOLDER, --letters FOLDER, --mask FOLDER\n"
-         "      Where those are, if not beside the pictures");
-}
+static const stele_flag_rule rules[] = {
+    {"pictures", .plain = true, .required = true, .text = &taught_pictures},
+    {"model", "NAME", "What jobs will call it, as their `language`", .required = true},
+    {"from", "FILE", "A float .traineddata to fine-tune; else it starts from scratch",
+     .text = &base},
+    {"held_back", "PICTURES", "What to test on (default: a fifth of the pictures)",
+     .text = &held_back_pictures},
+    {"iterations", "N", "Lines to learn from", .initial = "60000"},
+    {"seed", "N", .help = "Chooses the lines, and what is held back"},
+    {"transcription", "FOLDER", .help = "Where the readings are, if not beside the pictures"},
+    {"letters", "FOLDER", .help = "The same for letter boxes"},
+    {"mask", "FOLDER", .help = "The same for masks"},
+    {.name = "letter_height"},
+    {0},
+};
 
-typedef struct {
-    stele_options options;
-    const char *pictures, *held_back, *from;
-    GPtrArray *common; /* Of stele_flag. */
-    stele_console console;
-    stele_watch watch;
-} ocr_order;
-
-static stele_status take_flag(ocr_order *order, const stele_flag *flag, stele_error *err)
-{
-    if (!*flag->name && !order->pictures)
-        order->pictures = flag->value;
-    else if (g_str_equal(flag->name, "held_back"))
-        order->held_back = flag->value;
-    else if (g_str_equal(flag->name, "from"))
-        order->from = flag->value;
-    else if (g_strv_contains(picture_flags, flag->name))
-        g_ptr_array_add(order->common, g_memdup2(flag, sizeof *flag));
-    else if (g_strv_contains(run_options, flag->name))
-        return stele_options_set(&order->options, flag->name, flag->value, err);
-    else
-        return stele_flag_refuse(flag, "train", err);
-    return STELE_OK;
-}
+static const char *const item_settings[] = {
+    "image",         "mask",   "face",      "transcription", "letters",
+    "letter_height", "dilate", "text_part", "lines",         NULL};
 
 /* A model named `lat` would change what every job reads. */
 static stele_status check_name(const char *name, stele_error *err)
 {
-    if (strlen(name) >= STELE_LANGUAGE_SIZE)
-        return stele_fail(err, STELE_ERR_OPTION, "model", "model may have at most %d characters",
+    if (!*name || strlen(name) >= STELE_LANGUAGE_SIZE)
+        return stele_fail(err, STELE_ERR_OPTION, "model", "model takes 1 to %d characters",
                           STELE_LANGUAGE_SIZE - 1);
     g_autofree char *path = stele_ocr_trained_path(name);
     stele_ocr *ocr = NULL;
@@ -74,35 +48,20 @@ static stele_status check_name(const char *name, stele_error *err)
                       "model %s exists already; choose another name", name);
 }
 
-static stele_status read_order(ocr_order *order, char **words, stele_error *err)
+static stele_status check_request(const stele_options *options, stele_error *err)
 {
-    stele_options_init(&order->options);
-    stele_options_set(&order->options, "iterations", USUAL_ITERATIONS, err);
-    for (stele_flags flags = {.words = words}; stele_flags_remain(&flags);) {
-        stele_flag flag;
-        if (stele_flags_next(&flags, &flag, err) || take_flag(order, &flag, err))
-            return err->status;
-    }
-    if (!order->pictures || !*order->options.model)
-        return stele_fail(err, STELE_ERR_OPTION, NULL, "usage: " USAGE);
-    if (order->options.iterations < 1)
+    if (options->iterations < 1)
         return stele_fail(err, STELE_ERR_OPTION, "iterations", "iterations must be at least 1");
-    if (order->from && !g_file_test(order->from, G_FILE_TEST_IS_REGULAR))
-        return stele_fail(err, STELE_ERR_INPUT, "from", "from is '%s', which is no file",
-                          order->from);
-    return check_name(order->options.model, err) ? err->status : stele_tools_check(err);
+    if (base && !g_file_test(base, G_FILE_TEST_IS_REGULAR))
+        return stele_fail(err, STELE_ERR_INPUT, "from", "from is '%s', which is no file", base);
+    return check_name(options->model, err) ? err->status : stele_tools_check(err);
 }
 
 static stele_status take_specimen(stele_specimen *specimen, const stele_item *item,
                                   const stele_watch *watch, stele_error *err)
 {
     stele_cli_order order;
-    stele_status status = stele_item_order(&order, item, err);
-    for (const char *const *name = reading_settings; !status && *name; name++) {
-        stele_flag flag = {.value = stele_item_get(item, *name)};
-        g_strlcpy(flag.name, *name, sizeof flag.name);
-        if (flag.value) status = stele_order_take(&order, &flag, err);
-    }
+    stele_status status = stele_item_order(&order, item, item_settings, err);
     if (!status) status = stele_specimen_take(specimen, &order.request, watch, err);
     if (status) stele_item_blame(item, err);
     stele_order_release(&order);
@@ -117,17 +76,16 @@ static int count_letters(const GArray *specimens)
     return letters;
 }
 
-static stele_status read_specimens(GArray *specimens, const char *pictures, const ocr_order *order,
-                                   stele_error *err)
+static stele_status read_specimens(GArray *specimens, const char *pictures, const GArray *flags,
+                                   const stele_watch *watch, stele_error *err)
 {
     g_autoptr(GPtrArray) items = NULL;
-    stele_status status = stele_items_read(&items, pictures, order->common, err);
+    stele_status status = stele_items_read(&items, pictures, flags, err);
     for (unsigned i = 0; !status && i < items->len; i++) {
         const stele_item *item = items->pdata[i];
         stele_specimen specimen = {0};
-        status = take_specimen(&specimen, item, &order->watch, err);
-        stele_console_clear(&order->console);
-        if (!status) fprintf(stderr, "stele: %s: %d letters found\n", item->name, specimen.letters);
+        status = take_specimen(&specimen, item, watch, err);
+        if (!status) stele_console_say("%s: %d letters found", item->name, specimen.letters);
         if (specimen.letters)
             g_array_append_val(specimens, specimen);
         else
@@ -143,47 +101,55 @@ static stele_status read_specimens(GArray *specimens, const char *pictures, cons
                       pictures);
 }
 
-static stele_status examine(const GArray *held_back, const ocr_order *order, stele_error *err)
+static stele_status examine(const GArray *held_back, const char *model, const stele_watch *watch,
+                            stele_error *err)
 {
     int letters = count_letters(held_back), trained = 0, stock = 0;
-    if (stele_exam_sit(&trained, held_back, order->options.model, &order->watch, err) ||
-        stele_exam_sit(&stock, held_back, NULL, &order->watch, err))
+    if (stele_exam_sit(&trained, held_back, model, watch, err) ||
+        stele_exam_sit(&stock, held_back, NULL, watch, err))
         return err->status;
-    stele_console_clear(&order->console);
+    stele_console_clear();
     if (letters)
         printf("character error on %d letters of %u held-back pictures: trained %.1f%%, stock "
                "%.1f%%\n",
                letters, held_back->len, 100.0 * trained / letters, 100.0 * stock / letters);
     else
-        fputs("stele: with one transcription, nothing was held back to test on\n", stderr);
+        stele_console_say("with one transcription, nothing was held back to test on");
     return STELE_OK;
 }
 
-static stele_status carry_out(const ocr_order *order, stele_error *err)
+static stele_status train(const stele_options *options, const GArray *flags, stele_error *err)
 {
-    const stele_options *options = &order->options;
-    stele_ocr_course course = {options->model, order->from, options->iterations,
-                               (uint64_t)options->seed};
+    stele_ocr_course course = {options->model, base, options->iterations, (uint64_t)options->seed};
+    const stele_watch *watch = stele_console_watch();
     g_autoptr(GArray) taught = stele_specimens_new();
     g_autoptr(GArray) held_back = stele_specimens_new();
-    if (read_specimens(taught, order->pictures, order, err) ||
-        (order->held_back && read_specimens(held_back, order->held_back, order, err)))
+    if (read_specimens(taught, taught_pictures, flags, watch, err) ||
+        (held_back_pictures && read_specimens(held_back, held_back_pictures, flags, watch, err)))
         return err->status;
-    if (!order->held_back) stele_exam_hold_back(held_back, taught, course.seed);
-    if (stele_ocr_course_run(&course, taught, &order->watch, err)) return err->status;
-    stele_console_clear(&order->console);
-    fprintf(stderr, "stele: learnt from %d letters of %u pictures; use --language %s\n",
-            count_letters(taught), taught->len, course.name);
-    return examine(held_back, order, err);
+    if (!held_back_pictures) stele_exam_hold_back(held_back, taught, course.seed);
+    if (stele_ocr_course_run(&course, taught, watch, err)) return err->status;
+    stele_console_say("learnt from %d letters of %u pictures; use --language %s",
+                      count_letters(taught), taught->len, course.name);
+    return examine(held_back, course.name, watch, err);
 }
 
-stele_status stele_train_ocr_command(char **words, stele_error *err)
+static stele_status run(const GArray *flags, stele_error *err)
 {
-    g_autoptr(GPtrArray) common = g_ptr_array_new_with_free_func(g_free);
-    ocr_order order = {.common = common};
-    if (read_order(&order, words, err)) return err->status;
-    order.watch = stele_console_start(&order.console);
-    stele_status status = carry_out(&order, err);
-    stele_console_finish(&order.console);
+    stele_cli_order order;
+    stele_status status = stele_order_read(&order, STELE_KIND_RESTORE, flags, err);
+    if (!status) status = check_request(&order.request.options, err);
+    if (!status) status = train(&order.request.options, flags, err);
+    stele_order_release(&order);
     return status;
 }
+
+const stele_command stele_train_ocr_command = {
+    .name = "train ocr",
+    .summary = "Train Tesseract on transcribed photographs",
+    .usage = "PICTURES --model NAME [FLAGS]",
+    .about = "Trains Tesseract on the letters of each picture's transcription. Prints its\n"
+             "character error, and the stock model's, on pictures held back.",
+    .rules = rules,
+    .run = run,
+};

@@ -1,12 +1,12 @@
-#include "server/cli/imports.h"
+#include "server/cli/models/imports.h"
 
 #include <stdio.h>
 
 #include "engine/models/catalogue.h"
 #include "engine/models/models.h"
 #include "engine/models/unzip.h"
-#include "server/cli/fetch.h"
-#include "server/cli/published.h"
+#include "server/cli/models/fetch.h"
+#include "server/cli/models/published.h"
 
 enum { MOST_HEAD_BYTES = 1 << 20 };
 

@@ -1,4 +1,4 @@
-#include "server/cli/remote.h"
+#include "server/cli/job/remote.h"
 
 #include <errno.h>
 #include <string.h>
@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "engine/staged.h"
-#include "server/cli/client.h"
-#include "server/cli/destinations.h"
+#include "server/cli/job/client.h"
+#include "server/cli/job/destinations.h"
 
 static void add_field(curl_mime *form, const char *name, const char *value)
 {
@@ -36,10 +36,9 @@ static stele_status fill_form(curl_mime *form, const stele_cli_order *order, ste
         if (stele_options_get(&order->request.options, option, text) &&
             g_strcmp0(text, option->initial) != 0)
             add_field(form, option->name, text);
-    for (unsigned i = 0; i < order->queue_flags->len; i++) {
-        const stele_flag *flag = order->queue_flags->pdata[i];
+    const stele_flag *flag = NULL;
+    STELE_EACH_FLAG (flag, order->queue_flags)
         add_field(form, flag->name, flag->value);
-    }
     for (const stele_input *input = stele_input_table; input->name; input++) {
         size_t count = 0;
         const stele_file *files = stele_request_files(&order->request, input, &count);

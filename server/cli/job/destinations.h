@@ -1,15 +1,15 @@
 /* The files that a command can write, checked before the work begins. */
-#ifndef STELE_SERVER_CLI_DESTINATIONS_H
-#define STELE_SERVER_CLI_DESTINATIONS_H
+#ifndef STELE_SERVER_CLI_JOB_DESTINATIONS_H
+#define STELE_SERVER_CLI_JOB_DESTINATIONS_H
 
-#include "server/cli/order.h"
+#include "server/cli/job/order.h"
 
 typedef struct {
     const char *flag;
     size_t offset;      /* Of its path in a stele_cli_order. */
     const char *route;  /* Where a service has it, under its job's path. */
     const char *suffix; /* Follows an item's name in a batch. */
-    bool restoration_only;
+    const char *help;   /* As `stele restore` has it, which alone takes them all. */
 } stele_destination;
 
 /* The result comes first, and the report second. Ends with a row whose flag is NULL. */
@@ -26,10 +26,10 @@ static inline const char *stele_destination_path(const stele_destination *destin
     return G_STRUCT_MEMBER(const char *, order, destination->offset);
 }
 
-/* Whether both exist, and are one file or folder. Accepts NULL. */
-bool stele_same_file(const char *a, const char *b);
+/* Refuses a path that cannot be written. `role` is static, and names it in the error. */
+stele_status stele_destination_try(const char *path, const char *role, stele_error *err);
 
-/* Refuses a path that cannot be written, that is an input or another output, or whose extension
+/* Tries each, and refuses one that is an input or another output, or whose extension
  * promises another format. Sets a restoration's format from the picture's extension. */
 stele_status stele_destinations_check(stele_cli_order *order, stele_error *err);
 

@@ -1,8 +1,10 @@
-#include "server/cli/flags.h"
+#include "server/flags.h"
 
 #include <glib.h>
 #include <stdio.h>
 #include <string.h>
+
+#include "engine/options.h"
 
 bool stele_flags_remain(stele_flags *flags)
 {
@@ -29,6 +31,13 @@ static stele_status split_flag(const char *word, stele_flag *flag, stele_error *
     return STELE_OK;
 }
 
+static bool is_switch(const stele_flags *flags, const char *name)
+{
+    const stele_option *option = stele_option_find(name);
+    return (option && option->kind == STELE_OPTION_SWITCH) ||
+           (flags->switches && g_strv_contains(flags->switches, name));
+}
+
 stele_status stele_flags_next(stele_flags *flags, stele_flag *flag, stele_error *err)
 {
     const char *word = *flags->words++;
@@ -40,7 +49,7 @@ stele_status stele_flags_next(stele_flags *flags, stele_flag *flag, stele_error 
     stele_status status = split_flag(word, flag, err);
     if (status || flag->value) return status;
 
-    if (flags->switches && g_strv_contains(flags->switches, flag->name))
+    if (is_switch(flags, flag->name))
         flag->value = "true";
     else if (*flags->words && !g_str_has_prefix(*flags->words, "--"))
         flag->value = *flags->words++;
@@ -49,11 +58,23 @@ stele_status stele_flags_next(stele_flags *flags, stele_flag *flag, stele_error 
     return STELE_OK;
 }
 
-stele_status stele_flag_refuse(const stele_flag *flag, const char *command, stele_error *err)
+GArray *stele_flags_new(void)
 {
-    char spelt[sizeof flag->name + 2];
-    snprintf(spelt, sizeof spelt, "--%s", flag->name);
-    g_strdelimit(spelt, "_", '-');
-    return stele_fail(err, STELE_ERR_OPTION, NULL, "unexpected '%s'; see `stele %s --help`",
-                      flag->name[0] ? spelt : flag->value, command);
+    return g_array_new(FALSE, FALSE, sizeof(stele_flag));
+}
+
+void stele_flags_add(GArray *flags, const char *name, const char *value)
+{
+    stele_flag flag = {.value = value};
+    g_strlcpy(flag.name, name, sizeof flag.name);
+    g_array_append_val(flags, flag);
+}
+
+const char *stele_flags_find(const GArray *flags, const char *name)
+{
+    const char *value = NULL;
+    const stele_flag *flag = NULL;
+    STELE_EACH_FLAG (flag, flags)
+        if (g_str_equal(flag->name, name)) value = flag->value;
+    return value;
 }

@@ -1,11 +1,11 @@
 /* What a command writes from its report, once the engine has done its part in this process. */
-#ifndef STELE_SERVER_CLI_DOCUMENTS_H
-#define STELE_SERVER_CLI_DOCUMENTS_H
+#ifndef STELE_SERVER_CLI_JOB_DOCUMENTS_H
+#define STELE_SERVER_CLI_JOB_DOCUMENTS_H
 
 #include <jansson.h>
 
 #include "engine/findings.h"
-#include "server/cli/order.h"
+#include "server/cli/job/order.h"
 
 /* Those that the order asks for. A failure removes all that it has written, pictures included. */
 stele_status stele_documents_save(const stele_cli_order *order, json_t *report,

@@ -1,6 +1,6 @@
 /* Downloads a published file whose hash is known beforehand. */
-#ifndef STELE_SERVER_CLI_PUBLISHED_H
-#define STELE_SERVER_CLI_PUBLISHED_H
+#ifndef STELE_SERVER_CLI_MODELS_PUBLISHED_H
+#define STELE_SERVER_CLI_MODELS_PUBLISHED_H
 
 #include <glib.h>
 

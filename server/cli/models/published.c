@@ -1,8 +1,8 @@
-#include "server/cli/published.h"
+#include "server/cli/models/published.h"
 
 #include <stdio.h>
 
-#include "server/cli/hub.h"
+#include "server/cli/models/hub.h"
 
 typedef struct {
     GString *bytes;

@@ -1,6 +1,6 @@
 /* Installs a backbone from the hub. */
-#ifndef STELE_SERVER_CLI_FETCH_H
-#define STELE_SERVER_CLI_FETCH_H
+#ifndef STELE_SERVER_CLI_MODELS_FETCH_H
+#define STELE_SERVER_CLI_MODELS_FETCH_H
 
 #include <glib.h>
 #include <stdbool.h>

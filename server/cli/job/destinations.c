@@ -1,20 +1,22 @@
-#include "server/cli/destinations.h"
+#include "server/cli/job/destinations.h"
 
 #include <glib.h>
-#include <sys/stat.h>
 
 #include "engine/formats/formats.h"
-#include "server/cli/batch/listing.h"
+#include "server/cli/paths.h"
 
 #define AT(field) offsetof(stele_cli_order, field)
 
 const stele_destination stele_destination_table[] = {
-    {"output", AT(outputs.picture), "result", "", false},
-    {"report", AT(report), "report", ".report.json", false},
-    {"marked", AT(outputs.marked), "marked", ".marked.png", true},
-    {"used_mask", AT(outputs.mask), "mask", ".mask.png", true},
-    {"html", AT(html), "report.html", ".report.html", true},
-    {"bag", AT(bag), "bag", ".bag.zip", true},
+    {"output", AT(outputs.picture), "result", "", "The restored picture: .png, .tif or .jp2"},
+    {"report", AT(report), "report", ".report.json", "What was done, as JSON"},
+    {"marked", AT(outputs.marked), "marked", ".marked.png",
+     "The result with its restored parts tinted, as PNG"},
+    {"used_mask", AT(outputs.mask), "mask", ".mask.png", "The mask as it was understood, as PNG"},
+    {"html", AT(html), "report.html", ".report.html",
+     "The report with pictures and charts, as one page"},
+    {"bag", AT(bag), "bag", ".bag.zip",
+     "Inputs, outputs and reports as a zipped BagIt bag, with PREMIS"},
     {0},
 };
 
@@ -69,23 +71,6 @@ static stele_status check_result_name(stele_cli_order *order, stele_error *err)
                                             : require_json(path, err);
 }
 
-bool stele_same_file(const char *a, const char *b)
-{
-    struct stat first, second;
-    return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
-/* Also where neither exists yet. */
-static bool same_place(const char *a, const char *b)
-{
-    if (!a || !b) return false;
-    g_autofree char *folder_a = g_path_get_dirname(a), *name_a = g_path_get_basename(a);
-    g_autofree char *folder_b = g_path_get_dirname(b), *name_b = g_path_get_basename(b);
-    return stele_same_file(a, b) ||
-           (g_str_equal(name_a, name_b) && stele_same_file(folder_a, folder_b));
-}
-
 static const stele_input *input_at(const stele_request *request, const char *path)
 {
     for (const stele_input *input = stele_input_table; input->name; input++) {
@@ -97,13 +82,8 @@ static const stele_input *input_at(const stele_request *request, const char *pat
     return NULL;
 }
 
-static stele_status check_path(const stele_request *request, const char *path, const char *role,
-                               stele_error *err)
+stele_status stele_destination_try(const char *path, const char *role, stele_error *err)
 {
-    const stele_input *input = input_at(request, path);
-    if (input)
-        return stele_fail(err, STELE_ERR_OPTION, role, "%s would overwrite %s %s", role,
-                          input->repeatable ? "an" : "the", input->name);
     /* Redirected to a file, either stream would pass for one, and be replaced. */
     if (g_str_equal(path, "-") || stele_same_file(path, "/dev/stdout") ||
         stele_same_file(path, "/dev/stderr"))
@@ -116,6 +96,15 @@ static stele_status check_path(const stele_request *request, const char *path, c
     return status ? stele_fail(err, STELE_ERR_OPTION, role, "%s", err->detail) : STELE_OK;
 }
 
+static stele_status check_path(const stele_request *request, const char *path, const char *role,
+                               stele_error *err)
+{
+    const stele_input *input = input_at(request, path);
+    if (!input) return stele_destination_try(path, role, err);
+    return stele_fail(err, STELE_ERR_OPTION, role, "%s would overwrite %s %s", role,
+                      input->repeatable ? "an" : "the", input->name);
+}
+
 stele_status stele_destinations_check(stele_cli_order *order, stele_error *err)
 {
     const stele_outputs *outputs = &order->outputs;
@@ -125,7 +114,7 @@ stele_status stele_destinations_check(stele_cli_order *order, stele_error *err)
     for (const stele_destination *each = stele_destination_table; !status && each->flag; each++) {
         const char *path = stele_destination_path(each, order);
         for (const stele_destination *other = stele_destination_table; other < each; other++)
-            if (same_place(path, stele_destination_path(other, order)))
+            if (stele_same_place(path, stele_destination_path(other, order)))
                 return stele_fail(err, STELE_ERR_OPTION, each->flag, "%s and %s are the same file",
                                   each->flag, other->flag);
         if (path) status = check_path(&order->request, path, each->flag, err);

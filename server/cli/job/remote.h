@@ -1,11 +1,11 @@
 /* An order carried out by a running service. */
-#ifndef STELE_SERVER_CLI_REMOTE_H
-#define STELE_SERVER_CLI_REMOTE_H
+#ifndef STELE_SERVER_CLI_JOB_REMOTE_H
+#define STELE_SERVER_CLI_JOB_REMOTE_H
 
 #include <jansson.h>
 
 #include "engine/watch.h"
-#include "server/cli/order.h"
+#include "server/cli/job/order.h"
 
 /* Waits for the job, and writes all of the order's outputs or none. The key is STELE_KEY. On
  * success the caller owns *report. */

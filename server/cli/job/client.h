@@ -1,6 +1,6 @@
 /* HTTP requests to a Stele service, whose replies go to files. */
-#ifndef STELE_SERVER_CLI_CLIENT_H
-#define STELE_SERVER_CLI_CLIENT_H
+#ifndef STELE_SERVER_CLI_JOB_CLIENT_H
+#define STELE_SERVER_CLI_JOB_CLIENT_H
 
 #include <curl/curl.h>
 

@@ -1,4 +1,4 @@
-#include "server/cli/client.h"
+#include "server/cli/job/client.h"
 
 #include <errno.h>
 #include <glib.h>

@@ -1,6 +1,6 @@
 /* Installs weights from their makers' own files. */
-#ifndef STELE_SERVER_CLI_IMPORTS_H
-#define STELE_SERVER_CLI_IMPORTS_H
+#ifndef STELE_SERVER_CLI_MODELS_IMPORTS_H
+#define STELE_SERVER_CLI_MODELS_IMPORTS_H
 
 #include "engine/error.h"
 

@@ -1,5 +1,5 @@
 /* The download stays in memory until it has passed its checks, so a failure leaves nothing. */
-#include "server/cli/fetch.h"
+#include "server/cli/models/fetch.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +11,7 @@
 
 #include "engine/models/features.h"
 #include "engine/models/models.h"
-#include "server/cli/hub.h"
+#include "server/cli/models/hub.h"
 
 typedef struct {
     const char *repository;

@@ -1,6 +1,6 @@
 /* Reads parts of one file on Hugging Face, or on the mirror that HF_ENDPOINT names. */
-#ifndef STELE_SERVER_CLI_HUB_H
-#define STELE_SERVER_CLI_HUB_H
+#ifndef STELE_SERVER_CLI_MODELS_LIST_HUB_H
+#define STELE_SERVER_CLI_MODELS_LIST_HUB_H
 
 #include <curl/curl.h>
 #include <stdbool.h>

@@ -1,6 +1,6 @@
 /* What `stele models` and `stele doctor` both say of the installed weights. */
-#ifndef STELE_SERVER_CLI_MODELS_H
-#define STELE_SERVER_CLI_MODELS_H
+#ifndef STELE_SERVER_CLI_MODELS_LIST_H
+#define STELE_SERVER_CLI_MODELS_LIST_H
 
 #include "engine/error.h"
 

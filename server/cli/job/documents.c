@@ -1,4 +1,4 @@
-#include "server/cli/documents.h"
+#include "server/cli/job/documents.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "server/cli/hub.h"
+#include "server/cli/models/hub.h"
 
 #include <glib.h>
 #include <inttypes.h>
