@@ -1,25 +1,26 @@
 /* The step of the learned methods: a network, trained already or here and now, makes the pixels. */
 #include <math.h>
 
-#include "engine/learned/drill.h"
-#include "engine/learned/ground.h"
+#include "engine/learned/levelling.h"
 #include "engine/learned/outward.h"
+#include "engine/learned/predict.h"
 #include "engine/learned/prior.h"
 #include "engine/learned/steps.h"
+#include "engine/learned/trainer.h"
 #include "engine/work.h"
 
 typedef struct {
-    stele_pupil pupil;
+    stele_learner learner;
     stele_plates plates; /* The picture's, then the exemplars'. */
-    stele_lessons lessons;
-    stele_drill *drill;
+    stele_sampler sampler;
+    stele_trainer *trainer;
     stele_plane colour[3]; /* The picture's plate, as mended. */
 } learning;
 
 /* Deep Image Prior is told by its method, not place by place, whether the damage says anything. */
 static stele_status make_plates(learning *state, stele_work *work, stele_error *err)
 {
-    const stele_recipe *recipe = state->pupil.recipe;
+    const stele_recipe *recipe = state->learner.recipe;
     if (recipe->training == STELE_TRAINS_PAIRS && stele_work_judge_traces(work, err))
         return err->status;
     const stele_plane *worn = recipe->denoises ? NULL : &work->fill.worn;
@@ -39,23 +40,23 @@ static stele_status make_plates(learning *state, stele_work *work, stele_error *
 static stele_status step(float *loss, void *context, bool learn, stele_error *err)
 {
     learning *state = context;
-    return stele_drill_step(loss, state->drill, &state->lessons,
-                            stele_parameters_steps(state->pupil.parameters), learn, err);
+    return stele_trainer_step(loss, state->trainer, &state->sampler,
+                              stele_parameters_steps(state->learner.parameters), learn, err);
 }
 
 static stele_status train(learning *state, stele_work *work, stele_engine *engine, stele_error *err)
 {
-    state->lessons = stele_lessons_find(&state->plates, STELE_PART_ALL, state->plates.items);
-    if (!state->lessons.places->len)
+    state->sampler = stele_sampler_make(&state->plates, STELE_PART_ALL, state->plates.items);
+    if (!state->sampler.places->len)
         return stele_fail(err, STELE_ERR_INPUT, "exemplar",
                           "the image has no intact patch of a letter's size to learn from; give an "
                           "exemplar or a model");
-    if (state->pupil.recipe->loss == STELE_LOSS_PERCEPTUAL) {
+    if (state->learner.recipe->loss == STELE_LOSS_PERCEPTUAL) {
         if (stele_engine_network(&work->network, engine, work->options, err)) return err->status;
         stele_work_record_backbone(work);
     }
     stele_lbfgs_limits limits = stele_work_limits(work);
-    if (stele_drill_open(&state->drill, &state->pupil, work->network.backbone, true, err))
+    if (stele_trainer_open(&state->trainer, &state->learner, work->network.backbone, true, err))
         return err->status;
     return stele_steps_run(&work->findings->synthesis.result.optimizer, step, state, &limits,
                            work->watch, err);
@@ -66,27 +67,27 @@ static stele_status fill_outward(learning *state, stele_work *work, stele_error 
 {
     const stele_plate *plate = state->plates.items;
     bool blank = stele_work_method(work)->structured;
-    stele_plane grain = stele_ground_grain(&work->fill, work->fields.items, plate);
+    stele_plane grain = stele_levelled_grain(&work->fill, work->fields.items, plate);
     stele_status status =
-        grain.values ? stele_outward_fill(state->colour, &state->pupil, plate,
+        grain.values ? stele_outward_fill(state->colour, &state->learner, plate,
                                           blank ? &plate->blank : &plate->planes[STELE_PLATE_KNOWN],
                                           &grain, work->watch, err)
                      : stele_fail_memory(err);
     stele_plane_release(&grain);
-    if (blank) stele_ground_subdue(state->colour, plate);
+    if (blank) stele_levelled_subdue(state->colour, plate);
     return status;
 }
 
 static stele_status mend(learning *state, stele_work *work, stele_engine *engine, stele_error *err)
 {
     const stele_plate *plate = state->plates.items;
-    if (state->pupil.recipe->training == STELE_TRAINS_PRIOR)
+    if (state->learner.recipe->training == STELE_TRAINS_PRIOR)
         return stele_prior_mend(state->colour, &work->findings->synthesis.result.optimizer,
-                                &state->pupil, plate, stele_work_limits(work), work->watch, err);
-    bool trains = !state->pupil.model || work->options->iterations > 0;
+                                &state->learner, plate, stele_work_limits(work), work->watch, err);
+    bool trains = !state->learner.model || work->options->iterations > 0;
     if (trains && train(state, work, engine, err)) return err->status;
-    if (state->pupil.critic) return fill_outward(state, work, err);
-    return stele_pupil_mend(state->colour, &state->pupil, plate, work->watch, err);
+    if (state->learner.critic) return fill_outward(state, work, err);
+    return stele_predict_plate(state->colour, &state->learner, plate, work->watch, err);
 }
 
 static bool are_finite(const stele_plane colour[3])
@@ -101,7 +102,7 @@ static bool are_finite(const stele_plane colour[3])
 static stele_status prepare(const learning *state, stele_work *work, stele_error *err)
 {
     if (stele_work_see(work, err)) return err->status;
-    return state->pupil.critic ? stele_work_lay_surface(work, err) : STELE_OK;
+    return state->learner.critic ? stele_work_lay_surface(work, err) : STELE_OK;
 }
 
 static stele_status keep_as_surface(stele_work *work, stele_error *err)
@@ -119,9 +120,11 @@ static stele_status learn(learning *state, stele_work *work, stele_engine *engin
 {
     stele_options *options = work->options;
     const stele_recipe *recipe = stele_learned_in(options)->recipe;
-    if (stele_pupil_open(&state->pupil, engine, options, recipe->small, err)) return err->status;
-    stele_work_record_device(work, stele_backend_device(state->pupil.backend), state->pupil.type);
-    g_strlcpy(work->findings->model_sha256, state->pupil.sha256, STELE_HASH_SIZE);
+    if (stele_learner_open(&state->learner, engine, options, recipe->small, err))
+        return err->status;
+    stele_work_record_device(work, stele_backend_device(state->learner.backend),
+                             state->learner.type);
+    g_strlcpy(work->findings->model_sha256, state->learner.sha256, STELE_HASH_SIZE);
     if ((!stele_work_method(work)->structured && prepare(state, work, err)) ||
         make_plates(state, work, err) || mend(state, work, engine, err))
         return err->status;
@@ -140,9 +143,9 @@ stele_status stele_work_learn(stele_work *work, stele_engine *engine, stele_erro
     stele_status status = learn(&state, work, engine, err);
     for (int c = 0; c < 3; c++)
         stele_plane_release(&state.colour[c]);
-    stele_drill_close(state.drill);
-    stele_lessons_release(&state.lessons);
+    stele_trainer_close(state.trainer);
+    stele_sampler_release(&state.sampler);
     stele_plates_release(&state.plates);
-    stele_pupil_close(&state.pupil);
+    stele_learner_close(&state.learner);
     return status;
 }

@@ -6,8 +6,8 @@
 #include <stddef.h>
 
 #include "engine/error.h"
-#include "engine/nn/vgg.h"
 #include "engine/spelling.h"
+#include "engine/vgg/vgg.h"
 
 enum {
     STELE_UNSET = -1,              /* A number or a choice that the job works out for itself. */

@@ -57,16 +57,16 @@ typedef struct {
     float step;          /* s */
     float change;        /* y: zero where pinned, since curvature there says nothing of the step. */
     float free_gradient; /* At the trial, and zero where that is pinned. */
-} stele_outcome;
+} stele_search_terms;
 
-STELE_ELEMENT stele_outcome stele_outcome_at(float value, float gradient, float trial,
-                                             float trial_gradient)
+STELE_ELEMENT stele_search_terms stele_search_terms_at(float value, float gradient, float trial,
+                                                       float trial_gradient)
 {
-    stele_outcome outcome;
-    outcome.step = trial - value;
-    outcome.change = stele_is_pinned(value, gradient) ? 0 : trial_gradient - gradient;
-    outcome.free_gradient = stele_is_pinned(trial, trial_gradient) ? 0 : trial_gradient;
-    return outcome;
+    stele_search_terms terms;
+    terms.step = trial - value;
+    terms.change = stele_is_pinned(value, gradient) ? 0 : trial_gradient - gradient;
+    terms.free_gradient = stele_is_pinned(trial, trial_gradient) ? 0 : trial_gradient;
+    return terms;
 }
 
 #endif

@@ -189,12 +189,12 @@ typedef struct {
 /* A batch norm's numbers, for each channel. */
 typedef struct {
     float *means, *inverse_deviations, *gains, *offsets;
-} stele_norm;
+} stele_batch_norm;
 
 /* A row is a channel. Fills `norm` from moments about `origin`, or for NULL from the running ones.
  */
 typedef struct {
-    stele_norm norm;
+    stele_batch_norm norm;
     stele_partials sums;
     const float *origin, *weights, *biases;
     float *running_means, *running_variances;
@@ -205,7 +205,7 @@ typedef struct {
  * which the input's is norm.gains * gradient + in_gains * in + offsets. */
 typedef struct {
     stele_target weights, biases;
-    stele_norm norm;
+    stele_batch_norm norm;
     stele_partials sums;
     float *in_gains, *offsets;
 } stele_rows_norm_slopes;

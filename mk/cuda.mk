@@ -34,7 +34,7 @@ $(BUILD)/module/%.o: %.c
 bare = $(patsubst %,$(BUILD)/module/%.o,$(basename $(1)))
 SHARED_KERNELS = $(call bare,kernels/backend.c kernels/index.c kernels/region.c)
 BARE_CORE = $(SHARED_KERNELS) \
-	$(call bare,kernels/module.c engine/error.c $(call sources,engine/nn engine/mesa tests/core))
+	$(call bare,kernels/module.c engine/error.c $(call sources,engine/nn engine/vgg engine/mesa tests/core))
 
 $(BUILD)/libstele-cuda.so: $(call bare,$(wildcard kernels/cuda/*.cu kernels/cuda/*.c)) $(SHARED_KERNELS)
 	@echo LINK $@

@@ -16,7 +16,7 @@ refuse 'server/|microhttpd|sqlite3|uv\.h|curl/' kernels engine api sample
 refuse 'api/' kernels engine
 refuse 'engine/' kernels
 # The numerical core has to build on a GPU host that has none of these.
-refuse 'glib|vips/|jansson|png\.h|openssl/|gsl/|tesseract/' kernels engine/nn engine/mesa
+refuse 'glib|vips/|jansson|png\.h|openssl/|gsl/|tesseract/' kernels engine/nn engine/vgg engine/mesa
 
 ((status == 0)) || echo "These imports cross a boundary the wrong way." >&2
 exit "$status"

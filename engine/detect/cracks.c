@@ -14,7 +14,7 @@ static const proof of_branch = {1.5F, 0.58F, 0.1F, 0.2F}, of_long_branch = {3, 0
 
 /* Whether the tone at an offset from the route keeps to one side of the ground for about a letter's
  * length. The strokes that the route crosses are too short for that. */
-static bool is_disturbed(const stele_looks *looks, stele_route route, int index, float offset)
+static bool is_disturbed(const stele_looks *looks, stele_crack_route route, int index, float offset)
 {
     enum { SAMPLES = 7 };
     int count = 0, lighter = 0, darker = 0;
@@ -31,7 +31,7 @@ static bool is_disturbed(const stele_looks *looks, stele_route route, int index,
 
 /* How far the damage reaches to one side. A sound tone lies between a groove's dark and lit walls.
  */
-static float measure_side(const stele_looks *looks, stele_route route, int index, float side)
+static float measure_side(const stele_looks *looks, stele_crack_route route, int index, float side)
 {
     int reach = 0;
     for (int offset = 1; offset <= reach + 2 && offset < looks->height / 4; offset++)
@@ -49,7 +49,7 @@ static void draw_disc(stele_plane *shape, float x, float y, float radius)
                 stele_plane_row(shape, row)[column] = 1;
 }
 
-static void draw_route(stele_plane *cracks, const stele_looks *looks, stele_route route)
+static void draw_route(stele_plane *cracks, const stele_looks *looks, stele_crack_route route)
 {
     int ends = (int)(looks->height / 8); /* The discs reach on over these. */
     for (int i = MAX(route.strays[0], ends); i < route.count - MAX(route.strays[1], ends); i++) {
@@ -61,7 +61,7 @@ static void draw_route(stele_plane *cracks, const stele_looks *looks, stele_rout
     }
 }
 
-static float tallest_letters(const stele_looks *looks, stele_route route)
+static float tallest_letters(const stele_looks *looks, stele_crack_route route)
 {
     const stele_courses *courses = &looks->scene->courses;
     float height = looks->height;
@@ -72,7 +72,7 @@ static float tallest_letters(const stele_looks *looks, stele_route route)
     return height;
 }
 
-static bool proves(const stele_looks *looks, stele_route route, proof least)
+static bool proves(const stele_looks *looks, stele_crack_route route, proof least)
 {
     /* More of a step in tone from side to side is the edge of the object, or of a shadow. */
     const float most_step = 0.1F, aside = 0.4F * looks->height;
@@ -92,21 +92,21 @@ static bool proves(const stele_looks *looks, stele_route route, proof least)
 }
 
 /* A path can follow a fibre, or wander from bar to bar, along a line of writing. */
-static bool keeps_to_a_line(const stele_looks *looks, stele_route route)
+static bool keeps_to_a_line(const stele_looks *looks, stele_crack_route route)
 {
     const stele_station *first = route.stations, *last = route.stations + route.count - 1;
     float dx = last->x - first->x;
     return fabsf(last->y - first->y - looks->slope * dx) < 0.75F * looks->height;
 }
 
-static bool is_crack(const stele_looks *looks, stele_route route)
+static bool is_crack(const stele_looks *looks, stele_crack_route route)
 {
     return proves(looks, route, overwhelming) ||
            (proves(looks, route, plain) && !keeps_to_a_line(looks, route));
 }
 
 /* `depths` are those of the cracks known so far. */
-static bool is_branch(const stele_looks *looks, stele_route route, const stele_plane *depths)
+static bool is_branch(const stele_looks *looks, stele_crack_route route, const stele_plane *depths)
 {
     for (int i = 0; i < route.count; i++)
         if (stele_station_sample(&route.stations[i], depths, 0) > -0.45F * looks->height)
@@ -119,7 +119,7 @@ static void add_cracks(stele_plane *cracks, GArray *routes, const stele_looks *l
 {
     g_auto(stele_plane) depths = stele_shape_depths(cracks);
     for (unsigned i = routes->len; i-- > 0;) {
-        stele_route route = g_array_index(routes, stele_route, i);
+        stele_crack_route route = g_array_index(routes, stele_crack_route, i);
         if (!is_crack(looks, route) && !is_branch(looks, route, &depths)) continue;
         draw_route(cracks, looks, route);
         g_array_remove_index_fast(routes, i);
@@ -150,7 +150,7 @@ stele_plane stele_find_cracks(const stele_looks *looks, const stele_plane *patch
             barred.values[i] = 1;
 
     stele_plane cracks = stele_shape_blank(&barred);
-    g_autoptr(GArray) routes = stele_routes_find(looks, &barred);
+    g_autoptr(GArray) routes = stele_crack_routes_find(looks, &barred);
     for (int round = 0; round < ROUNDS; round++)
         add_cracks(&cracks, routes, looks);
     add_spalls(&cracks, looks, &barred);

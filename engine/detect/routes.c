@@ -41,7 +41,7 @@ static bool is_broken(const stele_looks *looks, const stele_station *at)
 }
 
 /* A quantile of the depths from one station to another, either of which may be past an end. */
-static float depth_between(stele_route route, int first, int last, float share)
+static float depth_between(stele_crack_route route, int first, int last, float share)
 {
     enum { STEPS = 12 };
     float depths[STEPS + 1];
@@ -53,7 +53,7 @@ static float depth_between(stele_route route, int first, int last, float share)
 }
 
 /* Whether the furrow goes on through a station. A path from letter to letter fades between them. */
-static bool goes_on(const stele_looks *looks, stele_route route, int index)
+static bool goes_on(const stele_looks *looks, stele_crack_route route, int index)
 {
     const stele_station *at = &route.stations[index];
     int reach = (int)looks->height;
@@ -63,7 +63,7 @@ static bool goes_on(const stele_looks *looks, stele_route route, int index)
 
 /* Whether it keeps along the lines of writing or square to them for two letters' length, as do
  * rules, overlines, mouldings and fibres. */
-static bool is_ruled(const stele_looks *looks, stele_route route, int index)
+static bool is_ruled(const stele_looks *looks, stele_crack_route route, int index)
 {
     const float most_tilt = 0.1F;
     int reach = (int)looks->height;
@@ -76,7 +76,7 @@ static bool is_ruled(const stele_looks *looks, stele_route route, int index)
 }
 
 /* How many stations at one end are mostly of another depth than the route. */
-static int count_strays(const stele_looks *looks, stele_route route, bool backwards)
+static int count_strays(const stele_looks *looks, stele_crack_route route, bool backwards)
 {
     float usual = fmaxf(depth_between(route, 0, route.count - 1, 0.5F), looks->faint);
     float misfit = 0, worst = 0;
@@ -90,7 +90,7 @@ static int count_strays(const stele_looks *looks, stele_route route, bool backwa
     return strays;
 }
 
-static void add_route(GArray *routes, const stele_looks *looks, stele_route route)
+static void add_route(GArray *routes, const stele_looks *looks, stele_crack_route route)
 {
     route.strays[0] = count_strays(looks, route, false);
     route.strays[1] = count_strays(looks, route, true);
@@ -98,7 +98,7 @@ static void add_route(GArray *routes, const stele_looks *looks, stele_route rout
     g_array_append_val(routes, route);
 }
 
-static void add_stretches(GArray *routes, const stele_looks *looks, stele_route whole)
+static void add_stretches(GArray *routes, const stele_looks *looks, stele_crack_route whole)
 {
     int first = -1, last = -1;
     float unseen = 0, ruled = 0, lost = 0;
@@ -118,8 +118,9 @@ static void add_stretches(GArray *routes, const stele_looks *looks, stele_route 
         bool ends = unseen > (is_steep(at) ? longest_steep_break : longest_level_break) ||
                     ruled > longest_ruled || i + 1 == whole.count;
         if (ends && first >= 0)
-            add_route(routes, looks,
-                      (stele_route){.stations = whole.stations + first, .count = last - first + 1});
+            add_route(
+                routes, looks,
+                (stele_crack_route){.stations = whole.stations + first, .count = last - first + 1});
         if (ends) first = -1, lost = 0;
     }
 }
@@ -136,18 +137,19 @@ static void trace(GArray *routes, const stele_looks *looks, const stele_furrows 
     for (unsigned i = 0; i < trails->len; i++) {
         const stele_trail *trail = trails->pdata[i];
         g_autofree stele_station *stations = stations_of(trail, view, looks);
-        add_stretches(routes, looks, (stele_route){.stations = stations, .count = trail->count});
+        add_stretches(routes, looks,
+                      (stele_crack_route){.stations = stations, .count = trail->count});
     }
 }
 
 static void release_route(void *route)
 {
-    g_free(((stele_route *)route)->stations);
+    g_free(((stele_crack_route *)route)->stations);
 }
 
-GArray *stele_routes_find(const stele_looks *looks, const stele_plane *barred)
+GArray *stele_crack_routes_find(const stele_looks *looks, const stele_plane *barred)
 {
-    GArray *routes = g_array_new(false, false, sizeof(stele_route));
+    GArray *routes = g_array_new(false, false, sizeof(stele_crack_route));
     g_array_set_clear_func(routes, release_route);
     for (int pale = 0; pale <= 1; pale++) {
         stele_furrows views[2];

@@ -15,7 +15,7 @@ typedef struct {
     stele_station *stations;
     int count;
     int strays[2]; /* How many at each end may belong to a letter that it has run on into. */
-} stele_route;
+} stele_crack_route;
 
 static inline float stele_station_sample(const stele_station *at, const stele_plane *plane,
                                          float offset)
@@ -33,6 +33,6 @@ static inline float stele_station_relief(const stele_station *at, const stele_lo
 
 /* The unbroken furrows, dark or pale, that are no ruled lines. They keep off `barred`, a shape.
  * The array owns their stations. */
-GArray *stele_routes_find(const stele_looks *looks, const stele_plane *barred);
+GArray *stele_crack_routes_find(const stele_looks *looks, const stele_plane *barred);
 
 #endif

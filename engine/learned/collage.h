@@ -1,4 +1,4 @@
-/* DeepFillv2's lessons, as in the Bodmer paper: a blank patch, with a letter pasted on, under a
+/* DeepFillv2's patches, as in the Bodmer paper: a blank patch, with a letter pasted on, under a
  * torn edge or a rectangle. */
 #ifndef STELE_ENGINE_LEARNED_COLLAGE_H
 #define STELE_ENGINE_LEARNED_COLLAGE_H

@@ -1,7 +1,7 @@
 #include "engine/learned/outward.h"
 
 #include "engine/image/boxes.h"
-#include "engine/learned/mended.h"
+#include "engine/learned/predict.h"
 
 /* A patch is three cells each way, and only its middle one is kept. */
 enum { SIDE = STELE_PATCH_SIDE, CELL = SIDE / 3 };
@@ -77,7 +77,7 @@ static stele_status fill_cells(filling *state, const stele_watch *watch, stele_e
     return STELE_OK;
 }
 
-stele_status stele_outward_fill(stele_plane colour[3], const stele_pupil *pupil,
+stele_status stele_outward_fill(stele_plane colour[3], const stele_learner *learner,
                                 const stele_plate *plate, const stele_plane *shown,
                                 const stele_plane *grain, const stele_watch *watch,
                                 stele_error *err)
@@ -91,10 +91,11 @@ stele_status stele_outward_fill(stele_plane colour[3], const stele_pupil *pupil,
     }
     filling state = {{colour[0], colour[1], colour[2], lost, *grain},
                      .cells = damaged_cells(plate)};
-    stele_status status = stele_graph_open(&state.graph, pupil->backend, pupil->type, NULL, err);
+    stele_status status =
+        stele_graph_open(&state.graph, learner->backend, learner->type, NULL, err);
     if (!status) {
         state.patch = stele_nn_input(state.graph, (stele_shape){1, SIDE, SIDE, STELE_PLATE_INPUTS});
-        state.made = stele_mended(pupil, state.patch);
+        state.made = stele_predict(learner, state.patch);
         status = stele_graph_finish(state.graph, NULL, err);
     }
     if (!status) status = fill_cells(&state, watch, err);

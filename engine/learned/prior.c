@@ -14,7 +14,7 @@ static const float colour_reach = 5;
 static const float code_height = 0.1F, jitter = 0.01F;
 
 typedef struct {
-    stele_pupil pupil;
+    stele_learner learner;
     stele_graph *graph;
     stele_node *made, *loss;
     size_t count; /* Of the next two. */
@@ -26,9 +26,9 @@ static stele_status step(float *loss, void *context, bool learn, stele_error *er
 {
     const float memory = 12;
     fitting *fit = context;
-    float share = memory / (memory + (float)stele_parameters_steps(fit->pupil.parameters));
+    float share = memory / (memory + (float)stele_parameters_steps(fit->learner.parameters));
     stele_status status =
-        learn ? stele_graph_train(fit->graph, stele_pupil_adam(&fit->pupil), loss, err)
+        learn ? stele_graph_train(fit->graph, stele_learner_adam(&fit->learner), loss, err)
               : stele_graph_run(fit->graph, err);
     if (!status) status = stele_node_read(loss, fit->loss, err);
     if (!status) status = stele_node_read(fit->latest, fit->made, err);
@@ -39,10 +39,10 @@ static stele_status step(float *loss, void *context, bool learn, stele_error *er
 
 static stele_status build(fitting *fit, const stele_plate *plate, stele_box box, stele_error *err)
 {
-    stele_pupil *pupil = &fit->pupil;
-    bool denoises = pupil->recipe->denoises;
-    if (stele_parameters_open(&pupil->parameters, pupil->backend, pupil->seed, NULL, err) ||
-        stele_graph_open(&fit->graph, pupil->backend, pupil->type, pupil->parameters, err))
+    stele_learner *learner = &fit->learner;
+    bool denoises = learner->recipe->denoises;
+    if (stele_parameters_open(&learner->parameters, learner->backend, learner->seed, NULL, err) ||
+        stele_graph_open(&fit->graph, learner->backend, learner->type, learner->parameters, err))
         return err->status;
     stele_node *code =
         stele_nn_input(fit->graph, (stele_shape){1, box.height, box.width, CODE_CHANNELS});
@@ -50,15 +50,15 @@ static stele_status build(fitting *fit, const stele_plate *plate, stele_box box,
         stele_nn_input(fit->graph, (stele_shape){1, box.height, box.width, STELE_PLATE_TRUTH});
     stele_node *counted = stele_nn_slice(seen, STELE_PLATE_KNOWN, 1);
     if (denoises) counted = stele_nn_add(counted, 1, stele_nn_slice(seen, STELE_PLATE_WORN, 1));
-    stele_dip_design design = {pupil->size, denoises ? DENOISING_SKIP : 0, true, 3};
-    stele_node *picture = stele_dip(pupil->parameters, stele_nn_jitter(code, jitter), design);
+    stele_dip_design design = {learner->size, denoises ? DENOISING_SKIP : 0, true, 3};
+    stele_node *picture = stele_dip(learner->parameters, stele_nn_jitter(code, jitter), design);
     fit->made = stele_node_keep(stele_nn_scale(picture, 2 * colour_reach, -colour_reach));
     fit->loss = stele_nn_mse(fit->made, stele_nn_slice(seen, STELE_PLATE_COLOUR, 3), counted);
     if (stele_graph_finish(fit->graph, fit->loss, err)) return err->status;
 
     size_t area = (size_t)box.width * box.height;
     g_autofree float *values = g_new(float, area *CODE_CHANNELS);
-    stele_random random = {pupil->seed};
+    stele_random random = {learner->seed};
     for (size_t i = 0; i < area * CODE_CHANNELS; i++)
         values[i] = code_height * stele_random_uniform(&random);
     stele_node_write(code, values);
@@ -68,11 +68,11 @@ static stele_status build(fitting *fit, const stele_plate *plate, stele_box box,
 }
 
 stele_status stele_prior_mend(stele_plane colour[3], stele_lbfgs_result *result,
-                              const stele_pupil *pupil, const stele_plate *plate,
+                              const stele_learner *learner, const stele_plate *plate,
                               stele_lbfgs_limits limits, const stele_watch *watch, stele_error *err)
 {
     /* The coarsest scale needs two pixels each way. */
-    stele_tiles tiles = stele_plate_tiles(plate, TILE, MAX(TILE_MARGIN, 1 << pupil->size.depth));
+    stele_tiles tiles = stele_plate_tiles(plate, TILE, MAX(TILE_MARGIN, 1 << learner->size.depth));
     size_t count = 3 * (size_t)tiles.width * tiles.height;
     float *latest = g_new(float, count), *average = g_new0(float, count);
     if (limits.deadline > 0)
@@ -80,9 +80,9 @@ stele_status stele_prior_mend(stele_plane colour[3], stele_lbfgs_result *result,
 
     stele_status status = STELE_OK;
     for (int i = 0; !status && i < tiles.count; i++) {
-        fitting fit = {.pupil = *pupil, .count = count, .latest = latest, .average = average};
+        fitting fit = {.learner = *learner, .count = count, .latest = latest, .average = average};
         stele_lbfgs_result later = {0};
-        fit.pupil.parameters = NULL;
+        fit.learner.parameters = NULL;
         status = build(&fit, plate, stele_tile_box(&tiles, i), err);
         if (!status) status = stele_steps_run(i ? &later : result, step, &fit, &limits, watch, err);
         if (!status) stele_tile_paste(colour, tiles.cores[i], stele_tile_box(&tiles, i), average);
@@ -91,7 +91,7 @@ stele_status stele_prior_mend(stele_plane colour[3], stele_lbfgs_result *result,
         result->seconds += later.seconds;
         free(later.losses);
         stele_graph_close(fit.graph);
-        stele_parameters_close(fit.pupil.parameters);
+        stele_parameters_close(fit.learner.parameters);
     }
     g_free(average);
     g_free(latest);

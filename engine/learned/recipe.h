@@ -2,7 +2,7 @@
 #ifndef STELE_ENGINE_LEARNED_RECIPE_H
 #define STELE_ENGINE_LEARNED_RECIPE_H
 
-#include "engine/learned/networks.h"
+#include "engine/learned/networks/networks.h"
 
 typedef enum {
     STELE_TRAINS_PAIRS, /* `network`, on damaged patches and their truth. */

@@ -2,8 +2,8 @@
 #ifndef STELE_ENGINE_MESA_GRAMS_H
 #define STELE_ENGINE_MESA_GRAMS_H
 
-#include "engine/nn/canvas.h"
-#include "engine/nn/vgg.h"
+#include "engine/vgg/canvas.h"
+#include "engine/vgg/vgg.h"
 #include "engine/watch.h"
 
 /* Plain host memory (1.4 MB for VGG), so it may be kept from job to job. */

@@ -2,7 +2,7 @@
 #ifndef STELE_ENGINE_MESA_TALLY_H
 #define STELE_ENGINE_MESA_TALLY_H
 
-#include "engine/nn/sweep.h"
+#include "engine/vgg/sweep.h"
 
 typedef struct {
     int layer, scale, channels;

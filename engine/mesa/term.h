@@ -4,7 +4,7 @@
 
 #include "engine/mesa/mesa.h"
 #include "engine/mesa/tally.h"
-#include "engine/nn/pass.h"
+#include "engine/vgg/pass.h"
 
 typedef struct {
     int tap;

@@ -4,7 +4,7 @@
 
 #include "engine/hash.h"
 #include "engine/models/safetensors.h"
-#include "engine/nn/vgg.h"
+#include "engine/vgg/vgg.h"
 
 enum { STELE_FEATURE_BLOCKS = 5 }; /* MESA needs only the first STELE_VGG_BLOCKS. */
 

@@ -1,4 +1,4 @@
-/* A network laid out for inputs of one size: built once from nodes.h, then run or trained any
+/* A network laid out for inputs of one size: built once from layers.h, then run or trained any
  * number of times without allocating. Results are the same for any number of threads.
  *
  *     stele_graph_open(&graph, backend, type, weights, err);

@@ -2,7 +2,7 @@
 #ifndef STELE_ENGINE_NN_NODE_H
 #define STELE_ENGINE_NN_NODE_H
 
-#include "engine/nn/nodes.h"
+#include "engine/nn/layers.h"
 #include "engine/nn/parameter.h"
 #include "kernels/integers.h"
 

@@ -5,7 +5,7 @@
 #include "engine/nn/node.h"
 
 typedef struct {
-    stele_norm norm;
+    stele_batch_norm norm;
     float *running_means, *running_variances;
     float *in_gains, *in_offsets; /* For the gradient. */
     bool by_batch;

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "engine/nn/nodes.h"
+#include "engine/nn/layers.h"
 
 /* A GPU runs the first step, records the second, and replays the third. */
 enum { STEPS = 3, SIDE = 12 };

@@ -3,7 +3,7 @@
 #define STELE_ENGINE_TEXTURE_VIEW_H
 
 #include "engine/image/lighting.h"
-#include "engine/nn/canvas.h"
+#include "engine/vgg/canvas.h"
 
 /* What takes the lighting's place. Being the same for every picture, it lets an exemplar's Grams
  * serve them all. */

@@ -53,11 +53,11 @@ STELE_VECTORISED static void measure_block(const stele_search *search, int block
     float *change = history_block(search, 2 * search->orders->slot + 1, block);
     float free_gradient[BLOCK], *partials = search->partials + block;
     for (int i = 0; i < BLOCK; i++) {
-        stele_outcome outcome =
-            stele_outcome_at(point[i], gradient[i], trial[i], trial_gradient[i]);
-        step[i] = outcome.step;
-        change[i] = outcome.change;
-        free_gradient[i] = outcome.free_gradient;
+        stele_search_terms terms =
+            stele_search_terms_at(point[i], gradient[i], trial[i], trial_gradient[i]);
+        step[i] = terms.step;
+        change[i] = terms.change;
+        free_gradient[i] = terms.free_gradient;
     }
     for (int k = 0; k < search->orders->vectors; k++) {
         const float *vector = history_block(search, k, block);

@@ -70,11 +70,11 @@ static __global__ void __launch_bounds__(BLOCK) measure_kernel(stele_search sear
     size_t start = static_cast<size_t>(blockIdx.x) * BLOCK, i = start + threadIdx.x;
     await_inputs();
     int slot = device_orders.slot, vectors = device_orders.vectors;
-    stele_outcome outcome = stele_outcome_at(search.point[i], search.gradient[i], search.trial[i],
-                                             search.trial_gradient[i]);
-    *history_at(search, 2 * slot, i) = step[threadIdx.x] = outcome.step;
-    *history_at(search, 2 * slot + 1, i) = change[threadIdx.x] = outcome.change;
-    free_gradient[threadIdx.x] = outcome.free_gradient;
+    stele_search_terms terms = stele_search_terms_at(search.point[i], search.gradient[i],
+                                                     search.trial[i], search.trial_gradient[i]);
+    *history_at(search, 2 * slot, i) = step[threadIdx.x] = terms.step;
+    *history_at(search, 2 * slot + 1, i) = change[threadIdx.x] = terms.change;
+    free_gradient[threadIdx.x] = terms.free_gradient;
     __syncthreads();
 
     int warp = threadIdx.x / 32, warps = BLOCK / 32;

@@ -1,7 +1,7 @@
 /* `stele damage`: seeded pairs to train on, or to compare methods by. */
 #include <stdio.h>
 
-#include "engine/teaching.h"
+#include "engine/dataset.h"
 #include "server/cli/batch/items.h"
 #include "server/cli/commands.h"
 #include "server/cli/console.h"
@@ -42,9 +42,9 @@ static stele_status make_copy(const stele_item *item, stele_harm harm, unsigned 
     order.request.options.seed =
         (int)((g_str_hash(name) + 2654435761U * (unsigned)seed) & G_MAXINT);
     if (!status)
-        status = stele_teaching_damage(&order.request, harm,
-                                       &(stele_outputs){.picture = picture, .mask = mask},
-                                       reference, watch, err);
+        status = stele_dataset_damage(&order.request, harm,
+                                      &(stele_outputs){.picture = picture, .mask = mask}, reference,
+                                      watch, err);
     if (status) {
         remove(reference);
         stele_item_blame(item, err);

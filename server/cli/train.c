@@ -2,9 +2,9 @@
 #include "api/archive/charts.h"
 #include "api/archive/markup.h"
 #include "api/save.h"
-#include "engine/learned/ground.h"
-#include "engine/learned/schooling.h"
-#include "engine/teaching.h"
+#include "engine/dataset.h"
+#include "engine/learned/levelling.h"
+#include "engine/learned/training.h"
 #include "server/cli/batch/items.h"
 #include "server/cli/commands.h"
 #include "server/cli/console.h"
@@ -76,16 +76,17 @@ static stele_status read_plates(stele_plates *plates, const GArray *flags, const
         const stele_item *item = items->pdata[i];
         stele_cli_order one;
         status = stele_item_order(&one, item, item_settings, err);
-        if (!status) status = stele_teaching_add(plates, &one.request, watch, err);
+        if (!status) status = stele_dataset_add(plates, &one.request, watch, err);
         if (status) stele_item_blame(item, err);
         stele_order_release(&one);
     }
     return status;
 }
 
-static stele_status save_plot(const char *name, const stele_school_record *record, stele_error *err)
+static stele_status save_plot(const char *name, const stele_training_record *record,
+                              stele_error *err)
 {
-    static const char *const terms = "terms of " G_STRINGIFY(STELE_STEPS_IN_TERM) " steps";
+    static const char *const terms = "terms of " G_STRINGIFY(STELE_STEPS_BETWEEN_TESTS) " steps";
     GString *page = stele_page_start(name);
     stele_markup(page, "<h1>%s</h1><p>%s, after %d steps.</p><h2>On what it learns from</h2>", name,
                  method, record->steps);
@@ -111,13 +112,14 @@ static stele_status train(stele_options *options, const char *name, const GArray
 {
     stele_engine *engine = NULL;
     stele_plates plates = {0};
-    stele_school_record record = {0};
+    stele_training_record record = {0};
     const stele_watch *watch = stele_console_watch();
     stele_status status = stele_engine_open(&engine, 0, err);
     if (!status) status = read_plates(&plates, flags, watch, err);
-    if (!status && stele_method_of(options)->recipe->training == STELE_TRAINS_GAN && !stele_plates_level(&plates))
+    if (!status && stele_method_of(options)->recipe->training == STELE_TRAINS_GAN &&
+        !stele_plates_level(&plates))
         status = stele_fail_memory(err);
-    if (!status) status = stele_schooling_run(&record, engine, options, &plates, name, watch, err);
+    if (!status) status = stele_training_run(&record, engine, options, &plates, name, watch, err);
     if (plot && record.steps && save_plot(name, &record, err)) status = err->status;
     if (!status) {
         tell_losses("learnt from", record.taught);
@@ -127,7 +129,7 @@ static stele_status train(stele_options *options, const char *name, const GArray
     } else if (status == STELE_ERR_CANCELLED && record.steps) {
         stele_console_say("saved after %d steps; --resume carries on", record.steps);
     }
-    stele_school_record_release(&record);
+    stele_training_record_release(&record);
     stele_plates_release(&plates);
     stele_engine_close(engine);
     return status;
@@ -151,9 +153,9 @@ const stele_command stele_train_command = {
     .summary = "Train a model for a learned method",
     .usage = "METHOD PICTURES --model NAME [FLAGS]",
     .about = "Trains a network such as drunet, at its published size unless told otherwise.\n"
-"PICTURES is a picture, a folder or a manifest, as for `stele restore`. One with a\n"
-"reference is a pair; any other is taken as clean outside its mask, and is damaged\n"
-"afresh at every step. For Tesseract, see `stele train ocr --help`.",
+             "PICTURES is a picture, a folder or a manifest, as for `stele restore`. One with a\n"
+             "reference is a pair; any other is taken as clean outside its mask, and is damaged\n"
+             "afresh at every step. For Tesseract, see `stele train ocr --help`.",
     .rules = rules,
     .run = run,
 };

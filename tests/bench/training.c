@@ -6,7 +6,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "engine/learned/networks.h"
+#include "engine/learned/networks/networks.h"
 #include "engine/models/checkpoint.h"
 #include "tests/core/training.h"
 

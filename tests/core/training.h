@@ -2,7 +2,7 @@
 #ifndef STELE_TESTS_CORE_TRAINING_H
 #define STELE_TESTS_CORE_TRAINING_H
 
-#include "engine/nn/nodes.h"
+#include "engine/nn/layers.h"
 #include "tests/core/checks.h"
 
 #define MUST(call)                                                                                 \

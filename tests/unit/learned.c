@@ -4,8 +4,8 @@
 
 #include "engine/image/boxes.h"
 #include "engine/learned/collage.h"
-#include "engine/learned/ground.h"
-#include "engine/learned/pupil.h"
+#include "engine/learned/learner.h"
+#include "engine/learned/levelling.h"
 #include "engine/models/safetensors.h"
 #include "engine/random.h"
 #include "tests/support/program.h"
@@ -177,7 +177,7 @@ START_TEST(no_stroke_survives_in_a_learned_surface)
     stele_box stroke = {108, 0, 4, 48};
     ck_assert_float_eq_tol(stele_plane_mean_in(colour, stroke), -4, 0.1);
     ck_assert_float_eq(stele_plane_mean_in(&plates.items->blank, stroke), 0);
-    stele_ground_subdue(colour, plates.items);
+    stele_levelled_subdue(colour, plates.items);
     ck_assert_float_eq_tol(stele_plane_mean_in(colour, stroke), 0, 0.1);
     stele_plates_release(&plates);
 }

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/learned/networks.h"
+#include "engine/learned/networks/networks.h"
 #include "engine/models/checkpoint.h"
 #include "engine/nn/selfcheck.h"
 #include "tests/core/training.h"
