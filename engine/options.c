@@ -5,6 +5,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "engine/formats/formats.h"
 #include "engine/methods.h"
 #include "engine/request.h"
 #include "engine/text/ocr.h"
@@ -68,7 +69,7 @@ const stele_option stele_option_table[] = {
      .help = "Widen the mask by this many pixels"},
     {OPTION(seed, INTEGER), .min = 0, .max = INT_MAX, .initial = "0",
      .help = "Seeds every random choice"},
-    {OPTION(format, CHOICE), CHOICES("png", "tiff", "jp2"),
+    {OPTION(format, CHOICE), .choice_at = stele_format_choice,
      .help = "The result's format: the image's own, else png, or tiff for CMYK"},
     {OPTION(strict, SWITCH), .initial = "false",
      .help = "Fail, rather than give a result that needs review"},
@@ -200,13 +201,11 @@ void stele_options_init(stele_options *options)
 /* `other` may be NULL. */
 static char *list_choices(const stele_option *option, const char *other)
 {
-    GString *list = g_string_new(stele_option_choice(option, 0));
-    for (int i = 1; stele_option_choice(option, i); i++) {
-        bool last = !other && !stele_option_choice(option, i + 1);
-        g_string_append_printf(list, last ? " or %s" : ", %s", stele_option_choice(option, i));
-    }
-    if (other) g_string_append_printf(list, " or %s", other);
-    return g_string_free(list, FALSE);
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    for (int i = 0; stele_option_choice(option, i); i++)
+        g_ptr_array_add(words, (char *)stele_option_choice(option, i));
+    if (other) g_ptr_array_add(words, (char *)other);
+    return stele_spell_alternatives(words);
 }
 
 char *stele_option_describe(const stele_option *option)

@@ -1,6 +1,5 @@
 #include "engine/spelling.h"
 
-#include <glib.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -36,4 +35,13 @@ void stele_spelling_consider(stele_spelling *spelling, const char *name)
         spelling->nearest = name;
         spelling->distance = distance;
     }
+}
+
+char *stele_spell_alternatives(const GPtrArray *words)
+{
+    GString *list = g_string_new(words->pdata[0]);
+    for (guint i = 1; i < words->len; i++)
+        g_string_append_printf(list, i + 1 < words->len ? ", %s" : " or %s",
+                               (const char *)words->pdata[i]);
+    return g_string_free(list, FALSE);
 }

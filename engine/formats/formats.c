@@ -6,7 +6,7 @@
 
 #include "engine/formats/records.h"
 #include "engine/image/library.h"
-#include "engine/options.h"
+#include "engine/spelling.h"
 
 enum { HEAD_SIZE = 64 };
 
@@ -17,67 +17,79 @@ static VipsImage *load_webp(int fd, stele_records *records)
     return image;
 }
 
-static const stele_format png = {
-    "PNG", "image/png", {".png"}, stele_load_png, .save = stele_save_png};
-static const stele_format tiff = {"TIFF",
-                                  "image/tiff",
-                                  {".tif", ".tiff"},
-                                  stele_load_tiff,
-                                  .save = stele_save_tiff,
-                                  .holds_cmyk = true};
-static const stele_format jp2 = {
-    "JPEG 2000", "image/jp2", {".jp2"}, stele_load_jp2, .save = stele_save_jp2, .lossy = true};
-static const stele_format jpeg = {"JPEG", "image/jpeg", .load = stele_load_jpeg, .lossy = true};
-static const stele_format webp = {"WebP", "image/webp", .load = load_webp, .lossy = true};
+#define AT(offset, bytes) (&(const stele_signature){offset, sizeof(bytes) - 1, bytes})
+
+/* Those that are written come first, and are the choices of the option `format`. */
+static const stele_format formats[] = {
+    {"PNG", "image/png", .extensions = {".png"}, .signatures = {AT(0, "\x89PNG\r\n\x1a\n")},
+     .load = stele_load_png, .save = stele_save_png},
+    {"TIFF", "image/tiff", .extensions = {".tif", ".tiff"}, .variants = {".ptif", ".btf", ".tf8"},
+     .signatures = {AT(0, "II*\0"), AT(0, "MM\0*"), AT(0, "II+\0"), AT(0, "MM\0+")},
+     .load = stele_load_tiff, .save = stele_save_tiff, .holds_cmyk = true},
+    {"JPEG 2000", "image/jp2", .extensions = {".jp2"}, .variants = {".j2k", ".j2c", ".jpf", ".jpx"},
+     .signatures = {AT(4, "jP  "), AT(0, "\xff\x4f\xff\x51")}, .load = stele_load_jp2,
+     .narrow = stele_narrow_jp2, .save = stele_save_jp2, .lossy = true},
+    {"JPEG", "image/jpeg", .extensions = {".jpg", ".jpeg", ".jpe", ".jfif"},
+     .signatures = {AT(0, "\xff\xd8\xff")}, .load = stele_load_jpeg, .lossy = true},
+    {"WebP", "image/webp", .extensions = {".webp"}, .signatures = {AT(8, "WEBP")},
+     .load = load_webp, .lossy = true},
+
+    /* These are known only so that a refusal can name them. */
+    {"HEIF, AVIF or video", .extensions = {".heic", ".heif", ".avif"},
+     .signatures = {AT(4, "ftyp")}},
+    {"JPEG XL", .extensions = {".jxl"}, .signatures = {AT(0, "\xff\x0a"), AT(4, "JXL ")}},
+    {"a GIF", .extensions = {".gif"}, .signatures = {AT(0, "GIF8")}},
+    {"a BMP", .extensions = {".bmp"}, .signatures = {AT(0, "BM")}},
+    {"a Photoshop document", .extensions = {".psd"}, .signatures = {AT(0, "8BPS")}},
+    {"a PDF", .signatures = {AT(0, "%PDF")}},
+    {"a ZIP archive", .signatures = {AT(0, "PK\3\4")}},
+    {0},
+};
 
 const stele_format *stele_format_written(int choice)
 {
-    static const stele_format *const written[] = {
-        [STELE_FORMAT_PNG] = &png, [STELE_FORMAT_TIFF] = &tiff, [STELE_FORMAT_JP2] = &jp2};
-    return choice < (int)G_N_ELEMENTS(written) ? written[choice] : NULL;
+    return formats[choice].save ? &formats[choice] : NULL;
+}
+
+const char *stele_format_choice(int choice)
+{
+    return formats[choice].save ? formats[choice].media_type + strlen("image/") : NULL;
 }
 
 stele_naming stele_format_naming(const char *path, int *choice)
 {
-    static const char *const read[] = {".jpg", ".jpeg", ".jpe", ".jfif", ".webp", ".ptif", ".btf",
-                                       ".tf8", ".j2k",  ".j2c", ".jpf",  ".jpx",  NULL};
-    static const char *const strange[] = {".gif",  ".bmp", ".heic", ".heif",
-                                          ".avif", ".jxl", ".psd",  NULL};
     const char *dot = path ? strrchr(path, '.') : NULL;
     g_autofree char *extension = g_ascii_strdown(dot ? dot : "", -1);
-    for (int each = 0; stele_format_written(each); each++) {
-        if (!g_strv_contains(stele_format_written(each)->extensions, extension)) continue;
-        if (choice) *choice = each;
+    for (const stele_format *format = formats; format->name; format++) {
+        if (g_strv_contains(format->variants, extension)) return STELE_NAMES_READ;
+        if (!g_strv_contains(format->extensions, extension)) continue;
+        if (!format->save) return format->load ? STELE_NAMES_READ : STELE_NAMES_UNREAD;
+        if (choice) *choice = (int)(format - formats);
         return STELE_NAMES_WRITTEN;
     }
-    if (g_strv_contains(read, extension)) return STELE_NAMES_READ;
-    return g_strv_contains(strange, extension) ? STELE_NAMES_STRANGER : STELE_NAMES_NO_PICTURE;
+    return STELE_NAMES_NO_PICTURE;
 }
 
-#define AT(place, text) .offset = (place), .bytes = (text), .size = sizeof(text) - 1
+char *stele_formats_list(stele_format_listing listing)
+{
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    for (const stele_format *format = formats; format->load; format++) {
+        const char *word = listing == STELE_READ_NAMES      ? format->name
+                           : listing == STELE_WRITTEN_TYPES ? format->media_type
+                                                            : format->extensions[0];
+        if (listing == STELE_READ_NAMES || format->save) g_ptr_array_add(words, (char *)word);
+    }
+    return stele_spell_alternatives(words);
+}
 
-static const struct {
-    size_t offset, size;
-    const char *bytes;
-    const stele_format *format;
-    const char *stranger; /* What a file that we do not read is. */
-} signatures[] = {
-    {AT(0, "\x89PNG\r\n\x1a\n"), .format = &png},
-    {AT(0, "\xff\xd8\xff"), .format = &jpeg},
-    {AT(0, "II*\0"), .format = &tiff},
-    {AT(0, "MM\0*"), .format = &tiff},
-    {AT(0, "II+\0"), .format = &tiff},
-    {AT(0, "MM\0+"), .format = &tiff},
-    {AT(8, "WEBP"), .format = &webp},
-    {AT(4, "jP  "), .format = &jp2},
-    {AT(0, "\xff\x4f\xff\x51"), .format = &jp2},
-    {AT(0, "%PDF"), .stranger = "a PDF"},
-    {AT(4, "ftyp"), .stranger = "HEIF, AVIF or video"},
-    {AT(0, "GIF8"), .stranger = "a GIF"},
-    {AT(0, "BM"), .stranger = "a BMP"},
-    {AT(0, "8BPS"), .stranger = "a Photoshop document"},
-    {AT(0, "PK\3\4"), .stranger = "a ZIP archive"},
-};
+/* NULL if none begins so. */
+static const stele_format *find_signed(const char *head)
+{
+    for (const stele_format *format = formats; format->name; format++)
+        for (const stele_signature *const *each = format->signatures; *each; each++)
+            if (memcmp(head + (*each)->offset, (*each)->bytes, (*each)->size) == 0) return format;
+    return NULL;
+}
 
 static const char *describe_text(const char *head)
 {
@@ -97,15 +109,9 @@ stele_status stele_format_sniff(const stele_format **format, int fd, const char 
                           g_strerror(errno));
     if (size == 0) return stele_fail(err, STELE_ERR_INPUT, input, "%s is an empty file", label);
 
-    const char *stranger = describe_text(head);
-    for (size_t i = 0; i < G_N_ELEMENTS(signatures); i++) {
-        if (memcmp(head + signatures[i].offset, signatures[i].bytes, signatures[i].size) != 0)
-            continue;
-        *format = signatures[i].format;
-        if (*format) return STELE_OK;
-        stranger = signatures[i].stranger;
-    }
-    return stele_fail(err, STELE_ERR_INPUT, input,
-                      "%s is %s, not a PNG, JPEG, TIFF, JPEG 2000 or WebP picture", label,
-                      stranger);
+    *format = find_signed(head);
+    if (*format && (*format)->load) return STELE_OK;
+    g_autofree char *read = stele_formats_list(STELE_READ_NAMES);
+    return stele_fail(err, STELE_ERR_INPUT, input, "%s is %s, not a %s picture", label,
+                      *format ? (*format)->name : describe_text(head), read);
 }

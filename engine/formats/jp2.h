@@ -3,7 +3,6 @@
 #define STELE_ENGINE_FORMATS_JP2_H
 
 #include "engine/formats/records.h"
-#include "kernels/region.h"
 
 /* The colour spaces that a file can name by number. */
 enum { STELE_JP2_CMYK = 12, STELE_JP2_SRGB = 16, STELE_JP2_GREY = 17, STELE_JP2_SYCC = 18 };
@@ -20,9 +19,5 @@ stele_jp2_header stele_jp2_boxes_read(stele_records *records, int fd);
 
 /* All that comes before the codestream. The caller owns it. Its last box runs to the file's end. */
 GByteArray *stele_jp2_boxes_write(const stele_records *records, const VipsImage *image, int depth);
-
-/* A box of an image from stele_load_jp2, halved up to `halvings` times, for which only so much is
- * decoded. The caller owns it. NULL for any other image. */
-VipsImage *stele_jp2_narrow(VipsImage *image, stele_box box, int halvings);
 
 #endif

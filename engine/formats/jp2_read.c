@@ -223,7 +223,7 @@ VipsImage *stele_load_jp2(int fd, stele_records *records)
     return image;
 }
 
-VipsImage *stele_jp2_narrow(VipsImage *image, stele_box box, int halvings)
+VipsImage *stele_narrow_jp2(VipsImage *image, stele_box box, int halvings)
 {
     const reader *whole = g_object_get_data(G_OBJECT(image), reader_key);
     if (!whole || whole->halvings) return NULL;

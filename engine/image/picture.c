@@ -8,7 +8,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "engine/formats/jp2.h"
 #include "engine/image/library.h"
 #include "engine/image/rows.h"
 #include "engine/limits.h"
@@ -140,7 +139,8 @@ static void replace_resized(stele_picture *picture, VipsImage *next)
 
 bool stele_picture_narrow(stele_picture *picture, stele_box box, int halvings)
 {
-    VipsImage *part = stele_jp2_narrow(picture->image, box, halvings);
+    stele_narrower *narrow = picture->format->narrow;
+    VipsImage *part = narrow ? narrow(picture->image, box, halvings) : NULL;
     if (!part) return false;
     attach_profile(part, picture->records.profile);
     replace_resized(picture, part);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "engine/formats/formats.h"
 #include "server/flags.h"
 
 #define ARGS "X-Islandora-Args"
@@ -47,13 +48,12 @@ static stele_status read_flags(stele_submission *submission, const stele_exchang
 static stele_status read_format(stele_submission *submission, const char *accept, stele_error *err)
 {
     if (!accept || !*accept || strchr(accept, '*')) return STELE_OK;
-    for (const char *const *format = stele_option_find("format")->choices; *format; format++) {
-        g_autofree char *type = g_strconcat("image/", *format, NULL);
-        if (strstr(accept, type)) return stele_submission_set(submission, "format", *format, err);
-    }
-    return stele_fail(
-        err, STELE_ERR_OPTION, "Accept",
-        "Accept must be image/png, image/tiff or image/jp2, which keep every pixel as it is");
+    for (int i = 0; stele_format_written(i); i++)
+        if (strstr(accept, stele_format_written(i)->media_type))
+            return stele_submission_set(submission, "format", stele_format_choice(i), err);
+    g_autofree char *written = stele_formats_list(STELE_WRITTEN_TYPES);
+    return stele_fail(err, STELE_ERR_OPTION, "Accept",
+                      "Accept must be %s, which keep every pixel as it is", written);
 }
 
 stele_status stele_islandora_read(stele_submission *submission, const stele_exchange *exchange,

@@ -11,9 +11,6 @@ import { complain } from './status.js';
 /** @typedef {import('../client/stele.js').Letter} Letter */
 /** @typedef {import('./result.js').Outcome} Outcome */
 
-/** @type {Record<string, string>} */
-const EXTENSIONS = { 'image/png': 'png', 'image/tiff': 'tif', 'image/jp2': 'jp2' };
-
 /** @typedef {{stem: string, result: string}} FileNames */
 
 /**
@@ -23,8 +20,8 @@ const EXTENSIONS = { 'image/png': 'png', 'image/tiff': 'tif', 'image/jp2': 'jp2'
  */
 function fileNames({ job, pictures }, variant) {
   const stem = pictures.image.name.replace(/\.\w+$/, '') + variant;
-  const result = `${stem}-restored.${EXTENSIONS[fileOf(job, 'result').media_type]}`;
-  return { stem, result };
+  const [, extension] = fileOf(job, 'result').media_type.split('/');
+  return { stem, result: `${stem}-restored.${extension}` };
 }
 
 /** @param {Outcome} outcome */

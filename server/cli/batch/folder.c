@@ -27,7 +27,7 @@ static bool is_item(const stele_listing *listing, const char *path, const char *
 {
     stele_naming naming = stele_format_naming(path, NULL);
     if (naming == STELE_NAMES_NO_PICTURE || is_companion(listing, stem)) return false;
-    return naming != STELE_NAMES_STRANGER || !stele_listing_has_picture(listing, stem);
+    return naming != STELE_NAMES_UNREAD || !stele_listing_has_picture(listing, stem);
 }
 
 static void give_companions(stele_item *item, const stele_listing *listing, const char *stem)
@@ -55,6 +55,7 @@ stele_status stele_items_from_folder(GPtrArray *items, const char *folder, stele
     }
     stele_listing_release(&listing);
     if (status || items->len) return status;
-    return stele_fail(err, STELE_ERR_INPUT, "image",
-                      "the folder has no picture named as a PNG, JPEG, TIFF, JPEG 2000 or WebP");
+    g_autofree char *read = stele_formats_list(STELE_READ_NAMES);
+    return stele_fail(err, STELE_ERR_INPUT, "image", "the folder has no picture named as a %s",
+                      read);
 }

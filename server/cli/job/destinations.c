@@ -40,10 +40,10 @@ static int promised_format(const char *path)
 static stele_status settle_format(int *format, const char *path, stele_error *err)
 {
     int promised = promised_format(path);
+    g_autofree char *written = stele_formats_list(STELE_WRITTEN_EXTENSIONS);
     if (promised == OTHER_FORMAT)
-        return stele_fail(
-            err, STELE_ERR_OPTION, "output",
-            "output must be named .png, .tif or .jp2, which keep every pixel as it is");
+        return stele_fail(err, STELE_ERR_OPTION, "output",
+                          "output must be named %s, which keep every pixel as it is", written);
     if (*format == STELE_UNSET) *format = promised;
     if (promised == STELE_UNSET || promised == *format) return STELE_OK;
     return stele_fail(err, STELE_ERR_OPTION, "format", "format and the output's extension differ");
