@@ -14,6 +14,7 @@
 #include "server/jobs/keys.h"
 #include "server/log.h"
 #include "server/outbound/notifier.h"
+#include "server/routes/routes.h"
 #include "server/worker/confinement.h"
 #include "server/worker/process.h"
 
@@ -143,6 +144,7 @@ static stele_status start(daemon_state *state, stele_daemon_settings *settings, 
     if (settings->allow_hosts)
         state->notifier = stele_notifier_start(state->queue, state->allowlist);
     stele_service service = {
+        .routes = stele_routes(),
         .folder = &state->folder,
         .queue = state->queue,
         .pool = state->pool,

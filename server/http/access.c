@@ -4,6 +4,7 @@
 
 #include "server/http/islandora.h"
 #include "server/http/origins.h"
+#include "server/http/reply.h"
 #include "server/jobs/holdings.h"
 
 static const char bad_link[] =

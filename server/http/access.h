@@ -2,7 +2,7 @@
 #ifndef STELE_SERVER_HTTP_ACCESS_H
 #define STELE_SERVER_HTTP_ACCESS_H
 
-#include "server/http/routes.h"
+#include "server/http/router.h"
 
 /* Finds the route, and sets the exchange's owner and its job; or makes its reply ready. */
 void stele_access_admit(stele_exchange *exchange);

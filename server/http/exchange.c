@@ -1,10 +1,6 @@
 #include "server/http/exchange.h"
 
-#include <string.h>
-
-#include "api/problem.h"
-
-enum { RETRY_SECONDS = 10 };
+#include "server/http/reply.h"
 
 const char *stele_exchange_header(const stele_exchange *exchange, const char *name)
 {
@@ -14,6 +10,14 @@ const char *stele_exchange_header(const stele_exchange *exchange, const char *na
 const char *stele_exchange_parameter(const stele_exchange *exchange, const char *name)
 {
     return g_hash_table_lookup(exchange->parameters, name);
+}
+
+bool stele_exchange_run(stele_exchange *exchange)
+{
+    stele_error err;
+    if (!exchange->handler(exchange, &err)) return true;
+    stele_reply_error(exchange, &err);
+    return false;
 }
 
 void stele_exchange_resume(stele_exchange *exchange)
@@ -59,72 +63,4 @@ stele_status stele_exchange_query(const stele_exchange *exchange, stele_paramete
     query_walk walk = {read, context, err, STELE_OK};
     MHD_get_connection_values(exchange->connection, MHD_GET_ARGUMENT_KIND, read_parameter, &walk);
     return walk.status;
-}
-
-void stele_reply_header(stele_exchange *exchange, const char *name, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *value = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    if (!exchange->response) return;
-    const char *old = MHD_get_response_header(exchange->response, name);
-    if (old) MHD_del_response_header(exchange->response, name, old);
-    MHD_add_response_header(exchange->response, name, value);
-}
-
-void stele_reply(stele_exchange *exchange, unsigned status, const char *media_type,
-                 struct MHD_Response *response)
-{
-    exchange->status = status;
-    exchange->response = response;
-    if (media_type) stele_reply_header(exchange, "Content-Type", "%s", media_type);
-    stele_reply_header(exchange, "Cache-Control", "no-store");
-    stele_reply_header(exchange, "X-Content-Type-Options", "nosniff");
-    stele_reply_header(exchange, "Cross-Origin-Resource-Policy", "same-origin");
-}
-
-void stele_reply_empty(stele_exchange *exchange, unsigned status)
-{
-    stele_reply(exchange, status, NULL,
-                MHD_create_response_from_buffer(0, NULL, MHD_RESPMEM_PERSISTENT));
-}
-
-void stele_reply_text(stele_exchange *exchange, unsigned status, const char *media_type, char *text)
-{
-    stele_reply(exchange, status, media_type,
-                MHD_create_response_from_buffer_with_free_callback(strlen(text), text, g_free));
-}
-
-static void reply_document(stele_exchange *exchange, unsigned status, const char *media_type,
-                           json_t *body)
-{
-    g_autofree char *text = json_dumps(body, JSON_INDENT(2));
-    json_decref(body);
-    stele_reply_text(exchange, status, media_type, g_strconcat(text ? text : "{}", "\n", NULL));
-}
-
-void stele_reply_json(stele_exchange *exchange, unsigned status, json_t *body)
-{
-    reply_document(exchange, status, "application/json", body);
-}
-
-static void reply_problem(stele_exchange *exchange, json_t *problem)
-{
-    unsigned status = stele_problem_status(problem);
-    exchange->problem = json_incref(problem);
-    reply_document(exchange, status, "application/problem+json", problem);
-    if (status == MHD_HTTP_TOO_MANY_REQUESTS || status == MHD_HTTP_SERVICE_UNAVAILABLE ||
-        status == MHD_HTTP_INSUFFICIENT_STORAGE)
-        stele_reply_header(exchange, "Retry-After", "%d", RETRY_SECONDS);
-}
-
-void stele_reply_error(stele_exchange *exchange, const stele_error *err)
-{
-    reply_problem(exchange, stele_problem_json(err));
-}
-
-void stele_reply_refusal(stele_exchange *exchange, unsigned status, const char *detail)
-{
-    reply_problem(exchange, stele_problem_plain(status, MHD_get_reason_phrase_for(status), detail));
 }

@@ -10,12 +10,18 @@
 #include "server/jobs/keys.h"
 
 typedef struct stele_exchange stele_exchange;
-typedef struct stele_route stele_route;
 typedef struct stele_intake stele_intake;
 typedef struct stele_waiter stele_waiter;
 
-/* Makes the exchange's reply ready. */
-typedef void stele_handler(stele_exchange *exchange);
+/* Makes the reply ready, or leaves it pending; or fails, and the problem is then the reply. */
+typedef stele_status stele_handler(stele_exchange *exchange, stele_error *err);
+
+/* A reply that waits for something. Both are called on the connection's thread. */
+typedef struct {
+    /* Makes the reply ready; or suspends the connection and gives true, to be called again. */
+    bool (*advance)(stele_exchange *);
+    void (*abandon)(stele_exchange *); /* If the client leaves between calls. May be NULL. */
+} stele_pending_reply;
 
 struct stele_exchange {
     const stele_service *service;
@@ -35,10 +41,10 @@ struct stele_exchange {
     uint64_t received;
     stele_intake *intake;
     GString *document;
-    stele_handler *work; /* The latest to be run for it. */
-    int64_t waits_from;  /* When its wait for the job began. */
+    stele_handler *handler; /* The latest to be run for it. */
+    const stele_pending_reply *pending;
+    int64_t waits_until; /* For its job, on the monotonic clock; 0 for no wait. */
     stele_waiter *waiter;
-    bool is_repeatable; /* It has an Idempotency-Key. */
 
     unsigned status; /* 0 until the reply is ready. */
     struct MHD_Response *response;
@@ -51,13 +57,10 @@ const char *stele_exchange_header(const stele_exchange *exchange, const char *na
 /* What stands in the path where the route has {name}. */
 const char *stele_exchange_parameter(const stele_exchange *exchange, const char *name);
 
-/* The absolute URL at which a browser or a viewer can GET `path`, and all beneath it, as this
- * request's owner: a signed link, where one is needed. At or above the path of a
- * request that came by a link, it opens only what that link does. The caller frees it with g_free.
- */
-char *stele_exchange_url(const stele_exchange *exchange, const char *path);
+/* Runs exchange->handler, and replies with any failure. Returns whether there was none. */
+bool stele_exchange_run(stele_exchange *exchange);
 
-/* Ends a STELE_LATER route's work, once the reply is ready. The exchange may be gone at once. */
+/* Gives the exchange back to its connection's thread, so it may be gone at once. */
 void stele_exchange_resume(stele_exchange *exchange);
 
 /* The body's size by Content-Length; 0 where the request does not say. */
@@ -71,25 +74,5 @@ typedef stele_status stele_parameter_reader(void *context, const char *name, con
                                             stele_error *err);
 stele_status stele_exchange_query(const stele_exchange *exchange, stele_parameter_reader *read,
                                   void *context, stele_error *err);
-
-/* Each of these makes the reply ready. Call one, once. They take `response`, `text` and `body`. */
-void stele_reply(stele_exchange *exchange, unsigned status, const char *media_type,
-                 struct MHD_Response *response);
-void stele_reply_empty(stele_exchange *exchange, unsigned status);
-void stele_reply_text(stele_exchange *exchange, unsigned status, const char *media_type,
-                      char *text);
-void stele_reply_json(stele_exchange *exchange, unsigned status, json_t *body);
-void stele_reply_error(stele_exchange *exchange, const stele_error *err);
-void stele_reply_refusal(stele_exchange *exchange, unsigned status, const char *detail);
-
-/* So do these, and honour If-None-Match and Range. The first takes `fd`, and `tag` names its bytes.
- * The others may have to fetch the file first. */
-void stele_reply_file(stele_exchange *exchange, int fd, const char *media_type, const char *tag);
-void stele_reply_blob(stele_exchange *exchange, const char *hash, const char *media_type);
-void stele_reply_output(stele_exchange *exchange, const char *role); /* Of the exchange's job. */
-
-/* Sets a header of a reply that is ready, in place of any by that name. */
-void stele_reply_header(stele_exchange *exchange, const char *name, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
 
 #endif

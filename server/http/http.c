@@ -7,10 +7,10 @@
 #include "api/header.h"
 #include "server/http/access.h"
 #include "server/http/clients.h"
-#include "server/http/handlers.h"
 #include "server/http/intake.h"
 #include "server/http/offload.h"
 #include "server/http/origins.h"
+#include "server/http/reply.h"
 #include "server/http/stats.h"
 #include "server/http/waiting.h"
 
@@ -33,6 +33,7 @@ static char *request_id(const char *given)
 
 static enum MHD_Result send_reply(stele_exchange *exchange)
 {
+    if (!exchange->response) return MHD_NO;
     stele_origins_mark(exchange);
     stele_reply_header(exchange, "X-Request-Id", "%s", exchange->id);
     return MHD_queue_response(exchange->connection, exchange->status, exchange->response);
@@ -71,11 +72,10 @@ static enum MHD_Result on_body(stele_exchange *exchange, const char *bytes, size
 /* Whether the connection was suspended. */
 static bool begin_answer(stele_exchange *exchange)
 {
-    const stele_route *route = exchange->route;
-    exchange->work = route->answer ? route->answer : stele_submit_job;
-    if (route->pace == STELE_AT_ONCE && !exchange->intake)
-        exchange->work(exchange);
-    else if (stele_offload_run(exchange, exchange->work))
+    exchange->handler = exchange->route->answer;
+    if (exchange->route->threading == STELE_INLINE)
+        stele_exchange_run(exchange);
+    else if (stele_offload_run(exchange))
         return true;
     else
         stele_reply_refusal(exchange, MHD_HTTP_SERVICE_UNAVAILABLE, "the service is stopping");
@@ -86,11 +86,12 @@ static bool begin_answer(stele_exchange *exchange)
 static enum MHD_Result on_end(stele_http *http, stele_exchange *exchange)
 {
     stele_client_excuse(exchange->connection);
-    if (!exchange->status && !exchange->work) {
+    if (!exchange->status && !exchange->handler) {
         g_atomic_int_inc(&http->unanswered);
         if (begin_answer(exchange)) return MHD_YES;
     }
-    if (!exchange->status && stele_await_job(exchange)) return MHD_YES;
+    if (!exchange->status && exchange->pending && exchange->pending->advance(exchange))
+        return MHD_YES;
     return send_reply(exchange);
 }
 
@@ -120,13 +121,13 @@ static void on_completed(void *context, struct MHD_Connection *connection, void 
     stele_exchange *exchange = g_steal_pointer(state);
     if (!exchange) return;
     stele_client_await(connection);
-    /* It left just between two suspensions, where the waiting room cannot see it. */
-    if (!exchange->status && reason != MHD_REQUEST_TERMINATED_DAEMON_SHUTDOWN)
-        stele_abandon_job(exchange);
+    bool has_left = !exchange->status && reason != MHD_REQUEST_TERMINATED_DAEMON_SHUTDOWN;
+    if (has_left && exchange->pending && exchange->pending->abandon)
+        exchange->pending->abandon(exchange);
     stele_waiting_leave(exchange);
     stele_intake_close(exchange);
     stele_http_stats_record(exchange, reason == MHD_REQUEST_TERMINATED_COMPLETED_OK);
-    if (exchange->work) g_atomic_int_add(&http->unanswered, -1);
+    if (exchange->handler) g_atomic_int_add(&http->unanswered, -1);
     g_clear_pointer(&exchange->response, MHD_destroy_response);
     g_clear_pointer(&exchange->parameters, g_hash_table_unref);
     json_decref(exchange->problem);
@@ -194,7 +195,7 @@ stele_status stele_http_start(stele_http **out, int listener, stele_service serv
 {
     service.offload = stele_offload_open();
     service.clients = stele_clients_open(service.settings.timeout);
-    service.stats = stele_http_stats_open();
+    service.stats = stele_http_stats_open(service.routes);
     service.room = stele_waiting_open(service.queue);
     *out = g_new(stele_http, 1);
     **out = (stele_http){.service = service};

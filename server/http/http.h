@@ -10,11 +10,13 @@
 typedef struct stele_offload stele_offload;
 typedef struct stele_clients stele_clients;
 typedef struct stele_http_stats stele_http_stats;
+typedef struct stele_route stele_route;
 typedef struct stele_waiting_room stele_waiting_room;
 
 /* What requests are answered from. */
 typedef struct {
     /* The server borrows these. */
+    const stele_route *routes;
     const stele_folder *folder;
     stele_queue *queue;
     stele_pool *pool;

@@ -11,15 +11,9 @@ void stele_intake_open(stele_exchange *exchange);
 /* exchange->received must already count these bytes. */
 void stele_intake_feed(stele_exchange *exchange, const char *bytes, size_t size);
 
-/* Checks what was sent, and hashes the files that came with it, which may take seconds. The
- * exchange keeps the result; NULL on failure. */
-stele_submission *stele_intake_finish(stele_exchange *exchange, stele_error *err);
-
-/* Then fetches the files that it names by URL, and checks that its uploads are the owner's. */
-stele_status stele_intake_gather(const stele_exchange *exchange, stele_error *err);
-
-/* A gathered submission's files as the queue takes them. They borrow from it; g_free the array. */
-stele_job_file *stele_intake_files(const stele_submission *submission);
+/* Checks that all was sent, which may take seconds. The exchange keeps the result; NULL on failure.
+ */
+stele_submission *stele_intake_finish(const stele_exchange *exchange, stele_error *err);
 
 /* Removes whatever is still staged. It may be called again. */
 void stele_intake_close(stele_exchange *exchange);

@@ -1,15 +1,16 @@
 #include "server/http/offload.h"
 
-#include "server/http/routes.h"
+#include "server/http/intake.h"
+#include "server/http/router.h"
 
 /* The first also bounds how many JSON bodies are in memory at once. */
-enum { STORING_THREADS = 8, OTHER_THREADS = 8, URGENT_THREADS = 2, MOST_REPLACED = 64 };
+enum { STORING_THREADS = 8, OTHER_THREADS = 8, URGENT_THREADS = 2, MOST_ADDED = 64 };
 
 struct stele_offload {
     GMutex lock;
     /* Apart, so that a cancel never waits for files to be stored or fetched. NULL once closed. */
     GThreadPool *storers, *urgent, *others;
-    int replaced;
+    int added;
     atomic_bool is_closing;
 };
 
@@ -17,9 +18,10 @@ static void run(void *item, void *context)
 {
     (void)context;
     stele_exchange *exchange = item;
-    bool resumes_itself = exchange->route->pace == STELE_LATER;
-    exchange->work(exchange);
-    if (!resumes_itself) stele_exchange_resume(exchange);
+    bool resumes_itself = exchange->route->threading == STELE_ASYNCHRONOUS;
+    if (stele_exchange_run(exchange) && resumes_itself) return;
+    stele_intake_close(exchange);
+    stele_exchange_resume(exchange);
 }
 
 stele_offload *stele_offload_open(void)
@@ -32,15 +34,18 @@ stele_offload *stele_offload_open(void)
     return offload;
 }
 
-bool stele_offload_run(stele_exchange *exchange, stele_handler *work)
+static GThreadPool *threads_for(const stele_offload *offload, const stele_exchange *exchange)
+{
+    if (exchange->intake) return offload->storers;
+    return exchange->route->threading == STELE_URGENT ? offload->urgent : offload->others;
+}
+
+bool stele_offload_run(stele_exchange *exchange)
 {
     stele_offload *offload = exchange->service->offload;
     g_mutex_lock(&offload->lock);
-    GThreadPool *threads = exchange->intake                        ? offload->storers
-                           : exchange->route->pace == STELE_URGENT ? offload->urgent
-                                                                   : offload->others;
+    GThreadPool *threads = threads_for(offload, exchange);
     if (threads) {
-        exchange->work = work;
         MHD_suspend_connection(exchange->connection);
         g_thread_pool_push(threads, exchange, NULL);
     }
@@ -48,25 +53,25 @@ bool stele_offload_run(stele_exchange *exchange, stele_handler *work)
     return threads;
 }
 
-static bool count_replaced(stele_offload *offload, int change)
+static bool count_added(stele_offload *offload, int change)
 {
     g_mutex_lock(&offload->lock);
-    bool fits = offload->replaced + change <= MOST_REPLACED;
-    if (fits) offload->replaced += change;
+    bool fits = offload->added + change <= MOST_ADDED;
+    if (fits) offload->added += change;
     if (offload->storers)
-        g_thread_pool_set_max_threads(offload->storers, STORING_THREADS + offload->replaced, NULL);
+        g_thread_pool_set_max_threads(offload->storers, STORING_THREADS + offload->added, NULL);
     g_mutex_unlock(&offload->lock);
     return fits;
 }
 
 bool stele_offload_add_thread(stele_offload *offload)
 {
-    return count_replaced(offload, 1);
+    return count_added(offload, 1);
 }
 
 void stele_offload_remove_thread(stele_offload *offload)
 {
-    count_replaced(offload, -1);
+    count_added(offload, -1);
 }
 
 const atomic_bool *stele_offload_closing(const stele_offload *offload)

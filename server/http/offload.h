@@ -9,12 +9,12 @@
 
 stele_offload *stele_offload_open(void);
 
-/* Call on the connection's thread. The connection resumes after `work`, or for a STELE_LATER route
- * when the handler says. Once closed, this does nothing and gives false. */
-bool stele_offload_run(stele_exchange *exchange, stele_handler *work);
+/* Call on the connection's thread. The connection resumes after exchange->handler, or as
+ * STELE_ASYNCHRONOUS describes. Once closed, this does nothing and gives false. */
+bool stele_offload_run(stele_exchange *exchange);
 
-/* For a request's work that must wait on another server: adds a thread in its stead, until it calls
- * stele_offload_remove_thread. false where too many wait already. */
+/* A handler that stores a body and must wait on another server adds a thread in its stead for that
+ * long. false where too many wait already. */
 bool stele_offload_add_thread(stele_offload *offload);
 void stele_offload_remove_thread(stele_offload *offload);
 

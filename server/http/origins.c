@@ -1,7 +1,8 @@
 #include "server/http/origins.h"
 
 #include "server/http/address.h"
-#include "server/http/routes.h"
+#include "server/http/reply.h"
+#include "server/http/router.h"
 
 static bool is_proxied(const stele_exchange *exchange)
 {

@@ -1,6 +1,8 @@
+#include "server/http/router.h"
+
 #include <string.h>
 
-#include "server/http/routes.h"
+#include "server/http/reply.h"
 
 /* `parameters` may be NULL. */
 static bool matches(const char *pattern, const char *path, GHashTable *parameters)
@@ -25,7 +27,7 @@ static bool matches(const char *pattern, const char *path, GHashTable *parameter
 
 const stele_route *stele_route_find_object(stele_exchange *exchange, const char *path)
 {
-    for (const stele_route *route = stele_routes; route->method; route++) {
+    for (const stele_route *route = exchange->service->routes; route->method; route++) {
         if (route->audience != STELE_OWN_JOB && route->audience != STELE_OWN_FILE) continue;
         g_autofree char *root = g_strndup(route->path, strcspn(route->path, "}") + 1);
         g_autofree char *beneath = g_strconcat(root, "/{path}", NULL);
@@ -43,7 +45,7 @@ void stele_route_find(stele_exchange *exchange)
     g_autoptr(GString) allowed = g_string_new(NULL);
     /* Parameters reach SQL and JSON, which take only UTF-8. */
     bool is_text = g_utf8_validate(path, -1, NULL);
-    for (const stele_route *route = stele_routes; is_text && route->method; route++) {
+    for (const stele_route *route = exchange->service->routes; is_text && route->method; route++) {
         if (!matches(route->path, path, NULL)) continue;
         if (g_str_equal(route->method, wanted)) {
             exchange->route = route;

@@ -6,13 +6,6 @@
 
 #include "server/jobs/queue.h"
 
-/* Up to `limit` items, newest first, that come after this one; from the start if its id is NULL. */
-typedef struct {
-    int64_t last_created;
-    const char *last_id;
-    int limit;
-} stele_list_page;
-
 /* A file in any of the owner's uploads, collections or jobs. Its name is empty if it has none. */
 stele_status stele_owned_file_find(stele_stored_file *file, stele_queue *queue, const char *owner,
                                    const char *hash, stele_error *err);

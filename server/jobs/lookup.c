@@ -67,7 +67,7 @@ static char *listing_sql(const stele_job_filter *filter, bool of_one_sort)
 {
     GString *sql = g_string_new("SELECT * FROM jobs WHERE owner = $1 AND created >= $2");
     if (filter->until) g_string_append(sql, " AND created < $3");
-    if (filter->last_id) g_string_append(sql, " AND (created, id) < ($4, $5)");
+    if (filter->page.last_id) g_string_append(sql, " AND (created, id) < ($4, $5)");
     if (of_one_sort) g_string_append(sql, " AND status = $6 AND kind = $7");
     if (filter->needs_review)
         g_string_append_printf(sql, " AND needs_review = %d", filter->needs_review > 0);
@@ -88,18 +88,18 @@ static void merge_into(GPtrArray *page, stele_transaction *transaction,
                        const stele_job_filter *filter, const char *status, const char *kind)
 {
     g_autofree char *sql = listing_sql(filter, status);
-    bool is_full = page->len && (int)page->len == filter->limit;
+    bool is_full = page->len && (int)page->len == filter->page.limit;
     json_int_t since =
         is_full ? stele_row_integer(page->pdata[page->len - 1], "created") : filter->since;
     const json_t *rows =
         stele_sql(transaction, sql, "[s, I, I, I, s, s, s, i]", filter->owner, since,
-                  (json_int_t)filter->until, (json_int_t)filter->last_created,
-                  filter->last_id ? filter->last_id : "", status ? status : "", kind ? kind : "",
-                  filter->limit);
+                  (json_int_t)filter->until, (json_int_t)filter->page.last_created,
+                  filter->page.last_id ? filter->page.last_id : "", status ? status : "",
+                  kind ? kind : "", filter->page.limit);
     for (size_t i = 0; i < json_array_size(rows); i++)
         g_ptr_array_add(page, json_array_get(rows, i));
     g_ptr_array_sort(page, newest_first);
-    g_ptr_array_set_size(page, MIN((int)page->len, filter->limit));
+    g_ptr_array_set_size(page, MIN((int)page->len, filter->page.limit));
 }
 
 /* One look into an index for each sort that is wanted, so rare jobs are as quick as common ones. */
@@ -183,20 +183,17 @@ stele_status stele_queue_files(stele_queue *queue, const char *owner, const char
     return stele_transaction_end(transaction, err);
 }
 
-stele_status stele_queue_file(stele_queue *queue, const char *owner, const char *id,
-                              stele_direction direction, const char *role, stele_stored_file *file,
-                              stele_error *err)
+stele_status stele_queue_output(stele_queue *queue, const char *owner, const char *id,
+                                const char *role, stele_stored_file *file, stele_error *err)
 {
     stele_transaction *transaction = stele_transaction_begin(queue->database, STELE_READ);
     stele_job job = stele_job_from_row(queue, stele_job_select(transaction, owner, id));
-    const json_t *row =
-        stele_sql_row(transaction,
-                      "SELECT * FROM files WHERE job = $1 AND direction = $2"
-                      " AND role = $3 ORDER BY ordinal LIMIT 1",
-                      "[s, s, s]", id, direction == STELE_INPUT ? "in" : "out", role);
+    const json_t *row = stele_sql_row(
+        transaction, "SELECT * FROM files WHERE job = $1 AND direction = 'out' AND role = $2",
+        "[s, s]", id, role);
     if (row)
         *file = read_file(queue, row);
-    else if (direction == STELE_INPUT || job.status == STELE_JOB_SUCCESSFUL)
+    else if (job.status == STELE_JOB_SUCCESSFUL)
         stele_transaction_fail(transaction, STELE_ERR_STATE, NULL, "this job of kind %s has no %s",
                                job.kind, role);
     else

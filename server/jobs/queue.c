@@ -174,13 +174,16 @@ stele_status stele_queue_add(stele_queue *queue, const stele_new_job *new_job, s
 }
 
 stele_status stele_queue_cancel(stele_queue *queue, const char *owner, const char *id,
-                                stele_error *err)
+                                stele_job *job, stele_error *err)
 {
     stele_transaction *transaction = stele_transaction_begin(queue->database, STELE_WRITE);
-    const json_t *job = stele_job_select(transaction, owner, id);
-    if (!stele_row_integer(job, "finished"))
-        stele_job_move(transaction, job, STELE_JOB_DISMISSED, NULL);
-    return stele_queue_commit(queue, transaction, err);
+    const json_t *row = stele_job_select(transaction, owner, id);
+    if (!stele_row_integer(row, "finished"))
+        stele_job_move(transaction, row, STELE_JOB_DISMISSED, NULL);
+    stele_job after = stele_job_from_row(queue, stele_job_select(transaction, owner, id));
+    if (stele_queue_commit(queue, transaction, err)) return err->status;
+    *job = after;
+    return STELE_OK;
 }
 
 stele_status stele_queue_delete(stele_queue *queue, const char *owner, const char *id,

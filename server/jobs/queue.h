@@ -89,19 +89,23 @@ stele_status stele_queue_check_disk(const stele_queue *queue, stele_error *err);
 stele_status stele_queue_find(stele_queue *queue, const char *owner, const char *id, stele_job *job,
                               stele_error *err);
 
+/* Up to `limit` items, newest first, that come after this one; from the start if its id is NULL. */
+typedef struct {
+    int64_t last_created;
+    const char *last_id;
+    int limit;
+} stele_list_page;
+
 /* A member that is 0 or NULL filters nothing, except owner, which is needed. */
 typedef struct {
     const char *owner, *kind;
     unsigned statuses;    /* 1 << stele_job_status, for each that is wanted. */
     int needs_review;     /* 1 for those that do, -1 for those that don't. */
     int64_t since, until; /* since <= created < until. */
-    /* The last job of the page before, which need not exist any more. */
-    int64_t last_created;
-    const char *last_id;
-    int limit;
+    stele_list_page page;
 } stele_job_filter;
 
-/* Appends up to `limit` jobs, newest first, to an array of stele_job. */
+/* Appends a page of jobs to an array of stele_job. */
 stele_status stele_queue_list(stele_queue *queue, const stele_job_filter *filter, GArray *jobs,
                               stele_error *err);
 
@@ -126,14 +130,13 @@ typedef struct {
 stele_status stele_queue_files(stele_queue *queue, const char *owner, const char *id, GArray *files,
                                stele_error *err);
 
-/* The job's first file of this role. STELE_ERR_STATE says why there is none. */
-stele_status stele_queue_file(stele_queue *queue, const char *owner, const char *id,
-                              stele_direction direction, const char *role, stele_stored_file *file,
-                              stele_error *err);
+/* STELE_ERR_STATE says why the job has no output of this role. */
+stele_status stele_queue_output(stele_queue *queue, const char *owner, const char *id,
+                                const char *role, stele_stored_file *file, stele_error *err);
 
-/* Leaves a finished job as it is. */
+/* Leaves a finished job as it is. On success *job is the job as it then stands. */
 stele_status stele_queue_cancel(stele_queue *queue, const char *owner, const char *id,
-                                stele_error *err);
+                                stele_job *job, stele_error *err);
 
 /* Removes the job, and those of its files that nothing else refers to. */
 stele_status stele_queue_delete(stele_queue *queue, const char *owner, const char *id,

@@ -16,7 +16,7 @@ static void assert_blobs_match(const expected_job *jobs, int count)
     bool used[256] = {false};
     for (const expected_job *each = jobs; each < jobs + count; each++) {
         used[(int)each->input] = used[(int)each->result] = true;
-        ck_assert_int_eq(content_of(each->job.id, STELE_INPUT, "image"), each->input);
+        ck_assert_int_eq(input_of(each->job.id), each->input);
         ck_assert_int_eq(result_of(each->job.id), each->result);
     }
     int distinct = 0;
@@ -52,7 +52,7 @@ static void *add_read_and_delete(void *unused)
 {
     for (int i = 0; i < 12; i++) {
         stele_job job = add(plain, 'a');
-        ck_assert_int_eq(content_of(job.id, STELE_INPUT, "image"), 'a');
+        ck_assert_int_eq(input_of(job.id), 'a');
         ASSERT_OK(stele_queue_delete(queue, NULL, job.id, &err));
     }
     return unused;
@@ -88,7 +88,7 @@ START_TEST(a_job_may_name_only_blobs_that_are_stored)
     const stele_new_job order = {.files = &file, .file_count = 1};
     second = add(order, 0);
     ASSERT_OK(stele_queue_delete(queue, NULL, first.id, &err));
-    ck_assert_int_eq(content_of(second.id, STELE_INPUT, "image"), 'a');
+    ck_assert_int_eq(input_of(second.id), 'a');
     ASSERT_OK(stele_queue_delete(queue, NULL, second.id, &err));
     ck_assert_int_eq(try_to_add(order, 0, &second), STELE_ERR_INPUT);
 }

@@ -88,12 +88,10 @@ void succeed(stele_claim claimed, char content)
     stele_claim_drop(queue, &claimed);
 }
 
-char content_of(const char *id, stele_direction direction, const char *role)
+static char content_of(stele_stored_file file)
 {
-    stele_stored_file file;
     char content = 0;
     int fd = -1;
-    if (stele_queue_file(queue, NULL, id, direction, role, &file, &err)) return 0;
     static GMutex opening;
     g_mutex_lock(&opening);
     unlink(format("%s/%s", folder.cache, file.hash)); /* Only the store's own word will do. */
@@ -104,9 +102,17 @@ char content_of(const char *id, stele_direction direction, const char *role)
     return content;
 }
 
+char input_of(const char *id)
+{
+    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(stele_stored_file));
+    if (stele_queue_files(queue, NULL, id, files, &err)) return 0;
+    return content_of(g_array_index(files, stele_stored_file, 0));
+}
+
 char result_of(const char *id)
 {
-    return content_of(id, STELE_OUTPUT, "result");
+    stele_stored_file file;
+    return stele_queue_output(queue, NULL, id, "result", &file, &err) ? 0 : content_of(file);
 }
 
 int count_blobs(void)

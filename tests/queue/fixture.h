@@ -40,7 +40,7 @@ stele_claim claim(void);
 void succeed(stele_claim claimed, char content);
 
 /* 0 where there is none. */
-char content_of(const char *id, stele_direction direction, const char *role);
+char input_of(const char *id);
 char result_of(const char *id);
 
 int count_blobs(void);

@@ -86,7 +86,7 @@ START_TEST(keys_take_turns_and_priority_orders_each_ones_jobs)
         add((stele_new_job){orders[i].owner, .priority = orders[i].priority}, (char)('0' + i));
     for (const char *expected = "3560421"; *expected; expected++) {
         stele_claim claimed = claim();
-        ck_assert_int_eq(content_of(claimed.id, STELE_INPUT, "image"), *expected);
+        ck_assert_int_eq(input_of(claimed.id), *expected);
         if (_i) succeed(claimed, 'x');
     }
 }
@@ -167,8 +167,8 @@ START_TEST(no_owner_reaches_anothers_job)
     const stele_status refusals[] = {
         stele_queue_find(queue, "", job.id, &seen, &err),
         stele_queue_files(queue, "b", job.id, files, &err),
-        stele_queue_file(queue, "b", job.id, STELE_INPUT, "image", &file, &err),
-        stele_queue_cancel(queue, "b", job.id, &err),
+        stele_queue_output(queue, "b", job.id, "result", &file, &err),
+        stele_queue_cancel(queue, "b", job.id, &(stele_job){0}, &err),
         stele_queue_delete(queue, "b", job.id, &err),
     };
     for (int i = 0; i < COUNT(refusals); i++)
@@ -184,15 +184,15 @@ static const char *list(stele_job_filter filter)
     GString *inputs = g_string_new(NULL);
     stele_job last;
     filter.owner = "";
-    filter.limit = 2;
+    filter.page.limit = 2;
     for (bool more = true; more;) {
         g_autoptr(GArray) page = g_array_new(FALSE, FALSE, sizeof last);
         ASSERT_OK(stele_queue_list(queue, &filter, page, &err));
         for (unsigned i = 0; i < page->len; i++) {
             last = g_array_index(page, stele_job, i);
-            g_string_append_c(inputs, content_of(last.id, STELE_INPUT, "image"));
-            filter.last_created = last.created;
-            filter.last_id = last.id;
+            g_string_append_c(inputs, input_of(last.id));
+            filter.page.last_created = last.created;
+            filter.page.last_id = last.id;
         }
         more = page->len;
     }
@@ -228,7 +228,7 @@ START_TEST(counts_follow_every_change)
     for (int step = 0; step < 24; step++) {
         const char *id = jobs[stele_random_below(&random, COUNT(jobs))].id;
         switch (stele_random_below(&random, 6)) {
-        case 0: stele_queue_cancel(queue, NULL, id, &err); break;
+        case 0: stele_queue_cancel(queue, NULL, id, &(stele_job){0}, &err); break;
         case 1: stele_queue_delete(queue, NULL, id, &err); break;
         case 2: succeed(claim(), 'a'); break;
         case 3: give_up(claim(), STELE_MAX_STRIKES); break;

@@ -28,7 +28,7 @@ START_TEST(a_second_daemon_leaves_running_jobs_alone_and_hears_of_them)
     ASSERT_OK(stele_queue_open(&other, &elsewhere, settings, &err));
     ck_assert(!stele_claim_has_lapsed(queue, &claimed));
     stele_queue_listen(other, hear, job.id);
-    ASSERT_OK(stele_queue_cancel(queue, NULL, job.id, &err));
+    ASSERT_OK(stele_queue_cancel(queue, NULL, job.id, &(stele_job){0}, &err));
     AWAIT(heard);
     stele_queue_close(other);
     stele_folder_close(&elsewhere);
@@ -104,7 +104,7 @@ START_TEST(a_frozen_database_is_given_up_and_leases_outlast_it)
     signal_postgres(SIGSTOP);
     stele_claim_drop(queue, &claimed); /* As if another daemon had it, and were slow to return. */
     stele_status read = stele_queue_find(queue, NULL, job.id, &(stele_job){0}, &err);
-    stele_status written = stele_queue_cancel(queue, NULL, job.id, &err);
+    stele_status written = stele_queue_cancel(queue, NULL, job.id, &(stele_job){0}, &err);
     int64_t thawed = g_get_real_time();
     signal_postgres(SIGCONT);
     ck_assert(read == STELE_ERR_UNAVAILABLE && written == STELE_ERR_UNAVAILABLE);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "server/http/routes.h"
+#include "server/routes/routes.h"
 #include "tests/service/daemon.h"
 #include "tests/support/program.h"
 
@@ -68,9 +68,10 @@ static const char *const *bodies_naming(const stele_route *route, estate whose)
         bodies[0] = format("{\"path\": \"/v1/jobs/%s\"}", whose.job);
         bodies[1] = format("{\"path\": \"/v1/uploads/%s/content\"}", whose.hash);
         break;
-    case STELE_EXEMPLARS: bodies[0] = format("{\"exemplar\": %s}", upload); break;
-    case STELE_QUEUED_JOB:
-    case STELE_AWAITED_JOB: {
+    case STELE_EXEMPLARS: 
+        bodies[0] = format("{\"exemplar\": %s%s}", upload, strchr(route->path, '{') ? "" : ", \"name\": \"his\"");
+        break;
+    case STELE_JOB_INPUTS: {
         GString *own = g_string_new(NULL);
         for (const stele_input *input = stele_input_table; input->name; input++)
             if (input->required[route->kind] && !g_str_equal(input->name, "image"))
@@ -133,7 +134,7 @@ START_TEST(no_route_lets_one_key_reach_anothers_data)
     const char *link = link_to(format("/v1/uploads/%s", own), 60);
     const char *token = format("%.*s", (int)(strstr(link, "/v1/") - link), link);
 
-    for (const stele_route *route = stele_routes; route->method; route++) {
+    for (const stele_route *route = stele_routes(); route->method; route++) {
         const char *path = fill_path(route, hers);
         bool is_public = route->audience == STELE_PUBLIC;
         ck_assert_int_ne(route->audience, STELE_NOBODY);

@@ -6,7 +6,7 @@
 #include "api/problem.h"
 #include "api/submission.h"
 #include "engine/version.h"
-#include "server/http/routes.h"
+#include "server/routes/routes.h"
 #include "tests/support/scratch.h"
 #include "tests/support/tests.h"
 
@@ -90,7 +90,7 @@ END_TEST
 START_TEST(routes_match)
 {
     json_t *paths = at(contract, "paths"), *item = NULL;
-    const stele_route *route = stele_routes;
+    const stele_route *route = stele_routes();
     for (; route->method; route++) {
         json_t *operation =
             at(json_object_get(paths, route->path), keep(g_ascii_strdown(route->method, -1)));
@@ -104,7 +104,7 @@ START_TEST(routes_match)
     {
         operations += json_object_size(item) - (at(item, "parameters") != NULL);
     }
-    ck_assert_uint_eq(operations, route - stele_routes);
+    ck_assert_uint_eq(operations, route - stele_routes());
 }
 END_TEST
 

@@ -1,7 +1,6 @@
-/* What the service answers. Tests hold this table to openapi.yaml, and try each row with another
- * owner's key. */
-#ifndef STELE_SERVER_HTTP_ROUTES_H
-#define STELE_SERVER_HTTP_ROUTES_H
+/* What a route is, and finding a request's. The routes themselves are in server/routes/. */
+#ifndef STELE_SERVER_HTTP_ROUTER_H
+#define STELE_SERVER_HTTP_ROUTER_H
 
 #include "server/http/exchange.h"
 
@@ -16,38 +15,35 @@ typedef enum {
 
 /* Where the handler runs. */
 typedef enum {
-    STELE_AT_ONCE, /* On the connection's thread, so it must not wait for a disk's sync. */
-    STELE_URGENT,  /* On one that never waits for the store, and so must not use it. */
-    STELE_ASIDE,   /* On another, where it may take seconds. */
-    /* The same, but it, or any thread after it, calls stele_exchange_resume: exactly once, and
-     * without waiting for stele_http_stop. */
-    STELE_LATER,
-} stele_pace;
+    STELE_OFFLOADED, /* On a thread where it may take seconds, so a row need not say. */
+    STELE_INLINE,    /* On the connection's own: it may read the database, but no more. */
+    STELE_URGENT,    /* On one that never waits for the store, and so must not use it. */
+    /* As the first; but if it succeeds, any thread may make the reply ready later, and then calls
+     * stele_exchange_resume: exactly once, and without waiting for stele_http_stop. */
+    STELE_ASYNCHRONOUS,
+} stele_threading;
 
-/* What the request's body is. From STELE_FILE on, it goes to disk and the handler runs aside. */
+/* What the request's body is. From STELE_FILE on, it goes to disk, and the row is offloaded. */
 typedef enum {
     STELE_NO_BODY,
     STELE_DOCUMENT, /* A little JSON. */
     STELE_FILE,
     STELE_EXEMPLARS,
-    STELE_QUEUED_JOB,
-    STELE_AWAITED_JOB, /* Its result is the reply. */
+    STELE_JOB_INPUTS,
 } stele_route_body;
 
+/* A table of them ends with a row whose method is NULL. The first row that matches answers. */
 struct stele_route {
     /* A {name} stands for text up to the next slash or the character that follows it, and a final
      * {path} for all the rest. */
     const char *method, *path;
     stele_audience audience;
-    stele_handler *answer; /* NULL where the body makes a job. */
-    stele_pace pace;
+    stele_handler *answer;
+    stele_threading threading;
     stele_route_body body;
-    stele_kind kind; /* Of that job. */
+    stele_kind kind; /* Of the job, for STELE_JOB_INPUTS. */
     bool is_probe;   /* Its successes are not logged, and a daemon that only works answers it. */
 };
-
-/* Ends with a row whose method is NULL. The first row that matches answers. */
-extern const stele_route stele_routes[];
 
 /* Sets the exchange's route and parameters, or makes its reply 404 or 405. */
 void stele_route_find(stele_exchange *exchange);

@@ -1,9 +1,10 @@
-/* Files as replies: whole, in part, or not at all where the client has them. */
+#include "server/routes/files.h"
+
 #include <inttypes.h>
 #include <unistd.h>
 
 #include "api/header.h"
-#include "server/http/exchange.h"
+#include "server/http/reply.h"
 #include "server/jobs/blobs.h"
 
 static stele_range range_of(const stele_exchange *exchange, const char *etag, uint64_t size)
@@ -14,7 +15,8 @@ static stele_range range_of(const stele_exchange *exchange, const char *etag, ui
     return stele_header_range(applies ? stele_exchange_header(exchange, "Range") : NULL, size);
 }
 
-void stele_reply_file(stele_exchange *exchange, int fd, const char *media_type, const char *tag)
+/* Takes `fd`. `tag` names its bytes. */
+static void reply_file(stele_exchange *exchange, int fd, const char *media_type, const char *tag)
 {
     g_autofree char *etag = g_strdup_printf("\"%s\"", tag);
     uint64_t size = (uint64_t)lseek(fd, 0, SEEK_END);
@@ -46,23 +48,20 @@ void stele_reply_file(stele_exchange *exchange, int fd, const char *media_type, 
     stele_reply_header(exchange, "Cache-Control", "private, no-cache");
 }
 
-void stele_reply_blob(stele_exchange *exchange, const char *hash, const char *media_type)
+stele_status stele_reply_blob(stele_exchange *exchange, const char *hash, const char *media_type,
+                              stele_error *err)
 {
-    stele_error err;
     int fd = -1;
-    if (stele_blob_open(&fd, exchange->service->queue, hash, &err))
-        stele_reply_error(exchange, &err);
-    else
-        stele_reply_file(exchange, fd, media_type, hash);
+    if (stele_blob_open(&fd, exchange->service->queue, hash, err)) return err->status;
+    reply_file(exchange, fd, media_type, hash);
+    return STELE_OK;
 }
 
-void stele_reply_output(stele_exchange *exchange, const char *role)
+stele_status stele_reply_output(stele_exchange *exchange, const char *role, stele_error *err)
 {
-    stele_error err;
     stele_stored_file file;
-    if (stele_queue_file(exchange->service->queue, exchange->owner, exchange->job.id, STELE_OUTPUT,
-                         role, &file, &err))
-        stele_reply_error(exchange, &err);
-    else
-        stele_reply_blob(exchange, file.hash, file.media_type);
+    if (stele_queue_output(exchange->service->queue, exchange->owner, exchange->job.id, role, &file,
+                           err))
+        return err->status;
+    return stele_reply_blob(exchange, file.hash, file.media_type, err);
 }

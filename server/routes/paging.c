@@ -1,7 +1,9 @@
-#include "server/http/paging.h"
+#include "server/routes/paging.h"
 
 #include <inttypes.h>
 #include <string.h>
+
+#include "server/http/reply.h"
 
 enum { DEFAULT_LISTED = 100, MAX_LISTED = 1000 };
 
@@ -69,4 +71,15 @@ void stele_page_reply(stele_exchange *exchange, const stele_list_page *page, con
     stele_reply_json(exchange, MHD_HTTP_OK,
                      json_pack("{s:o, s:s?}", name, items, "next", next->len ? next->str : NULL));
     if (next->len) stele_reply_header(exchange, "Link", "<%s>; rel=\"next\"", next->str);
+}
+
+void stele_page_reply_rows(stele_exchange *exchange, const stele_list_page *page, const char *name,
+                           const json_t *rows, json_t *(*describe)(const json_t *row))
+{
+    json_t *items = json_array();
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        json_array_append_new(items, describe(json_array_get(rows, i)));
+    const json_t *last = json_array_get(rows, page->limit - 2);
+    stele_page_reply(exchange, page, name, items, stele_row_integer(last, "created"),
+                     stele_row_text(last, "id"));
 }

@@ -2,8 +2,9 @@
 #include <string.h>
 
 #include "server/http/access.h"
-#include "server/http/handlers.h"
 #include "server/http/waiting.h"
+#include "server/routes/jobs.h"
+#include "server/routes/routes.h"
 
 /* Proxies drop a connection that is silent for a minute or so. */
 enum { HEARTBEAT_SECONDS = 15, BLOCK = 4096 };
@@ -81,21 +82,17 @@ static bool has_heard_the_end(const stele_exchange *exchange)
                      stele_job_status_names[exchange->job.status]) == 0;
 }
 
-void stele_get_events(stele_exchange *exchange)
+static stele_status get_events(stele_exchange *exchange, stele_error *err)
 {
     const stele_service *service = exchange->service;
     if (has_heard_the_end(exchange)) {
         stele_reply_empty(exchange, MHD_HTTP_NO_CONTENT);
-        return;
+        return STELE_OK;
     }
     if (stele_waiting_count(service->room, exchange->owner) >=
-        service->settings.max_connections / 2) {
-        stele_error err;
-        stele_fail(&err, STELE_ERR_BUSY, NULL,
-                   "this key's streams hold half of the service's connections; close some");
-        stele_reply_error(exchange, &err);
-        return;
-    }
+        service->settings.max_connections / 2)
+        return stele_fail(err, STELE_ERR_BUSY, NULL,
+                          "this key's streams hold half of the service's connections; close some");
     stream *opened = g_new(stream, 1);
     *opened = (stream){
         .exchange = exchange,
@@ -107,4 +104,10 @@ void stele_get_events(stele_exchange *exchange)
                 MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, BLOCK, read_stream, opened,
                                                   free_stream));
     stele_reply_header(exchange, "X-Accel-Buffering", "no"); /* Or nginx holds events back. */
+    return STELE_OK;
 }
+
+const stele_route stele_event_routes[] = {
+    {"GET", "/v1/jobs/{id}/events", STELE_OWN_JOB, .answer = get_events, STELE_INLINE},
+    {0},
+};

@@ -4,13 +4,13 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "server/http/handlers.h"
+#include "server/routes/links.h"
+#include "server/routes/routes.h"
 #include "server/worker/viewing.h"
 
 static char *service_url(const stele_exchange *exchange)
 {
-    g_autofree char *path = g_strconcat("/iiif/", stele_exchange_parameter(exchange, "hash"), NULL);
-    return stele_exchange_url(exchange, path);
+    return stele_link_url(exchange, "/iiif/", exchange->file.hash);
 }
 
 static void reply_info(stele_exchange *exchange, const json_t *done)
@@ -67,20 +67,28 @@ static void on_viewed(void *context, json_t *done, const char *folder, const ste
     stele_exchange_resume(exchange);
 }
 
-void stele_get_image(stele_exchange *exchange)
+static stele_status get_image(stele_exchange *exchange, stele_error *err)
 {
-    const char *hash = stele_exchange_parameter(exchange, "hash");
+    const char *hash = exchange->file.hash;
     g_autofree char *view = view_of(exchange);
     json_t *task = json_pack("{s:s, s:s, s:s*, s:[{s:s, s:s}]}", "kind", STELE_VIEW_KIND, "hash",
                              hash, "view", view, "files", "role", "image", "hash", hash);
-    stele_error err;
-    if (stele_pool_run_errand(exchange->service->pool, task, on_viewed, exchange, &err))
-        on_viewed(exchange, NULL, NULL, &err);
+    return stele_pool_run_errand(exchange->service->pool, task, on_viewed, exchange, err);
 }
 
-void stele_get_image_base(stele_exchange *exchange)
+static stele_status redirect_to_info(stele_exchange *exchange, stele_error *err)
 {
+    (void)err;
     g_autofree char *id = service_url(exchange);
     stele_reply_empty(exchange, MHD_HTTP_SEE_OTHER);
     stele_reply_header(exchange, "Location", "%s/info.json", id);
+    return STELE_OK;
 }
+
+const stele_route stele_iiif_routes[] = {
+    {"GET", "/iiif/{hash}", STELE_OWN_FILE, .answer = redirect_to_info, STELE_INLINE},
+    {"GET", "/iiif/{hash}/info.json", STELE_OWN_FILE, .answer = get_image, STELE_ASYNCHRONOUS},
+    {"GET", "/iiif/{hash}/{region}/{size}/{rotation}/{quality}.{format}", STELE_OWN_FILE,
+     .answer = get_image, STELE_ASYNCHRONOUS},
+    {0},
+};

@@ -1,9 +1,10 @@
-/* Making signed links. */
+#include "server/routes/links.h"
+
 #include <string.h>
 
 #include "api/values.h"
 #include "server/http/access.h"
-#include "server/http/handlers.h"
+#include "server/routes/routes.h"
 
 enum { HOUR = 3600, DAY = 24 * HOUR, MOST_SECONDS = 366 * DAY, LONGEST_PATH = 512 };
 
@@ -24,8 +25,9 @@ static char *absolute(const stele_exchange *exchange, const char *path)
     return g_strconcat(secure ? "https://" : "http://", host, path, NULL);
 }
 
-char *stele_exchange_url(const stele_exchange *exchange, const char *path)
+char *stele_link_url(const stele_exchange *exchange, const char *folder, const char *name)
 {
+    g_autofree char *path = g_strconcat(folder, name, NULL);
     const stele_key *key = &exchange->key;
     if (!exchange->link.path && !key->name[0] && !stele_exchange_header(exchange, "Origin"))
         return absolute(exchange, path);
@@ -68,17 +70,13 @@ static stele_status check_path(stele_exchange *exchange, const char *path, stele
                       path);
 }
 
-void stele_create_link(stele_exchange *exchange)
+static stele_status create_link(stele_exchange *exchange, stele_error *err)
 {
-    stele_error err;
     const char *path = NULL;
     json_int_t seconds = HOUR;
-    json_auto_t *request = stele_exchange_document(exchange, &err);
-    if (!request || read_request(request, &path, &seconds, &err) ||
-        check_path(exchange, path, &err)) {
-        stele_reply_error(exchange, &err);
-        return;
-    }
+    json_auto_t *request = stele_exchange_document(exchange, err);
+    if (!request || read_request(request, &path, &seconds, err) || check_path(exchange, path, err))
+        return err->status;
     const stele_key *key = &exchange->key;
     int64_t expires = now_in_seconds() + 1 + seconds; /* The present second is partly gone. */
     g_autofree char *link = stele_link_sign(key->name, key->link_secret, expires, path);
@@ -86,4 +84,10 @@ void stele_create_link(stele_exchange *exchange)
     stele_reply_json(exchange, MHD_HTTP_CREATED,
                      json_pack("{s:s, s:s, s:o}", "url", url, "path", link, "expires",
                                stele_time_json(expires * G_USEC_PER_SEC)));
+    return STELE_OK;
 }
+
+const stele_route stele_link_routes[] = {
+    {"POST", "/v1/links", STELE_KEYED, create_link, STELE_INLINE, .body = STELE_DOCUMENT},
+    {0},
+};

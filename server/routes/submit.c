@@ -1,16 +1,14 @@
-/* Making a job from a request, and waiting for it where the route or the client asks. */
+/* Making a job from a request. */
 #include <string.h>
 
 #include "api/header.h"
-#include "server/http/handlers.h"
-#include "server/http/intake.h"
-#include "server/http/offload.h"
-#include "server/http/routes.h"
-#include "server/http/waiting.h"
 #include "server/jobs/holdings.h"
 #include "server/outbound/url.h"
+#include "server/routes/await.h"
+#include "server/routes/inputs.h"
+#include "server/routes/routes.h"
 
-enum { LONGEST_KEY = 255, LONGEST_WAIT_SECONDS = 3600 };
+enum { LONGEST_KEY = 255 };
 
 /* Quoted, as the draft standard has it, or bare, as most clients send it. *key may be NULL. */
 static stele_status read_idempotency_key(char **key, const stele_exchange *exchange,
@@ -84,25 +82,24 @@ static stele_status enqueue(stele_exchange *exchange, stele_submission *submissi
     new_job.webhook = *submission->service.webhook ? submission->service.webhook : NULL;
     if ((new_job.webhook &&
          stele_allowlist_check_url(service->allowlist, new_job.webhook, "webhook", err)) ||
-        choose_needs(exchange, submission, &new_job, err) || stele_intake_gather(exchange, err) ||
-        add_collection(exchange, submission, err))
+        choose_needs(exchange, submission, &new_job, err) ||
+        stele_inputs_gather(exchange, submission, err) || add_collection(exchange, submission, err))
         return err->status;
 
     g_autofree char *receiver = new_job.webhook ? stele_url_origin(new_job.webhook) : NULL;
-    g_autofree stele_job_file *files = stele_intake_files(submission);
+    g_autofree stele_job_file *files = stele_inputs_list(submission);
     new_job.receiver = receiver;
     new_job.files = files;
     new_job.file_count = submission->files->len;
     return stele_queue_add(service->queue, &new_job, &exchange->job, err);
 }
 
-static stele_status add_job(stele_exchange *exchange, stele_error *err)
+static stele_status add_job(stele_exchange *exchange, int64_t lifetime, stele_error *err)
 {
     g_autofree char *key = NULL;
     if (read_idempotency_key(&key, exchange, err)) return err->status;
-    stele_submission *submission = stele_intake_finish(exchange, err);
+    stele_submission *submission = stele_inputs_receive(exchange, err);
     if (!submission) return err->status;
-    exchange->is_repeatable = key;
     char fingerprint[STELE_HASH_SIZE];
     if (key) stele_submission_fingerprint(fingerprint, submission, exchange->route->kind);
     stele_new_job new_job = {
@@ -111,7 +108,7 @@ static stele_status add_job(stele_exchange *exchange, stele_error *err)
         .options = submission->engine_texts,
         .priority = submission->service.priority,
         .deadline = submission->service.deadline,
-        .lifetime = exchange->route->body == STELE_AWAITED_JOB ? G_TIME_SPAN_DAY : 0,
+        .lifetime = lifetime,
         .idempotency_key = key,
         .fingerprint = key ? fingerprint : NULL,
     };
@@ -121,95 +118,29 @@ static stele_status add_job(stele_exchange *exchange, stele_error *err)
     return exchange->job.id[0] ? STELE_OK : enqueue(exchange, submission, new_job, err);
 }
 
-/* In seconds. */
-static int64_t preferred_wait(const stele_exchange *exchange)
+static stele_status queue_job(stele_exchange *exchange, stele_error *err)
 {
-    uint64_t seconds = stele_header_wait(stele_exchange_header(exchange, "Prefer"));
-    return (int64_t)MIN(seconds, LONGEST_WAIT_SECONDS);
+    if (add_job(exchange, 0, err)) return err->status;
+    stele_await_job(exchange);
+    return STELE_OK;
 }
 
-static void reply_state(stele_exchange *exchange)
+/* The result is the reply, so the job is kept for only a day. */
+static stele_status run_job(stele_exchange *exchange, stele_error *err)
 {
-    bool is_new = exchange->route->body == STELE_QUEUED_JOB;
-    int wait = (int)preferred_wait(exchange);
-    stele_reply_job(exchange, is_new ? MHD_HTTP_ACCEPTED : MHD_HTTP_OK);
-    if (is_new) stele_reply_header(exchange, "Location", "/v1/jobs/%s", exchange->job.id);
-    if (wait) stele_reply_header(exchange, "Preference-Applied", "wait=%d", wait);
+    if (add_job(exchange, G_TIME_SPAN_DAY, err)) return err->status;
+    stele_await_result(exchange);
+    return STELE_OK;
 }
 
-void stele_submit_job(stele_exchange *exchange)
-{
-    stele_error err;
-    if (add_job(exchange, &err)) stele_reply_error(exchange, &err);
-    stele_intake_close(exchange);
-    exchange->waits_from = g_get_monotonic_time();
-}
+#define JOB(of_kind) .body = STELE_JOB_INPUTS, .kind = (of_kind)
 
-void stele_get_job(stele_exchange *exchange)
-{
-    exchange->waits_from = exchange->began;
-}
-
-static void reply_result(stele_exchange *exchange)
-{
-    stele_error err;
-    const stele_job *job = &exchange->job;
-    if (job->status == STELE_JOB_SUCCESSFUL) {
-        stele_reply_output(exchange, "result");
-    } else if (job->status == STELE_JOB_FAILED) {
-        stele_reply_error(exchange, &job->error);
-    } else if (job->status == STELE_JOB_DISMISSED) {
-        stele_fail(&err, STELE_ERR_CANCELLED, NULL, "the job was cancelled");
-        stele_reply_error(exchange, &err);
-    } else {
-        stele_reply_refusal(exchange, MHD_HTTP_SERVICE_UNAVAILABLE,
-                            "the service is stopping; the job in Link is kept, and will go on");
-    }
-    stele_reply_header(exchange, "Link", "</v1/jobs/%s>; rel=\"monitor\"", job->id);
-}
-
-/* A client with an Idempotency-Key means to ask again, and then finds its job still going. */
-void stele_abandon_job(stele_exchange *exchange)
-{
-    bool was_awaited = exchange->job.id[0] && exchange->route->body == STELE_AWAITED_JOB;
-    if (was_awaited && !exchange->is_repeatable &&
-        !stele_queue_cancel(exchange->service->queue, exchange->owner, exchange->job.id,
-                            &(stele_error){0}))
-        exchange->job.status = STELE_JOB_DISMISSED;
-}
-
-/* The client may have closed only its sending half. */
-static void reply_abandoned(stele_exchange *exchange)
-{
-    stele_abandon_job(exchange);
-    if (stele_job_is_finished(&exchange->job))
-        reply_result(exchange);
-    else
-        stele_reply_job(exchange, MHD_HTTP_ACCEPTED);
-}
-
-bool stele_await_job(stele_exchange *exchange)
-{
-    bool wants_result = exchange->route->body == STELE_AWAITED_JOB;
-    int64_t wait = preferred_wait(exchange) * G_TIME_SPAN_SECOND;
-    stele_waking waking = wants_result || wait ? STELE_NEWS : STELE_TIME_UP;
-    while (waking == STELE_NEWS && !stele_job_is_finished(&exchange->job))
-        waking =
-            stele_waiting_sleep(exchange, wants_result ? INT64_MAX : exchange->waits_from + wait);
-    if (waking == STELE_ASLEEP) return true;
-
-    stele_waiting_leave(exchange);
-    if (waking == STELE_JOB_GONE) {
-        stele_error err;
-        stele_fail(&err, STELE_ERR_ABSENT, NULL, "there is no job %s any more", exchange->job.id);
-        stele_reply_error(exchange, &err);
-    } else if (!wants_result) {
-        reply_state(exchange);
-    } else if (stele_offload_run(exchange,
-                                 waking == STELE_HUNG_UP ? reply_abandoned : reply_result)) {
-        return true;
-    } else {
-        reply_result(exchange);
-    }
-    return false;
-}
+const stele_route stele_submit_routes[] = {
+    {"POST", "/v1/jobs", STELE_KEYED, queue_job, JOB(STELE_KIND_RESTORE)},
+    {"POST", "/v1/restore", STELE_KEYED, run_job, JOB(STELE_KIND_RESTORE)},
+    {"GET", "/v1/restore", STELE_KEYED, run_job, JOB(STELE_KIND_RESTORE)},
+    {"POST", "/v1/align", STELE_KEYED, run_job, JOB(STELE_KIND_ALIGN)},
+    {"POST", "/v1/detect", STELE_KEYED, run_job, JOB(STELE_KIND_DETECT)},
+    {"POST", "/v1/evaluate", STELE_KEYED, run_job, JOB(STELE_KIND_EVALUATE)},
+    {0},
+};

@@ -1,10 +1,12 @@
-/* The routes that list, read, cancel and delete jobs. */
+#include "server/routes/jobs.h"
+
 #include <string.h>
 
 #include "api/values.h"
-#include "server/http/handlers.h"
-#include "server/http/paging.h"
-#include "server/http/routes.h"
+#include "server/routes/await.h"
+#include "server/routes/files.h"
+#include "server/routes/paging.h"
+#include "server/routes/routes.h"
 
 /* The index of `value` among the first `count` names; -1 on failure. */
 static int choose(const char *name, const char *value, const char *const *names, int count,
@@ -92,63 +94,69 @@ static json_t *describe(const stele_exchange *exchange, const stele_job *job, st
     return document;
 }
 
-void stele_list_jobs(stele_exchange *exchange)
+static stele_status list_jobs(stele_exchange *exchange, stele_error *err)
 {
-    stele_error err;
-    stele_list_page page;
     stele_job_filter filter = {.owner = exchange->owner};
     g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(stele_job));
-    stele_status status = stele_page_read(&page, exchange, read_filter, &filter, &err);
-    filter.last_created = page.last_created;
-    filter.last_id = page.last_id;
-    filter.limit = page.limit;
-    if (status || stele_queue_list(exchange->service->queue, &filter, jobs, &err)) {
-        stele_reply_error(exchange, &err);
-        return;
-    }
+    if (stele_page_read(&filter.page, exchange, read_filter, &filter, err) ||
+        stele_queue_list(exchange->service->queue, &filter, jobs, err))
+        return err->status;
     json_t *list = json_array();
     for (unsigned i = 0; i < jobs->len; i++) {
         const stele_job *job = &g_array_index(jobs, stele_job, i);
-        json_t *document = describe(exchange, job, &err); /* It may just have been deleted. */
+        json_t *document = describe(exchange, job, err); /* It may just have been deleted. */
         json_array_append_new(list, document ? document : stele_job_json(job));
     }
-    const stele_job *last =
-        jobs->len > 1 ? &g_array_index(jobs, stele_job, jobs->len - 2) : &exchange->job;
-    stele_page_reply(exchange, &page, "jobs", list, last->created, last->id);
+    stele_job last = jobs->len > 1 ? g_array_index(jobs, stele_job, jobs->len - 2) : (stele_job){0};
+    stele_page_reply(exchange, &filter.page, "jobs", list, last.created, last.id);
+    return STELE_OK;
 }
 
-void stele_reply_job(stele_exchange *exchange, unsigned status)
+stele_status stele_reply_job(stele_exchange *exchange, unsigned status, stele_error *err)
 {
-    stele_error err;
-    json_t *document = describe(exchange, &exchange->job, &err);
-    if (document)
-        stele_reply_json(exchange, status, document);
-    else
-        stele_reply_error(exchange, &err);
+    json_t *document = describe(exchange, &exchange->job, err);
+    if (!document) return err->status;
+    stele_reply_json(exchange, status, document);
+    return STELE_OK;
 }
 
-void stele_get_output(stele_exchange *exchange)
+static stele_status get_job(stele_exchange *exchange, stele_error *err)
 {
-    stele_reply_output(exchange, strrchr(exchange->route->path, '/') + 1);
+    (void)err;
+    stele_await_job(exchange);
+    return STELE_OK;
 }
 
-void stele_cancel_job(stele_exchange *exchange)
+/* The one that the path's last segment names. */
+static stele_status get_output(stele_exchange *exchange, stele_error *err)
 {
-    stele_error err;
-    stele_queue *queue = exchange->service->queue;
-    const char *id = stele_exchange_parameter(exchange, "id");
-    if (stele_queue_cancel(queue, exchange->owner, id, &err) ||
-        stele_queue_find(queue, exchange->owner, id, &exchange->job, &err))
-        stele_reply_error(exchange, &err);
-    else
-        stele_reply_job(exchange, MHD_HTTP_OK);
+    return stele_reply_output(exchange, strrchr(exchange->path, '/') + 1, err);
 }
 
-void stele_delete_job(stele_exchange *exchange)
+static stele_status cancel_job(stele_exchange *exchange, stele_error *err)
 {
-    stele_error err;
-    if (stele_queue_delete(exchange->service->queue, exchange->owner, exchange->job.id, &err))
-        stele_reply_error(exchange, &err);
-    else
-        stele_reply_empty(exchange, MHD_HTTP_NO_CONTENT);
+    if (stele_queue_cancel(exchange->service->queue, exchange->owner, exchange->job.id,
+                           &exchange->job, err))
+        return err->status;
+    return stele_reply_job(exchange, MHD_HTTP_OK, err);
 }
+
+static stele_status delete_job(stele_exchange *exchange, stele_error *err)
+{
+    if (stele_queue_delete(exchange->service->queue, exchange->owner, exchange->job.id, err))
+        return err->status;
+    stele_reply_empty(exchange, MHD_HTTP_NO_CONTENT);
+    return STELE_OK;
+}
+
+const stele_route stele_job_routes[] = {
+    {"GET", "/v1/jobs", STELE_KEYED, .answer = list_jobs},
+    {"GET", "/v1/jobs/{id}", STELE_OWN_JOB, .answer = get_job, STELE_INLINE},
+    {"DELETE", "/v1/jobs/{id}", STELE_OWN_JOB, .answer = delete_job},
+    {"POST", "/v1/jobs/{id}/cancel", STELE_OWN_JOB, .answer = cancel_job, STELE_URGENT},
+    {"GET", "/v1/jobs/{id}/result", STELE_OWN_JOB, .answer = get_output},
+    {"GET", "/v1/jobs/{id}/report", STELE_OWN_JOB, .answer = get_output},
+    {"GET", "/v1/jobs/{id}/mask", STELE_OWN_JOB, .answer = get_output},
+    {"GET", "/v1/jobs/{id}/marked", STELE_OWN_JOB, .answer = get_output},
+    {0},
+};

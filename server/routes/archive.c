@@ -7,9 +7,10 @@
 #include "api/archive/markup.h"
 #include "api/archive/members.h"
 #include "api/save.h"
-#include "server/http/handlers.h"
 #include "server/jobs/blobs.h"
 #include "server/log.h"
+#include "server/routes/links.h"
+#include "server/routes/routes.h"
 
 enum { BAG_BLOCK = 1 << 18 };
 
@@ -24,8 +25,7 @@ static stele_status load_output(json_t **out, const stele_exchange *exchange, co
         return stele_fail(err, STELE_ERR_STATE, NULL,
                           "only a restoration has this document, and this job's kind is %s",
                           exchange->job.kind);
-    if (stele_queue_file(queue, exchange->owner, exchange->job.id, STELE_OUTPUT, role, &file,
-                         err) ||
+    if (stele_queue_output(queue, exchange->owner, exchange->job.id, role, &file, err) ||
         stele_blob_open(&fd, queue, file.hash, err))
         return err->status;
     g_autoptr(GMappedFile) mapping = g_mapped_file_new_from_fd(fd, FALSE, NULL);
@@ -46,32 +46,13 @@ static stele_status load_both(json_t **report, json_t **previews, const stele_ex
     return status == STELE_ERR_STATE ? STELE_OK : status;
 }
 
-/* Takes them. NULL counts as running out of memory. */
-static void reply_bytes(stele_exchange *exchange, const char *media_type, GBytes *bytes)
+static stele_status get_report_html(stele_exchange *exchange, stele_error *err)
 {
-    stele_error err;
-    g_autoptr(GBytes) held = bytes;
-    if (!held) {
-        stele_fail_memory(&err);
-        stele_reply_error(exchange, &err);
-        return;
-    }
-    stele_reply(exchange, MHD_HTTP_OK, media_type,
-                MHD_create_response_from_buffer(g_bytes_get_size(held),
-                                                (void *)g_bytes_get_data(held, NULL),
-                                                MHD_RESPMEM_MUST_COPY));
-}
-
-void stele_get_report_html(stele_exchange *exchange)
-{
-    stele_error err;
     json_auto_t *report = NULL, *previews = NULL;
-    if (load_both(&report, &previews, exchange, &err)) {
-        stele_reply_error(exchange, &err);
-        return;
-    }
-    reply_bytes(exchange, "text/html; charset=utf-8", stele_report_html(report, previews));
+    if (load_both(&report, &previews, exchange, err)) return err->status;
+    stele_reply_bytes(exchange, "text/html; charset=utf-8", stele_report_html(report, previews));
     stele_reply_header(exchange, "Content-Security-Policy", STELE_PAGE_POLICY);
+    return STELE_OK;
 }
 
 /* All are opened now, so that the reply neither waits for a store nor suffers from a deletion. */
@@ -106,16 +87,14 @@ static void free_bag(void *bag)
     stele_bag_free(bag);
 }
 
-void stele_get_bag(stele_exchange *exchange)
+static stele_status get_bag(stele_exchange *exchange, stele_error *err)
 {
-    stele_error err;
     json_auto_t *report = NULL, *previews = NULL;
-    stele_status status = load_both(&report, &previews, exchange, &err);
+    stele_status status = load_both(&report, &previews, exchange, err);
     stele_bag *bag = status ? NULL : stele_bag_new(report, previews, exchange->job.finished);
-    if (status || fill_bag(bag, exchange, &err)) {
+    if (status || fill_bag(bag, exchange, err)) {
         stele_bag_free(bag);
-        stele_reply_error(exchange, &err);
-        return;
+        return err->status;
     }
     struct MHD_Response *response =
         MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, BAG_BLOCK, read_bag, bag, free_bag);
@@ -123,28 +102,27 @@ void stele_get_bag(stele_exchange *exchange)
     stele_reply_header(exchange, "Content-Disposition", "attachment; filename=\"%s.zip\"",
                        stele_bag_name(bag));
     if (!response) stele_bag_free(bag);
+    return STELE_OK;
 }
 
-static char *url_of(const stele_exchange *exchange, const char *folder, const char *name)
+static stele_status get_manifest(stele_exchange *exchange, stele_error *err)
 {
-    g_autofree char *path = g_strconcat(folder, name, NULL);
-    return stele_exchange_url(exchange, path);
-}
-
-void stele_get_manifest(stele_exchange *exchange)
-{
-    stele_error err;
     json_auto_t *report = NULL;
-    if (load_output(&report, exchange, "report", &err)) {
-        stele_reply_error(exchange, &err);
-        return;
-    }
-    g_autofree char *job = url_of(exchange, "/v1/jobs/", exchange->job.id);
+    if (load_output(&report, exchange, "report", err)) return err->status;
+    g_autofree char *job = stele_link_url(exchange, "/v1/jobs/", exchange->job.id);
     g_autofree char *original =
-        url_of(exchange, "/iiif/", stele_member_text(report, "provenance/image/sha256"));
+        stele_link_url(exchange, "/iiif/", stele_member_text(report, "provenance/image/sha256"));
     g_autofree char *restored =
-        url_of(exchange, "/iiif/", stele_member_text(report, "provenance/result/sha256"));
+        stele_link_url(exchange, "/iiif/", stele_member_text(report, "provenance/result/sha256"));
     json_auto_t *manifest =
         stele_manifest_json(report, (stele_manifest_links){job, original, restored});
-    reply_bytes(exchange, STELE_MANIFEST_TYPE, stele_json_bytes(manifest));
+    stele_reply_bytes(exchange, STELE_MANIFEST_TYPE, stele_json_bytes(manifest));
+    return STELE_OK;
 }
+
+const stele_route stele_archive_routes[] = {
+    {"GET", "/v1/jobs/{id}/report.html", STELE_OWN_JOB, .answer = get_report_html},
+    {"GET", "/v1/jobs/{id}/bag", STELE_OWN_JOB, .answer = get_bag},
+    {"GET", "/v1/jobs/{id}/iiif/manifest.json", STELE_OWN_JOB, .answer = get_manifest},
+    {0},
+};
