@@ -23,6 +23,8 @@ struct stele_engine {
     bool gpu_has_trained;
     stele_error training_failure; /* Of the GPU's check, which is likewise made once. */
     stele_backbone *backbones[STELE_BACKBONES];
+    GThread *loader; /* While there is one, it alone may use `backbones` and `loading`. */
+    int loading;
     stele_gram_cache cache;
     stele_exemplar_cache exemplars;
 };
@@ -61,9 +63,15 @@ void stele_engine_recover(stele_engine *engine)
     close_processor(&engine->cpu);
 }
 
+static void await_loader(stele_engine *engine)
+{
+    if (engine->loader) g_thread_join(g_steal_pointer(&engine->loader));
+}
+
 void stele_engine_close(stele_engine *engine)
 {
     if (!engine) return;
+    await_loader(engine);
     stele_engine_recover(engine);
     for (int backbone = 0; backbone < STELE_BACKBONES; backbone++)
         stele_backbone_close(engine->backbones[backbone]);
@@ -153,17 +161,35 @@ stele_status stele_engine_trainer(stele_backend **backend, stele_type *type, ste
     return status;
 }
 
-static stele_status open_backbone(int *index, stele_engine *engine, const char *wanted,
-                                  stele_error *err)
+static stele_status choose_backbone(int *index, const stele_options *options, stele_error *err)
 {
     const char *name = NULL;
-    stele_status status = stele_backbone_choose(&name, wanted, err);
-    if (status) return status;
+    if (stele_backbone_choose(&name, stele_options_backbone(options), err)) return err->status;
     *index = 0;
     while (strcmp(stele_backbone_names[*index], name) != 0)
         ++*index;
-    stele_backbone **backbone = &engine->backbones[*index];
-    return *backbone ? STELE_OK : stele_backbone_open(backbone, name, err);
+    return STELE_OK;
+}
+
+static stele_status open_backbone(stele_engine *engine, int index, stele_error *err)
+{
+    stele_backbone **backbone = &engine->backbones[index];
+    return *backbone ? STELE_OK : stele_backbone_open(backbone, stele_backbone_names[index], err);
+}
+
+static void *load(void *context)
+{
+    stele_engine *engine = context;
+    open_backbone(engine, engine->loading, &(stele_error){0});
+    return NULL;
+}
+
+void stele_engine_prefetch(stele_engine *engine, const stele_options *options)
+{
+    await_loader(engine);
+    if (!choose_backbone(&engine->loading, options, &(stele_error){0}) &&
+        !engine->backbones[engine->loading])
+        engine->loader = g_thread_try_new("weights", load, engine, NULL);
 }
 
 stele_status stele_engine_network(stele_network *out, stele_engine *engine,
@@ -171,7 +197,9 @@ stele_status stele_engine_network(stele_network *out, stele_engine *engine,
 {
     int index = 0;
     processor *chosen = NULL;
-    stele_status status = open_backbone(&index, engine, stele_options_backbone(options), err);
+    await_loader(engine);
+    stele_status status = choose_backbone(&index, options, err);
+    if (!status) status = open_backbone(engine, index, err);
     if (!status) status = open_processor(&chosen, engine, options->device, err);
     if (status) return status;
 

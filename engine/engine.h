@@ -39,6 +39,10 @@ typedef struct {
     stele_gram_cache *cache;
 } stele_network;
 
+/* Starts to read the weights of the options' backbone on another thread, unless it has them. Any
+ * failure is left for stele_engine_network to find again. */
+void stele_engine_prefetch(stele_engine *engine, const stele_options *options);
+
 /* The network that the options' backbone, device and precision ask for. */
 stele_status stele_engine_network(stele_network *out, stele_engine *engine,
                                   const stele_options *options, stele_error *err);

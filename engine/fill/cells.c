@@ -20,17 +20,19 @@ stele_plane stele_cells_reduce(const stele_cells *cells, const stele_plane *plan
     int side = cells->side;
     stele_plane out =
         stele_plane_new(stele_ceil_div(box.width, side), stele_ceil_div(box.height, side));
-    for (int y = 0; out.values && y < box.height; y++) {
-        const float *pixels = stele_plane_row(plane, box.y + y) + box.x;
-        float *means = stele_plane_row(&out, y / side);
-        int rows = stele_min(side, box.height - y / side * side);
-        for (int x = 0; x < out.width; x++) {
-            int columns = stele_min(side, box.width - x * side);
-            float sum = 0;
-            for (int i = 0; i < columns; i++)
-                sum += *pixels++;
-            means[x] += sum / (float)(rows * columns);
+    if (!out.values) return out;
+#pragma omp parallel for if (stele_plane_is_large(plane))
+    for (int y = 0; y < out.height; y++) {
+        float *means = stele_plane_row(&out, y);
+        int rows = stele_min(side, box.height - y * side);
+        for (int row = 0; row < rows; row++) {
+            const float *pixels = stele_plane_row(plane, box.y + y * side + row) + box.x;
+            for (int column = 0; column < stele_min(side, box.width); column++)
+                for (int x = 0; x < stele_ceil_div(box.width - column, side); x++)
+                    means[x] += pixels[x * side + column];
         }
+        for (int x = 0; x < out.width; x++)
+            means[x] /= (float)(rows * stele_min(side, box.width - x * side));
     }
     return out;
 }

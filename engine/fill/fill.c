@@ -1,7 +1,5 @@
 #include "engine/fill/fill.h"
 
-#include <math.h>
-
 #include "engine/image/mean.h"
 
 stele_status stele_fill_start(stele_fill *out, const stele_field *field, stele_error *err)
@@ -13,13 +11,13 @@ stele_status stele_fill_start(stele_fill *out, const stele_field *field, stele_e
                         .letters = stele_plane_new(width, height)};
     bool whole =
         out->vouched.values && out->worn.values && out->strokes.values && out->letters.values;
+    stele_plane unmasked = stele_plane_complement(&field->damage);
     for (int c = 0; whole && c < 3; c++) {
         out->surface[c] = stele_plane_new(width, height);
-        out->detail[c] = stele_plane_copy(&field->detail[c]);
+        out->detail[c] = stele_plane_product(&field->detail[c], &unmasked);
         whole = out->surface[c].values && out->detail[c].values;
-        for (size_t i = 0; whole && i < stele_plane_area(&field->damage); i++)
-            if (field->damage.values[i] > 0) out->detail[c].values[i] = 0;
     }
+    stele_plane_release(&unmasked);
     return whole ? STELE_OK : stele_fail_memory(err);
 }
 
@@ -27,12 +25,10 @@ stele_status stele_fill_smoothly(stele_fill *fill, const stele_field *field,
                                  const stele_region *part, stele_error *err)
 {
     const float sigma = 2; /* Pixels: just enough to pass over the grain. */
-    stele_plane unmasked = stele_plane_copy(&field->damage);
+    stele_plane unmasked = stele_plane_complement(&field->damage);
     stele_plane chosen = stele_plane_new(unmasked.width, unmasked.height);
     bool ok = unmasked.values && chosen.values;
     if (ok) stele_frame_paint(&chosen, &field->frame, part, 1);
-    for (size_t i = 0; ok && i < stele_plane_area(&unmasked); i++)
-        unmasked.values[i] = 1 - unmasked.values[i];
     for (int c = 0; ok && c < 3; c++) {
         stele_plane mean = stele_mean_where(&field->detail[c], &unmasked, sigma);
         ok = mean.values;
@@ -64,7 +60,7 @@ void stele_fill_light(float *pixels, const stele_fill *fill, const stele_frame *
         stele_frame_gather(pixels + c, 3, frame, &fill->detail[c], damage);
     stele_lighting_add_over(lighting, 1, damage, pixels);
     for (size_t i = 0; i < 3 * damage->area; i++)
-        pixels[i] = fminf(fmaxf(pixels[i], 0), 1);
+        pixels[i] = stele_clampf(pixels[i], 0, 1);
 }
 
 void stele_fill_release(stele_fill *fill)

@@ -13,6 +13,8 @@ enum {
     HALF = WINDOW / 2,
     RADIUS = 5,   /* Of the disc that the rough search samples, in steps. */
     SAMPLES = 81, /* The points in that disc. */
+    TAPER_STEPS = 6,
+    RIM = 2,
     LANES = 32,   /* Places compared at once, */
     GROUP = 5,    /* with so many queries: their sums then fill the vector registers. */
 };
@@ -44,13 +46,15 @@ static bool sample_places(stele_index *index, int first, int end)
     list_offsets(offsets, index->step);
     stele_plane smooth = stele_plane_blur(&hand->sketches[hand->places[first].sketch].grey, 0.85F);
     if (!smooth.values) return false;
+    ptrdiff_t apart[SAMPLES];
+    for (int s = 0; s < SAMPLES; s++)
+        apart[s] = (ptrdiff_t)offsets[s].y * smooth.width + offsets[s].x;
 #pragma omp parallel for
     for (int i = first; i < end; i++) {
-        stele_place place = hand->places[i];
+        const float *middle = stele_plane_row(&smooth, hand->places[i].y) + hand->places[i].x;
         float *samples = samples_of(index, i);
         for (int s = 0; s < SAMPLES; s++)
-            samples[s * LANES] =
-                stele_plane_row(&smooth, place.y + offsets[s].y)[place.x + offsets[s].x];
+            samples[s * LANES] = middle[apart[s]];
     }
     stele_plane_release(&smooth);
     return true;
@@ -78,7 +82,7 @@ bool stele_index_build(stele_index *out, const stele_hand *hand, int step)
     *out = (stele_index){.hand = hand, .step = step};
     for (int y = 0; y < WINDOW; y++)
         for (int x = 0; x < WINDOW; x++) {
-            float distance = hypotf(x - HALF, y - HALF) / (6 * step);
+            float distance = hypotf(x - HALF, y - HALF) / (TAPER_STEPS * step);
             out->taper[y][x] = distance < 1 ? 0.5F + 0.5F * cosf((float)M_PI * distance) : 0;
         }
     return sample_hand(out);
@@ -190,58 +194,76 @@ STELE_INNER_PRODUCT static void compare_block(shortlist *lists, int size, const 
     }
 }
 
-/* A query at every pixel, with weights that sum to 1. */
+/* A query at every pixel, with weights that sum to 1, between rims of rows that have none. */
 typedef struct {
-    float weight[WINDOW][WINDOW], weighted[WINDOW][WINDOW];
+    _Alignas(64) float weight[WINDOW + 2 * RIM][WINDOW], weighted[WINDOW + 2 * RIM][WINDOW];
+    int top, bottom; /* The window's rows that the taper leaves are from the one up to the other. */
     float energy;
 } probe;
 
-static void start_probe(probe *out, const stele_index *index, const stele_query *query)
+/* By halves, which are whole vectors. Spoils the row. */
+STELE_UNCHECKED static inline float add_up(float row[WINDOW])
 {
-    float total = 1e-6F;
-    for (int y = 0; y < WINDOW; y++)
-        for (int x = 0; x < WINDOW; x++)
-            total += query->trust[y][x] * index->taper[y][x];
-    out->energy = 0;
-    for (int y = 0; y < WINDOW; y++)
-        for (int x = 0; x < WINDOW; x++) {
-            out->weight[y][x] = query->trust[y][x] * index->taper[y][x] / total;
-            out->weighted[y][x] = out->weight[y][x] * query->grey[y][x];
-            out->energy += out->weighted[y][x] * query->grey[y][x];
-        }
+#pragma GCC unroll 5
+    for (int half = HALF; half > 0; half /= 2)
+#pragma omp simd
+        for (int x = 0; x < half; x++)
+            row[x] += row[half + x];
+    return row[0];
 }
 
-STELE_VECTORISED static stele_likeness compare(const probe *query, const stele_hand *hand,
-                                               stele_place place)
+STELE_VECTORISED static void start_probe(probe *out, const stele_index *index,
+                                         const stele_query *query)
 {
-    const stele_plane *grey = &hand->sketches[place.sketch].grey;
-    float products[WINDOW] = {0}, energies[WINDOW] = {0}, product = 0, energy = 0;
-    for (int y = 0; y < WINDOW; y++) {
-        const float *row = stele_plane_row(grey, place.y - HALF + y) + place.x - HALF;
-#pragma omp simd
+    int reach = TAPER_STEPS * index->step;
+    *out = (probe){.top = stele_max(HALF - reach + 1, 0), .bottom = stele_min(HALF + reach, WINDOW)};
+    float totals[WINDOW] = {0}, energies[WINDOW] = {0};
+    for (int y = 0; y < WINDOW; y++)
+        for (int x = 0; x < WINDOW; x++)
+            totals[x] += query->trust[y][x] * index->taper[y][x];
+    float total = add_up(totals) + 1e-6F;
+    for (int y = 0; y < WINDOW; y++)
         for (int x = 0; x < WINDOW; x++) {
-            products[x] += query->weighted[y][x] * row[x];
-            energies[x] += query->weight[y][x] * row[x] * row[x];
+            float weight = query->trust[y][x] * index->taper[y][x] / total;
+            out->weight[RIM + y][x] = weight;
+            out->weighted[RIM + y][x] = weight * query->grey[y][x];
+            energies[x] += weight * query->grey[y][x] * query->grey[y][x];
         }
+    out->energy = add_up(energies);
+}
+
+/* Of three places, one above another, which read the same rows. */
+STELE_INNER_PRODUCT static void compare_column(stele_likeness *best, const probe *query,
+                                               const stele_hand *hand, stele_place middle)
+{
+    const stele_plane *grey = &hand->sketches[middle.sketch].grey;
+    float products[3][WINDOW] = {{0}}, energies[3][WINDOW] = {{0}};
+    for (int y = query->top - 1; y <= query->bottom; y++) {
+        const float *row = stele_plane_row(grey, middle.y - HALF + y) + middle.x - HALF;
+#pragma GCC unroll 3
+        for (int i = 0; i < 3; i++)
+#pragma omp simd
+            for (int x = 0; x < WINDOW; x++) {
+                products[i][x] += query->weighted[RIM + y + 1 - i][x] * row[x];
+                energies[i][x] += query->weight[RIM + y + 1 - i][x] * (row[x] * row[x]);
+            }
     }
-#pragma omp simd reduction(+ : product, energy)
-    for (int x = 0; x < WINDOW; x++) {
-        product += products[x];
-        energy += energies[x];
+    for (int i = 0; i < 3; i++) {
+        float product = add_up(products[i]), energy = add_up(energies[i]);
+        float error = query->energy + cost_for(product, energy);
+        if (error < best->error)
+            *best = (stele_likeness){{middle.sketch, middle.x, middle.y - 1 + i},
+                                     gain_for(product, energy),
+                                     MAX(error, 0)};
     }
-    return (stele_likeness){place, gain_for(product, energy),
-                            fmaxf(query->energy + cost_for(product, energy), 0)};
 }
 
 /* Places lie at every second pixel, so the best may be one of the eight around. */
 static stele_likeness settle(const probe *query, const stele_hand *hand, stele_place place)
 {
-    stele_likeness best = {.error = INFINITY};
-    for (int y = place.y - 1; y <= place.y + 1; y++)
-        for (int x = place.x - 1; x <= place.x + 1; x++) {
-            stele_likeness here = compare(query, hand, (stele_place){place.sketch, x, y});
-            if (here.error < best.error) best = here;
-        }
+    stele_likeness best = {place, 1, INFINITY};
+    for (int x = place.x - 1; x <= place.x + 1; x++)
+        compare_column(&best, query, hand, (stele_place){place.sketch, x, place.y});
     return best;
 }
 

@@ -158,11 +158,10 @@ static bool prepare(quilting *q)
     int across = stele_max(4 * source->clear.width / q->quilt->width, 1);
     int down = stele_max(4 * source->clear.height / q->quilt->height, 1);
     q->marked = stele_plane_resize(&source->clear, across, down);
+    stele_plane_replace(&q->marked, stele_plane_complement(&q->marked));
     stele_plane_replace(&q->marked, stele_plane_blur(&q->marked, 0.8F));
     stele_plane_replace(&q->marked,
                         stele_plane_resize(&q->marked, source->clear.width, source->clear.height));
-    for (size_t i = 0; q->marked.values && i < stele_plane_area(&q->marked); i++)
-        q->marked.values[i] = 1 - q->marked.values[i];
 
     q->used = stele_plane_new(source->clear.width, source->clear.height);
     q->sum = stele_plane_new(target->damage.width, target->damage.height);

@@ -12,13 +12,15 @@ typedef struct {
 
 static tint measure_tint(const stele_field *field, int colour)
 {
+    const stele_plane *plane = &field->grey;
     double dark_product = 1e-6, dark_energy = 1e-6, pale_product = 1e-6, pale_energy = 1e-6;
-    for (size_t i = 0; i < stele_plane_area(&field->grey); i++) {
-        float grey = field->grey.values[i] * field->intact.values[i];
-        float pale = (grey + fabsf(grey)) / 2,
-              dark = grey - pale; /* A branch would be a toss-up. */
-        dark_product += dark * field->detail[colour].values[i];
-        pale_product += pale * field->detail[colour].values[i];
+    const float *detail = field->detail[colour].values;
+#pragma omp simd reduction(+ : dark_product, dark_energy, pale_product, pale_energy)
+    for (size_t i = 0; i < stele_plane_area(plane); i++) {
+        float grey = plane->values[i] * field->intact.values[i];
+        float pale = MAX(grey, 0), dark = grey - pale;
+        dark_product += dark * detail[i];
+        pale_product += pale * detail[i];
         dark_energy += dark * dark;
         pale_energy += pale * pale;
     }

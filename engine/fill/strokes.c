@@ -23,9 +23,7 @@ typedef struct {
 static bool sketch_picture(mending *work, const stele_field *field)
 {
     const stele_stretch none = {1, 1};
-    work->outside = stele_plane_copy(&field->damage);
-    for (size_t i = 0; work->outside.values && i < stele_plane_area(&work->outside); i++)
-        work->outside.values[i] = 1 - work->outside.values[i];
+    work->outside = stele_plane_complement(&field->damage);
     bool ok = work->outside.values &&
               stele_sketch_make(&work->sound, field, &work->outside, none) &&
               stele_sketch_make(&work->damaged, field, &field->damage, none);

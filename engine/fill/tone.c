@@ -16,7 +16,9 @@ static void add_light(stele_plane *cells, const stele_blank *blank, const stele_
     stele_box box = blank->cells.box;
     double across = grid->width / (frame.scale * lighting->width);
     double down = grid->height / (frame.scale * lighting->height);
-    for (int y = 0; cells->values && y < cells->height; y++) {
+    if (!cells->values) return;
+#pragma omp parallel for if (stele_plane_is_large(cells))
+    for (int y = 0; y < cells->height; y++) {
         float row = (float)((frame.box.y + box.y + (y + 0.5) * blank->cells.side) * down - 0.5);
         for (int x = 0; x < cells->width; x++) {
             float column =
@@ -76,9 +78,7 @@ static stele_plane astray(const stele_blank *blank, const stele_plane *sound)
 /* Such damage takes the tone of what it crosses. */
 static bool follow_backdrop(stele_blank *blank)
 {
-    stele_plane sound = stele_plane_copy(&blank->damage);
-    for (size_t i = 0; sound.values && i < stele_plane_area(&sound); i++)
-        sound.values[i] = 1 - sound.values[i];
+    stele_plane sound = stele_plane_complement(&blank->damage);
     stele_plane share = astray(blank, &sound);
     bool ok = share.values, any = false;
     for (size_t i = 0; ok && !any && i < stele_plane_area(&share); i++)

@@ -63,12 +63,11 @@ static taps *list_taps(int from, int to, filter f)
     return list;
 }
 
-/* Sets up to RUN values to the mean of rows that lie `stride` apart. With a constant width, the
- * sums stay in registers. */
-static inline void mix(float *restrict out, const float *rows, size_t stride, const taps *t,
+/* Sets up to RUN values to the weighted sum of rows that lie `stride` apart. With a constant width,
+ * the sums stay in registers. */
+static inline void mix(float *restrict sums, const float *rows, size_t stride, const taps *t,
                        int width)
 {
-    float sums[RUN];
     for (int x = 0; x < width; x++)
         sums[x] = 0;
     for (int i = 0; i < t->count; i++) {
@@ -77,103 +76,161 @@ static inline void mix(float *restrict out, const float *rows, size_t stride, co
         for (int x = 0; x < width; x++)
             sums[x] += t->weights[i] * row[x];
     }
+}
+
+static inline void average(float *restrict out, const float *rows, size_t stride, const taps *t,
+                           int width)
+{
+    float sums[RUN];
+    mix(sums, rows, stride, t, width);
     for (int x = 0; x < width; x++)
         out[x] = sums[x] / t->total;
 }
 
-/* Makes `count` rows, and stores them as [x][BAND]. `turned` has room for at least RUN columns. */
-STELE_VECTORISED static void filter_down(float *restrict turned, const stele_plane *plane,
-                                         const taps *down, int count)
+/* One pass, or two, from a plane to another. */
+typedef struct {
+    stele_plane out;
+    const stele_plane *in;
+    const taps *down, *across;
+    const taps *kernel;  /* For a blur: of a column that no edge cuts short. */
+    const float *totals; /* And of each column's weights. */
+} filtering;
+
+/* Makes the rows from `top` up to `end`. `room` holds BAND rows of the input, and of RUN more. */
+typedef void band_maker(const filtering *job, int top, int end, float *room);
+
+STELE_VECTORISED static void filter_down(const filtering *job, int top, int end, float *room)
 {
-    float mixed[BAND][RUN] = {{0}};
-    int width = stele_min(RUN, plane->width);
-    for (int next = 0; next < plane->width; next += RUN) {
-        int left = stele_min(next, plane->width - width); /* The last run overlaps, to be whole. */
-        for (int i = 0; i < count; i++)
-            if (width == RUN)
-                mix(mixed[i], plane->values + left, (size_t)plane->width, &down[i], RUN);
-            else
-                mix(mixed[i], plane->values, (size_t)width, &down[i], width);
-        float *columns = turned + (size_t)left * BAND;
-        for (int x = 0; x < RUN; x++)
-#pragma GCC unroll 16
-            for (int i = 0; i < BAND; i++)
-                columns[x * BAND + i] = mixed[i][x];
+    (void)room;
+    const float *in = job->in->values;
+    int width = job->in->width;
+    for (int y = top; width < RUN && y < end; y++)
+        average(stele_plane_row(&job->out, y), in, (size_t)width, &job->down[y], width);
+    for (int next = 0; width >= RUN && next < width; next += RUN) {
+        int left = stele_min(next, width - RUN); /* The last run overlaps, to be whole. */
+        for (int y = top; y < end; y++)
+            average(stele_plane_row(&job->out, y) + left, in + left, (size_t)width, &job->down[y],
+                    RUN);
     }
 }
 
-/* Makes `count` rows of `out`, from `top` on, of those. */
-STELE_VECTORISED static void filter_across(stele_plane *out, const float *turned,
-                                           const taps *across, int top, int count)
+/* The band is turned on its side, so that its columns are whole vectors. */
+STELE_VECTORISED static void filter_across(const filtering *job, int top, int end, float *turned)
 {
-    float mixed[RUN][BAND] = {{0}}, rows[BAND][RUN];
-    for (int left = 0; left < out->width; left += RUN) {
-        int width = stele_min(RUN, out->width - left);
+    float columns[RUN][BAND] = {{0}}, rows[BAND][RUN] = {{0}};
+    for (int left = 0; left < job->in->width; left += RUN) {
+        size_t size = (size_t)stele_min(RUN, job->in->width - left) * sizeof(float);
+        for (int y = top; y < end; y++)
+            memcpy(rows[y - top], stele_plane_row(job->in, y) + left, size);
+        for (int x = 0; x < RUN; x++)
+#pragma GCC unroll 16
+            for (int i = 0; i < BAND; i++)
+                turned[(size_t)left * BAND + x * BAND + i] = rows[i][x];
+    }
+    for (int left = 0; left < job->out.width; left += RUN) {
+        int width = stele_min(RUN, job->out.width - left);
         for (int x = 0; x < width; x++)
-            mix(mixed[x], turned, BAND, &across[left + x], BAND);
+            average(columns[x], turned, BAND, &job->across[left + x], BAND);
         for (int x = 0; x < RUN; x++)
 #pragma GCC unroll 16
             for (int i = 0; i < BAND; i++)
-                rows[i][x] = mixed[x][i];
-        for (int i = 0; i < count; i++)
-            memcpy(stele_plane_row(out, top + i) + left, rows[i], (size_t)width * sizeof(float));
+                rows[i][x] = columns[x][i];
+        for (int y = top; y < end; y++)
+            memcpy(stele_plane_row(&job->out, y) + left, rows[y - top],
+                   (size_t)width * sizeof(float));
     }
 }
 
-static bool filter_bands(stele_plane *out, const stele_plane *plane, const taps *across,
-                         const taps *down)
+static inline void divide(float *restrict out, const float *sums, const float *totals, int width)
 {
-    /* Smaller planes are many and quick, and where cores are shared each wait for a team is dear.
-     */
-    enum { LEAST_SHARED = 1 << 20 }; /* Pixels, read and written. */
-    size_t pixels = stele_plane_area(plane) + stele_plane_area(out);
-    bool ok = true;
-#pragma omp parallel if (pixels >= LEAST_SHARED) reduction(&& : ok)
+    for (int x = 0; x < width; x++)
+        out[x] = sums[x] / totals[x];
+}
+
+/* With zeros past its ends, every column of a row has the same weights, so none need be turned. */
+STELE_VECTORISED static void blur_band(const filtering *job, int top, int end, float *padded)
+{
+    filter_down(job, top, end, NULL);
+    int width = job->out.width, reach = job->kernel->count / 2;
+    memset(padded, 0, (size_t)(width + 2 * reach + RUN) * sizeof(float));
+    for (int y = top; y < end; y++) {
+        float *row = stele_plane_row(&job->out, y), sums[RUN];
+        memcpy(padded + reach, row, (size_t)width * sizeof(float));
+        for (int left = 0; left < width; left += RUN) {
+            mix(sums, padded + left, 1, job->kernel, RUN);
+            if (left + RUN <= width)
+                divide(row + left, sums, job->totals + left, RUN);
+            else
+                divide(row + left, sums, job->totals + left, width - left);
+        }
+    }
+}
+
+/* Returns the job's plane, which has no values if memory ran out. */
+static stele_plane run(filtering job, band_maker *make_band)
+{
+    job.out = stele_plane_unset(job.out.width, job.out.height);
+    bool ok = job.out.values;
+    bool shared = stele_plane_is_large(job.in) || stele_plane_is_large(&job.out);
+#pragma omp parallel if (shared) reduction(&& : ok)
     {
         size_t size = sizeof(float[BAND]);
-        float *turned = aligned_alloc(size, (size_t)stele_max(plane->width, RUN) * size);
-        ok = turned;
+        float *room = job.out.values ? aligned_alloc(size, (job.in->width + RUN) * size) : NULL;
+        ok = room;
 #pragma omp for nowait
-        for (int top = 0; top < out->height; top += BAND) {
-            if (!turned) continue;
-            int count = stele_min(BAND, out->height - top);
-            filter_down(turned, plane, down + top, count);
-            filter_across(out, turned, across, top, count);
-        }
-        free(turned);
+        for (int top = 0; top < job.out.height; top += BAND)
+            if (room) make_band(&job, top, stele_min(top + BAND, job.out.height), room);
+        free(room);
     }
-    return ok;
+    if (!ok) stele_plane_release(&job.out);
+    return job.out;
 }
 
-static stele_plane filtered(const stele_plane *plane, int width, int height, filter along_rows,
-                            filter along_columns)
+/* Along one axis: the other keeps its length. */
+static stele_plane stretch(const stele_plane *plane, int width, int height)
 {
     if (!plane->values) return *plane;
-    stele_plane out = {width, height, malloc((size_t)width * (size_t)height * sizeof(float))};
-    taps *across = list_taps(plane->width, width, along_rows);
-    taps *down = list_taps(plane->height, height, along_columns);
-    if (!out.values || !across || !down || !filter_bands(&out, plane, across, down))
-        stele_plane_release(&out);
-    free(down);
-    free(across);
+    bool across = width != plane->width;
+    int from = across ? plane->width : plane->height, to = across ? width : height;
+    taps *list = list_taps(from, to, (filter){triangle, fmaxf((float)from / (float)to, 1), 1});
+    if (!list) return (stele_plane){0};
+    stele_plane out = run((filtering){{width, height, NULL}, plane, .down = list, .across = list},
+                          across ? filter_across : filter_down);
+    free(list);
     return out;
-}
-
-static filter resizing(int from, int to)
-{
-    return (filter){triangle, fmaxf((float)from / (float)to, 1), 1};
 }
 
 stele_plane stele_plane_resize(const stele_plane *plane, int width, int height)
 {
-    return filtered(plane, width, height, resizing(plane->width, width),
-                    resizing(plane->height, height));
+    if (width == plane->width || height == plane->height) return stretch(plane, width, height);
+    /* The pass along the rows is the dearer, so it goes where there are fewer. */
+    stele_plane out = height < plane->height ? stretch(plane, plane->width, height)
+                                             : stretch(plane, width, plane->height);
+    stele_plane_replace(&out, stretch(&out, width, height));
+    return out;
 }
 
 static stele_plane blur_directly(const stele_plane *plane, float sigma)
 {
+    if (!plane->values) return *plane;
     filter f = {gaussian, fmaxf(sigma, 0.01F), 3.5F};
-    return filtered(plane, plane->width, plane->height, f, f);
+    int reach = stele_min((int)(f.reach * f.scale), plane->width - 1), span = 2 * reach + 1;
+    taps *down = list_taps(plane->height, plane->height, f);
+    float *weights = calloc((size_t)span + (size_t)plane->width, sizeof(float));
+    stele_plane out = {0};
+    if (down && weights) {
+        float *totals = weights + span;
+        for (int lag = -reach; lag <= reach; lag++) {
+            float weight = weights[reach + lag] = gaussian((float)lag / f.scale);
+            for (int x = stele_max(-lag, 0); x < plane->width - stele_max(lag, 0); x++)
+                totals[x] += weight;
+        }
+        taps kernel = {.count = span, .weights = weights};
+        out = run((filtering){*plane, plane, down, .kernel = &kernel, .totals = totals}, blur_band);
+    }
+    free(weights);
+    free(down);
+    return out;
 }
 
 stele_plane stele_plane_blur(const stele_plane *plane, float sigma)

@@ -29,24 +29,28 @@ static between locate(int pixel, float cells_per_pixel, int cells)
     return (between){before, stele_min(before + 1, cells - 1), place - (float)before};
 }
 
-static float interpolate(const float *row, between at)
+/* Of one column of the grid. */
+static float interpolate(const stele_plane *grid, between rows, int column)
 {
-    return row[at.before] + at.along * (row[at.after] - row[at.before]);
+    float above = stele_plane_row(grid, rows.before)[column];
+    return above + rows.along * (stele_plane_row(grid, rows.after)[column] - above);
 }
 
 void stele_lighting_add(const stele_lighting *lighting, float times, int y, int x0, int x1,
                         float *rgb)
 {
     const stele_plane *grid = lighting->colour;
-    float across = (float)grid->width / (float)lighting->width;
+    float across = (float)grid->width / (float)lighting->width, left[3] = {0}, rise[3] = {0};
     between rows = locate(y, (float)grid->height / (float)lighting->height, grid->height);
-    for (int x = x0; x < x1; x++) {
+    for (int x = x0, cell = -1; x < x1; x++) {
         between columns = locate(x, across, grid->width);
-        for (int c = 0; c < 3; c++) {
-            float above = interpolate(stele_plane_row(&grid[c], rows.before), columns);
-            float below = interpolate(stele_plane_row(&grid[c], rows.after), columns);
-            *rgb++ += times * (above + rows.along * (below - above));
+        for (int c = 0; columns.before != cell && c < 3; c++) {
+            left[c] = times * interpolate(&grid[c], rows, columns.before);
+            rise[c] = times * interpolate(&grid[c], rows, columns.after) - left[c];
         }
+        cell = columns.before;
+        for (int c = 0; c < 3; c++)
+            *rgb++ += left[c] + columns.along * rise[c];
     }
 }
 

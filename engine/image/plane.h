@@ -8,6 +8,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "kernels/integers.h"
+
 typedef struct {
     int width, height;
     float *values; /* [y][x] */
@@ -34,11 +36,31 @@ static inline float *stele_plane_row(const stele_plane *plane, int y)
     return plane->values + (size_t)y * (size_t)plane->width;
 }
 
+/* Unlike fminf and fmaxf, which are calls, this vectorises. NaN gives `least`. */
+static inline float stele_clampf(float value, float least, float most)
+{
+    value = value > least ? value : least;
+    return value < most ? value : most;
+}
+
 /* Linear between pixels, whose middles are at whole numbers; past an edge, the edge's value. */
-float stele_plane_sample(const stele_plane *plane, float x, float y);
+static inline float stele_plane_sample(const stele_plane *plane, float x, float y)
+{
+    x = stele_clampf(x, 0, (float)(plane->width - 1));
+    y = stele_clampf(y, 0, (float)(plane->height - 1));
+    int left = (int)x, right = stele_min(left + 1, plane->width - 1), top = (int)y;
+    const float *above = stele_plane_row(plane, top);
+    const float *below = stele_plane_row(plane, stele_min(top + 1, plane->height - 1));
+    float upper = above[left] + (x - (float)left) * (above[right] - above[left]);
+    float lower = below[left] + (x - (float)left) * (below[right] - below[left]);
+    return upper + (y - (float)top) * (lower - upper);
+}
 
 /* All zero. Both sides are at least 1. */
 stele_plane stele_plane_new(int width, int height);
+
+/* For a caller that sets every value. */
+stele_plane stele_plane_unset(int width, int height);
 
 /* Accepts NULL values, and leaves the plane all zero. */
 void stele_plane_release(stele_plane *plane);
@@ -53,6 +75,9 @@ stele_plane stele_plane_product(const stele_plane *a, const stele_plane *b);
 
 /* Adds a multiple of a plane of the same size. If that has no values, neither has *plane after. */
 void stele_plane_add(stele_plane *plane, float times, const stele_plane *other);
+
+/* 1 less each value. */
+stele_plane stele_plane_complement(const stele_plane *plane);
 
 /* Makes a plane 1 where it is above the limit, else 0, and returns it. */
 stele_plane stele_plane_threshold(stele_plane plane, float limit);

@@ -1,33 +1,45 @@
 #include "engine/image/window.h"
 
-/* Along the rows, and transposed; so twice covers both ways. */
-static stele_plane slide_and_turn(const stele_plane *plane, int reach)
+#include <stdlib.h>
+
+#include "kernels/vectorised.h"
+
+STELE_VECTORISED static void add_row(double *restrict sums, const stele_plane *plane, int y,
+                                     double sign)
 {
-    if (!plane->values) return *plane;
-    stele_plane out = stele_plane_new(plane->height, plane->width);
-    for (int y = 0; out.values && y < plane->height; y++) {
-        const float *row = stele_plane_row(plane, y);
-        double sum = 0;
-        for (int x = -reach; x < plane->width; x++) {
-            if (x + reach < plane->width) sum += row[x + reach];
-            if (x > reach) sum -= row[x - reach - 1];
-            if (x >= 0) stele_plane_row(&out, x)[y] = (float)(sum / (2 * reach + 1));
-        }
-    }
-    return out;
+    if (y < 0 || y >= plane->height) return;
+    const float *row = stele_plane_row(plane, y);
+    for (int x = 0; x < plane->width; x++)
+        sums[x] += sign * row[x];
 }
 
 stele_plane stele_window_mean(const stele_plane *plane, int across, int down)
 {
-    stele_plane out = slide_and_turn(plane, across);
-    stele_plane_replace(&out, slide_and_turn(&out, down));
+    if (!plane->values) return *plane;
+    int span = 2 * across + 1;
+    /* Each column's sum over the window's rows, with zeros past both ends. */
+    double *padded = calloc((size_t)plane->width + (size_t)span, sizeof *padded);
+    if (!padded) return (stele_plane){0};
+    double *sums = padded + across + 1, share = 1 / ((double)span * (2 * down + 1));
+    stele_plane out = stele_plane_unset(plane->width, plane->height);
+    for (int y = 0; y < down; y++)
+        add_row(sums, plane, y, 1);
+    for (int y = 0; out.values && y < out.height; y++) {
+        add_row(sums, plane, y + down, 1);
+        add_row(sums, plane, y - down - 1, -1);
+        double sum = 0;
+        for (int x = 0; x < across; x++)
+            sum += sums[x];
+        for (int x = 0; x < out.width; x++) {
+            sum += padded[x + span] - padded[x];
+            stele_plane_row(&out, y)[x] = (float)(sum * share);
+        }
+    }
+    free(padded);
     return out;
 }
 
 stele_plane stele_window_above(const stele_plane *plane, int across, int down, float least)
 {
-    stele_plane out = stele_window_mean(plane, across, down);
-    for (size_t i = 0; out.values && i < stele_plane_area(&out); i++)
-        out.values[i] = out.values[i] > least;
-    return out;
+    return stele_plane_threshold(stele_window_mean(plane, across, down), least);
 }

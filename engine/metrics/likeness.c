@@ -13,7 +13,7 @@ enum { AROUND = 1, INSIDE = 2, ACROSS = AROUND | INSIDE, ELSEWHERE = 4 };
 
 /* Square roots are averaged, so that the edges of a few strokes do not outweigh the grain. */
 typedef struct {
-    double roots[2 * ELSEWHERE], counts[2 * ELSEWHERE];
+    double roots[ELSEWHERE], counts[ELSEWHERE];
 } steps;
 
 static void label(unsigned char places[SIDE][SIDE], stele_box box, const stele_region *region,
@@ -52,6 +52,33 @@ static stele_status add_tile(steps *total, const stele_picture *picture, stele_b
     return STELE_OK;
 }
 
+/* Each run of tiles has its own sums, so threads do not change the total. False when memory ran
+ * out. */
+static bool add_tiles(steps *total, const stele_picture *picture, const stele_region *tiles,
+                      const stele_region *mask, const stele_region *near)
+{
+    stele_box frame = {0, 0, picture->width, picture->height};
+    steps *runs = g_new0(steps, tiles->run_count);
+    bool ok = true;
+#pragma omp parallel for schedule(dynamic) reduction(&& : ok)
+    for (size_t i = 0; i < tiles->run_count; i++) {
+        steps own = {0};
+        for (int x = tiles->runs[i].x0; ok && x < tiles->runs[i].x1; x++) {
+            stele_box box = {x * TILE, tiles->runs[i].y * TILE, SIDE, SIDE};
+            ok = !add_tile(&own, picture, stele_box_intersect(box, frame), mask, near,
+                           &(stele_error){0});
+        }
+        runs[i] = own;
+    }
+    for (size_t i = 0; i < tiles->run_count; i++)
+        for (int place = 0; place < ELSEWHERE; place++) {
+            total->roots[place] += runs[i].roots[place];
+            total->counts[place] += runs[i].counts[place];
+        }
+    g_free(runs);
+    return ok;
+}
+
 /* Not finite where there is nothing to compare, as on a flat picture. */
 static double against_surroundings(const steps *total, int place)
 {
@@ -63,21 +90,16 @@ static double against_surroundings(const steps *total, int place)
 stele_status stele_likeness_measure(stele_scores *scores, const stele_picture *picture,
                                     const stele_region *mask, stele_error *err)
 {
-    stele_box frame = {0, 0, picture->width, picture->height};
-    stele_region *near = stele_region_dilate(mask, RING, frame.width, frame.height);
+    stele_region *near = stele_region_dilate(mask, RING, picture->width, picture->height);
     stele_region *tiles = stele_region_shrink(near, TILE);
-    stele_status status = tiles ? STELE_OK : stele_fail_memory(err);
     steps total = {0};
-    for (size_t i = 0; tiles && i < tiles->run_count; i++)
-        for (int x = tiles->runs[i].x0; !status && x < tiles->runs[i].x1; x++) {
-            stele_box box = {x * TILE, tiles->runs[i].y * TILE, SIDE, SIDE};
-            status = add_tile(&total, picture, stele_box_intersect(box, frame), mask, near, err);
-        }
+    bool ok = tiles && add_tiles(&total, picture, tiles, mask, near);
     stele_region_free(tiles);
     stele_region_free(near);
+    if (!ok) return stele_fail_memory(err);
     double seam = against_surroundings(&total, ACROSS),
            grain = against_surroundings(&total, INSIDE);
     if (isfinite(seam)) scores->values[STELE_SEAM] = seam;
     if (isfinite(grain)) scores->values[STELE_GRAIN] = grain;
-    return status;
+    return STELE_OK;
 }

@@ -91,26 +91,16 @@ const char *stele_features_network(const stele_features *features, int blocks)
     return NULL;
 }
 
-static const stele_stored_tensor *first_not_finite(const stele_features *features)
-{
-    for (int i = 0; i < features->count; i++)
-        if (!stele_stored_is_finite(&features->tensors[i])) return &features->tensors[i];
-    return NULL;
-}
-
 stele_status stele_features_check(char sha256[STELE_HASH_SIZE], const stele_features *features,
                                   stele_error *err)
 {
     stele_hash *hash = stele_hash_new();
     if (!hash) return stele_fail_memory(err);
-    const stele_stored_tensor *tensors = features->tensors, *bad = NULL;
-#pragma omp parallel sections
-    {
-#pragma omp section
-        for (int i = 0; i < features->count; i++)
-            stele_hash_add(hash, tensors[i].bytes, stele_stored_size(&tensors[i]));
-#pragma omp section
-        bad = first_not_finite(features);
+    const stele_stored_tensor *bad = NULL;
+    for (int i = 0; !bad && i < features->count; i++) {
+        const stele_stored_tensor *tensor = &features->tensors[i];
+        stele_hash_add(hash, tensor->bytes, stele_stored_size(tensor));
+        if (!stele_stored_is_finite(tensor)) bad = tensor;
     }
     stele_hash_finish(hash, sha256);
     stele_hash_free(hash);
