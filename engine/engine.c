@@ -25,7 +25,6 @@ struct stele_engine {
     stele_backbone *backbones[STELE_BACKBONES];
     GThread *loader; /* While there is one, it alone may use `backbones` and `loading`. */
     int loading;
-    stele_gram_cache cache;
     stele_exemplar_cache exemplars;
 };
 
@@ -33,7 +32,7 @@ stele_status stele_engine_open(stele_engine **out, int gpu, stele_error *err)
 {
     /* Planes of a few megabytes come and go by the hundred. Mapping each afresh would cost a tenth
      * of a job's time in page faults. */
-    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 128 << 20);
     mallopt(M_TOP_PAD, 64 << 20);
     mallopt(M_ARENA_MAX, 1); /* Else each thread would keep what it has freed from the others. */
@@ -75,7 +74,6 @@ void stele_engine_close(stele_engine *engine)
     stele_engine_recover(engine);
     for (int backbone = 0; backbone < STELE_BACKBONES; backbone++)
         stele_backbone_close(engine->backbones[backbone]);
-    stele_gram_cache_clear(&engine->cache);
     stele_exemplar_cache_clear(&engine->exemplars);
     g_free(engine);
 }
@@ -208,7 +206,7 @@ stele_status stele_engine_network(stele_network *out, stele_engine *engine,
     stele_type type = type_for(chosen->backend, options);
     stele_vgg **vgg = &chosen->networks[index][type];
     if (!*vgg) status = stele_vgg_open(vgg, chosen->backend, &backbone->weights, type, err);
-    *out = (stele_network){backbone, device, type, *vgg, &engine->cache};
+    *out = (stele_network){backbone, device, type, *vgg};
     return status;
 }
 

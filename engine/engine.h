@@ -5,7 +5,6 @@
 #include "engine/exemplars.h"
 #include "engine/models/models.h"
 #include "engine/options.h"
-#include "engine/texture/cache.h"
 
 /* Use from one thread at a time. */
 typedef struct stele_engine stele_engine;
@@ -36,7 +35,6 @@ typedef struct {
     const stele_device *device;
     stele_type type;
     stele_vgg *vgg;
-    stele_gram_cache *cache;
 } stele_network;
 
 /* Starts to read the weights of the options' backbone on another thread, unless it has them. Any

@@ -2,11 +2,12 @@
 
 enum { MOST_BYTES = 256 << 20 };
 
-/* It holds one of the two. */
+/* It holds one of the three. */
 typedef struct {
     char *key;
     stele_survey survey;
     stele_field field;
+    stele_grams grams;
     size_t bytes;
 } entry;
 
@@ -47,12 +48,23 @@ static bool copy_field(stele_field *out, const stele_field *field, size_t *bytes
     return false;
 }
 
+static void copy_grams(stele_grams *out, const stele_grams *grams, size_t *bytes)
+{
+    *out = *grams;
+    for (int tap = 0; tap < STELE_TAPS; tap++) {
+        size_t side = (size_t)grams->channels[tap], size = side * side * sizeof(float);
+        out->matrix[tap] = g_memdup2(grams->matrix[tap], size); /* GLib's memory is malloc's. */
+        *bytes += size;
+    }
+}
+
 static void drop_oldest(stele_exemplar_cache *cache)
 {
     entry *oldest = g_queue_pop_tail(&cache->entries);
     cache->bytes -= oldest->bytes;
     stele_survey_release(&oldest->survey);
     stele_field_release(&oldest->field);
+    stele_grams_release(&oldest->grams);
     g_free(oldest->key);
     g_free(oldest);
 }
@@ -102,6 +114,22 @@ void stele_exemplar_cache_add_field(stele_exemplar_cache *cache, const char *key
 {
     entry fresh = {0};
     if (cache && copy_field(&fresh.field, field, &fresh.bytes)) add(cache, key, &fresh);
+}
+
+bool stele_exemplar_cache_find_grams(stele_grams *out, stele_exemplar_cache *cache, const char *key)
+{
+    const entry *found = find(cache, key);
+    if (found) copy_grams(out, &found->grams, &(size_t){0});
+    return found;
+}
+
+void stele_exemplar_cache_add_grams(stele_exemplar_cache *cache, const char *key,
+                                    const stele_grams *grams)
+{
+    if (!cache) return;
+    entry fresh = {0};
+    copy_grams(&fresh.grams, grams, &fresh.bytes);
+    add(cache, key, &fresh);
 }
 
 void stele_exemplar_cache_clear(stele_exemplar_cache *cache)

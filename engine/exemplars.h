@@ -1,10 +1,11 @@
-/* Exemplars' surveys and fields, from which glyphs, strokes and surface are cut, kept from job to
- * job under the file's hash. With its Grams cached too, an exemplar is not even decoded again. */
+/* Exemplars' surveys, fields and Grams, kept from job to job under the file's hash, so that a known
+ * exemplar is not even decoded again. */
 #ifndef STELE_ENGINE_EXEMPLARS_H
 #define STELE_ENGINE_EXEMPLARS_H
 
 #include <glib.h>
 
+#include "engine/mesa/grams.h"
 #include "engine/object/field.h"
 
 /* All zero is empty. Past 256 MiB, the least recently used makes way. */
@@ -23,6 +24,10 @@ bool stele_exemplar_cache_find_field(stele_field *out, stele_exemplar_cache *cac
                                      const char *key);
 void stele_exemplar_cache_add_field(stele_exemplar_cache *cache, const char *key,
                                     const stele_field *field);
+bool stele_exemplar_cache_find_grams(stele_grams *out, stele_exemplar_cache *cache,
+                                     const char *key);
+void stele_exemplar_cache_add_grams(stele_exemplar_cache *cache, const char *key,
+                                    const stele_grams *grams);
 
 void stele_exemplar_cache_clear(stele_exemplar_cache *cache);
 

@@ -4,6 +4,13 @@
 
 #include "engine/restore.h"
 
+const char *const stele_kind_names[STELE_KINDS] = {
+    [STELE_KIND_RESTORE] = "restore",
+    [STELE_KIND_ALIGN] = "align",
+    [STELE_KIND_EVALUATE] = "evaluate",
+    [STELE_KIND_DETECT] = "detect",
+};
+
 stele_runner *const stele_kind_runners[STELE_KINDS] = {
     [STELE_KIND_RESTORE] = stele_restore,
     [STELE_KIND_ALIGN] = stele_align,

@@ -4,8 +4,6 @@
 
 #define INPUT(field) .name = #field, .offset = offsetof(stele_request, field)
 
-const char *const stele_kind_names[STELE_KINDS] = {"restore", "align", "detect", "evaluate"};
-
 const stele_input stele_input_table[] = {
     {INPUT(image),
      .required = {[STELE_KIND_RESTORE] = true,

@@ -17,7 +17,7 @@ enum {
 };
 
 /* No letter is cut twice alike, so a little writing is made into more. */
-static const stele_stretch stretches[] = {{1, 1},        {1.12F, 1.04F}, {0.89F, 0.96F},
+static const stele_scaling stretches[] = {{1, 1},        {1.12F, 1.04F}, {0.89F, 0.96F},
                                           {1.05F, 0.9F}, {0.95F, 1.1F},  {1.25F, 1.2F},
                                           {0.8F, 0.83F}, {1.25F, 1},     {0.8F, 1}};
 
@@ -41,18 +41,24 @@ static float normalise(stele_sketch *sketch)
 /* Sums the products of pixels that are `dy` rows apart, for each lag across. */
 STELE_VECTORISED static void sum_products(double *sums, const stele_plane *grey, int dy)
 {
-    double own[STELE_HAND_SPAN] = {0};
-    for (int y = MARGIN; y < grey->height - MARGIN; y++)
-        for (int dx = -LAGS; dx <= LAGS; dx++) {
-            const float *row = stele_plane_row(grey, y);
-            const float *other = stele_plane_row(grey, y + dy) + dx;
-            float sum = 0;
-#pragma omp simd reduction(+ : sum)
-            for (int x = MARGIN; x < grey->width - MARGIN; x++)
-                sum += row[x] * other[x];
-            own[LAGS + dx] += sum;
-        }
-    memcpy(sums, own, sizeof own);
+    enum {
+        LANES = STELE_HAND_SPAN + 1,
+        WAYS = 4
+    }; /* Whole vectors, and sums that need not wait. */
+    memset(sums, 0, STELE_HAND_SPAN * sizeof *sums);
+    for (int y = MARGIN; y < grey->height - MARGIN; y++) {
+        const float *row = stele_plane_row(grey, y), *other = stele_plane_row(grey, y + dy) - LAGS;
+        float parts[WAYS][LANES] = {{0}};
+        for (int x = MARGIN; x < grey->width - MARGIN; x += WAYS) /* The margin adds only zeros. */
+#pragma GCC unroll 4
+            for (int way = 0; way < WAYS; way++)
+#pragma omp simd
+                for (int lag = 0; lag < LANES; lag++)
+                    parts[way][lag] += row[x + way] * other[x + way + lag];
+        for (int way = 0; way < WAYS; way++)
+            for (int lag = 0; lag < STELE_HAND_SPAN; lag++)
+                sums[lag] += parts[way][lag];
+    }
 }
 
 /* Every lag is divided by the same count, which keeps the covariance positive definite. */
@@ -76,7 +82,7 @@ static bool add_places(GArray *places, const stele_sketch *sketch, int index)
     for (int y = MARGIN; y < whole.height - MARGIN; y += STEP)
         for (int x = MARGIN; x < whole.width - MARGIN; x += STEP)
             if (stele_plane_row(&whole, y)[x] > 0.95F)
-                g_array_append_vals(places, &(stele_place){index, x, y}, 1);
+                g_array_append_vals(places, &(stele_hand_place){index, x, y}, 1);
     stele_plane_release(&whole);
     return true;
 }
@@ -90,11 +96,11 @@ static int afford_places(const stele_field *field)
 }
 
 /* Keeps whole blocks, since a match is only as good as its alignment. */
-static int thin_places(stele_place *places, int count, int most)
+static int thin_places(stele_hand_place *places, int count, int most)
 {
     int kept = 0;
     for (int i = 0; i < count; i++) {
-        stele_place place = places[i];
+        stele_hand_place place = places[i];
         stele_random random = {(uint64_t)place.sketch << 40 | (uint64_t)(place.y / BLOCK) << 20 |
                                (uint64_t)(place.x / BLOCK)};
         if (stele_random_below(&random, count) < most) places[kept++] = place;
@@ -103,7 +109,7 @@ static int thin_places(stele_place *places, int count, int most)
 }
 
 static bool add_sketch(stele_hand *hand, GArray *places, const stele_field *field,
-                       stele_stretch stretch)
+                       stele_scaling stretch)
 {
     int index = hand->sketch_count++;
     stele_sketch *sketch = &hand->sketches[index];
@@ -122,18 +128,18 @@ stele_status stele_hand_collect(stele_hand *out, const stele_fields *fields, flo
     int afforded = afford_places(&fields->items[0]);
     int most = fields->count * (int)G_N_ELEMENTS(stretches);
     *out = (stele_hand){.sketches = g_new0(stele_sketch, most)};
-    GArray *places = g_array_new(false, false, sizeof(stele_place));
+    GArray *places = g_array_new(false, false, sizeof(stele_hand_place));
     stele_status status = STELE_OK;
     for (int i = 0; !status && i < most; i++) {
         if (i >= fields->count && (int)places->len > afforded * 3 / 4) break;
         status = stele_watch_tell(watch, (stele_progress){"mending", 0, 0}, err);
-        stele_stretch stretch = stretches[i / fields->count];
+        stele_scaling stretch = stretches[i / fields->count];
         if (!status && !add_sketch(out, places, &fields->items[i % fields->count],
-                                   (stele_stretch){zoom * stretch.x, zoom * stretch.y}))
+                                   (stele_scaling){zoom * stretch.x, zoom * stretch.y}))
             status = stele_fail_memory(err);
     }
     int count = (int)places->len;
-    out->places = (stele_place *)g_array_free(places, false);
+    out->places = (stele_hand_place *)g_array_free(places, false);
     out->place_count = thin_places(out->places, count, afforded);
     return status;
 }

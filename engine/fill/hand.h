@@ -13,7 +13,7 @@ enum {
 /* A window of a sketch, named by the pixel below and right of its middle. */
 typedef struct {
     int sketch, x, y;
-} stele_place;
+} stele_hand_place;
 
 /* Of two pixels, by how far the second is below and right of the first, plus STELE_HAND_LAGS. */
 typedef struct {
@@ -25,8 +25,8 @@ typedef struct {
                        has no places. */
     stele_sketch *sketches; /* The picture's is first. Each has a root mean square of 1. */
     int sketch_count;
-    stele_place *places; /* Their number is bounded, however much writing there is. */
-    int place_count;     /* May be 0. */
+    stele_hand_place *places; /* Their number is bounded, however much writing there is. */
+    int place_count;          /* May be 0. */
     stele_covariance covariance;
 } stele_hand;
 

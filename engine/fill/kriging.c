@@ -22,7 +22,7 @@ STELE_VECTORISED static float gather_matches(stele_kriging *room, const stele_ha
     }
     memset(room->mean, 0, sizeof room->mean);
     for (int k = 0; k < matches->count; k++) {
-        stele_place place = matches->items[k].place;
+        stele_hand_place place = matches->items[k].place;
         const stele_plane *grey = &hand->sketches[place.sketch].grey;
         for (int y = 0; y < PATCH; y++) {
             const float *row = stele_plane_row(grey, place.y - HALF + y) + place.x - HALF;

@@ -15,8 +15,8 @@ enum {
     SAMPLES = 81, /* The points in that disc. */
     TAPER_STEPS = 6,
     RIM = 2,
-    LANES = 32,   /* Places compared at once, */
-    GROUP = 5,    /* with so many queries: their sums then fill the vector registers. */
+    LANES = 32, /* Places compared at once, */
+    GROUP = 5,  /* with so many queries: their sums then fill the vector registers. */
 };
 
 /* Letters of one hand differ in contrast by about this much. */
@@ -63,7 +63,7 @@ static bool sample_places(stele_index *index, int first, int end)
 /* Lays the samples out as [block][sample][lane], with zeros in the last block's spare lanes. */
 static bool sample_hand(stele_index *index)
 {
-    const stele_place *places = index->hand->places;
+    const stele_hand_place *places = index->hand->places;
     int count = index->hand->place_count, whole_blocks = count / LANES;
     size_t block_size = sizeof(float[SAMPLES][LANES]);
     index->samples = stele_pages_allocate((whole_blocks + 1) * block_size);
@@ -216,7 +216,8 @@ STELE_VECTORISED static void start_probe(probe *out, const stele_index *index,
                                          const stele_query *query)
 {
     int reach = TAPER_STEPS * index->step;
-    *out = (probe){.top = stele_max(HALF - reach + 1, 0), .bottom = stele_min(HALF + reach, WINDOW)};
+    *out =
+        (probe){.top = stele_max(HALF - reach + 1, 0), .bottom = stele_min(HALF + reach, WINDOW)};
     float totals[WINDOW] = {0}, energies[WINDOW] = {0};
     for (int y = 0; y < WINDOW; y++)
         for (int x = 0; x < WINDOW; x++)
@@ -234,7 +235,7 @@ STELE_VECTORISED static void start_probe(probe *out, const stele_index *index,
 
 /* Of three places, one above another, which read the same rows. */
 STELE_INNER_PRODUCT static void compare_column(stele_likeness *best, const probe *query,
-                                               const stele_hand *hand, stele_place middle)
+                                               const stele_hand *hand, stele_hand_place middle)
 {
     const stele_plane *grey = &hand->sketches[middle.sketch].grey;
     float products[3][WINDOW] = {{0}}, energies[3][WINDOW] = {{0}};
@@ -259,11 +260,11 @@ STELE_INNER_PRODUCT static void compare_column(stele_likeness *best, const probe
 }
 
 /* Places lie at every second pixel, so the best may be one of the eight around. */
-static stele_likeness settle(const probe *query, const stele_hand *hand, stele_place place)
+static stele_likeness settle(const probe *query, const stele_hand *hand, stele_hand_place place)
 {
     stele_likeness best = {place, 1, INFINITY};
     for (int x = place.x - 1; x <= place.x + 1; x++)
-        compare_column(&best, query, hand, (stele_place){place.sketch, x, place.y});
+        compare_column(&best, query, hand, (stele_hand_place){place.sketch, x, place.y});
     return best;
 }
 

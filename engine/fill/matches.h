@@ -24,7 +24,7 @@ typedef struct {
 } stele_query;
 
 typedef struct {
-    stele_place place;
+    stele_hand_place place;
     float gain;  /* The contrast that suits it best, within limits. */
     float error; /* The weighted mean of the squared differences. */
 } stele_likeness;

@@ -12,17 +12,22 @@ typedef struct {
 
 static tint measure_tint(const stele_field *field, int colour)
 {
-    const stele_plane *plane = &field->grey;
     double dark_product = 1e-6, dark_energy = 1e-6, pale_product = 1e-6, pale_energy = 1e-6;
-    const float *detail = field->detail[colour].values;
-#pragma omp simd reduction(+ : dark_product, dark_energy, pale_product, pale_energy)
-    for (size_t i = 0; i < stele_plane_area(plane); i++) {
-        float grey = plane->values[i] * field->intact.values[i];
-        float pale = MAX(grey, 0), dark = grey - pale;
-        dark_product += dark * detail[i];
-        pale_product += pale * detail[i];
-        dark_energy += dark * dark;
-        pale_energy += pale * pale;
+    for (int y = 0; y < field->grey.height; y++) {
+        const float *grey = stele_plane_row(&field->grey, y),
+                    *intact = stele_plane_row(&field->intact, y),
+                    *detail = stele_plane_row(&field->detail[colour], y);
+        float darks = 0, pales = 0, dark_squares = 0, pale_squares = 0;
+#pragma omp simd reduction(+ : darks, pales, dark_squares, pale_squares)
+        for (int x = 0; x < field->grey.width; x++) {
+            float mark = grey[x] * intact[x], pale = MAX(mark, 0), dark = mark - pale;
+            darks += dark * detail[x];
+            pales += pale * detail[x];
+            dark_squares += dark * dark;
+            pale_squares += pale * pale;
+        }
+        dark_product += darks, dark_energy += dark_squares;
+        pale_product += pales, pale_energy += pale_squares;
     }
     return (tint){(float)(dark_product / dark_energy), (float)(pale_product / pale_energy)};
 }

@@ -11,7 +11,7 @@ static const float doubt = 2;
 
 /* The picture with the first mending in it, as remains. */
 static bool redraw(stele_remains *out, const stele_field *field, const stele_plane *mended,
-                   const stele_plane *strokes, float contrast, stele_stretch zoom)
+                   const stele_plane *strokes, float contrast, stele_scaling zoom)
 {
     stele_plane grey = stele_sketch_enlarge(mended, strokes);
     for (size_t i = 0; grey.values && i < stele_plane_area(&grey); i++) {
@@ -38,7 +38,7 @@ stele_status stele_sharpen_strokes(stele_plane *mended, const stele_fields *fiel
     const stele_round polish = {.step = 3, .stride = 8, .least = 0.2F, .matches = 32, .choosy = 8};
     stele_hand hand;
     stele_remains remains = {0};
-    stele_stretch stretch = {zoom, zoom};
+    stele_scaling stretch = {zoom, zoom};
     stele_plane wanted = stele_sketch_reduce(strokes, field, stretch);
     stele_status status = stele_hand_collect(&hand, fields, zoom, watch, err);
     if (!status &&

@@ -21,7 +21,7 @@ float stele_sketch_letter(const stele_field *field)
 }
 
 stele_plane stele_sketch_reduce(const stele_plane *plane, const stele_field *field,
-                                stele_stretch stretch)
+                                stele_scaling stretch)
 {
     float scale = scale_of(field);
     int width = stele_max((int)lroundf(field->grey.width * scale * stretch.x), 1);
@@ -37,7 +37,7 @@ stele_plane stele_sketch_reduce(const stele_plane *plane, const stele_field *fie
 }
 
 bool stele_sketch_make(stele_sketch *out, const stele_field *field, const stele_plane *counted,
-                       stele_stretch stretch)
+                       stele_scaling stretch)
 {
     *out = (stele_sketch){stele_plane_product(&field->grey, counted),
                           stele_sketch_reduce(counted, field, stretch)};

@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     float x, y;
-} stele_stretch;
+} stele_scaling;
 
 /* A letter's height in the field's unstretched sketch: less than STELE_SKETCH_LETTER only where a
  * large picture has smaller letters than that. */
@@ -27,11 +27,11 @@ float stele_sketch_letter(const stele_field *field);
 /* Counts the pixels where `counted`, of the field's size, is 1. false when memory ran out.
  * Always release *out. */
 bool stele_sketch_make(stele_sketch *out, const stele_field *field, const stele_plane *counted,
-                       stele_stretch stretch);
+                       stele_scaling stretch);
 
 /* From a field's size to its sketch's. */
 stele_plane stele_sketch_reduce(const stele_plane *plane, const stele_field *field,
-                                stele_stretch stretch);
+                                stele_scaling stretch);
 
 /* From a sketch's size to its field's, for the pixels where `wanted`, of the field's size, is above
  * 0. Others are 0. */

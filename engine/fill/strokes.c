@@ -22,7 +22,7 @@ typedef struct {
 
 static bool sketch_picture(mending *work, const stele_field *field)
 {
-    const stele_stretch none = {1, 1};
+    const stele_scaling none = {1, 1};
     work->outside = stele_plane_complement(&field->damage);
     bool ok = work->outside.values &&
               stele_sketch_make(&work->sound, field, &work->outside, none) &&
@@ -55,7 +55,7 @@ static bool find_holes(mending *work, const stele_field *field, const stele_plan
     work->holes = stele_support_holes(&work->lost, stele_sketch_letter(field));
     stele_sketch known = {0};
     bool ok =
-        work->holes.values && stele_sketch_make(&known, field, vouched, (stele_stretch){1, 1});
+        work->holes.values && stele_sketch_make(&known, field, vouched, (stele_scaling){1, 1});
     const float *intact = work->hand.sketches[0].share.values;
     for (size_t i = 0; ok && i < stele_plane_area(&work->lost); i++) {
         work->holes.values[i] *= 1 - work->worn.values[i];

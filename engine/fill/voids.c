@@ -43,7 +43,7 @@ static bool add_tone(stele_sketch *damaged, stele_plane *tone, float times)
 /* The field's measure of the damage's tone counted the voids, so it is put back and taken anew. */
 bool stele_voids_remove(stele_sketch *damaged, const stele_field *field, const stele_hand *hand)
 {
-    stele_plane tone = stele_sketch_reduce(&field->tone, field, (stele_stretch){1, 1});
+    stele_plane tone = stele_sketch_reduce(&field->tone, field, (stele_scaling){1, 1});
     for (size_t i = 0; tone.values && i < stele_plane_area(&tone); i++)
         tone.values[i] /= fmaxf(damaged->share.values[i], 1e-3F);
     if (!add_tone(damaged, &tone, 1)) return false;

@@ -11,6 +11,9 @@
 enum {
     BAND = 16, /* Rows filtered together, so that the pass along them has whole vectors too. */
     RUN = 64,  /* Columns filtered together. */
+    /* Pixels, read and written. Smaller planes are many and quick, and where cores are shared each
+     * wait for a team is dear. */
+    LEAST_SHARED = 1 << 20,
 };
 
 typedef struct {
@@ -171,8 +174,8 @@ static stele_plane run(filtering job, band_maker *make_band)
 {
     job.out = stele_plane_unset(job.out.width, job.out.height);
     bool ok = job.out.values;
-    bool shared = stele_plane_is_large(job.in) || stele_plane_is_large(&job.out);
-#pragma omp parallel if (shared) reduction(&& : ok)
+    size_t pixels = stele_plane_area(job.in) + stele_plane_area(&job.out);
+#pragma omp parallel if (pixels >= LEAST_SHARED) reduction(&& : ok)
     {
         size_t size = sizeof(float[BAND]);
         float *room = job.out.values ? aligned_alloc(size, (job.in->width + RUN) * size) : NULL;

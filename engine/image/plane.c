@@ -38,7 +38,6 @@ stele_plane stele_plane_product(const stele_plane *a, const stele_plane *b)
     if (!b->values) return *b;
     stele_plane out = stele_plane_unset(a->width, a->height);
     if (!out.values) return out;
-#pragma omp parallel for if (stele_plane_is_large(&out))
     for (size_t i = 0; i < stele_plane_area(&out); i++)
         out.values[i] = a->values[i] * b->values[i];
     return out;

@@ -94,6 +94,6 @@ stele_plane stele_levelled_grain(const stele_fill *fill, const stele_field *fiel
     for (size_t i = 0; relief.values && i < stele_plane_area(&relief); i++)
         relief.values[i] =
             field->damage.values[i] * (green->values[i] - relief.values[i]) / plate->contrast;
-    stele_plane_replace(&relief, stele_sketch_reduce(&relief, field, (stele_stretch){1, 1}));
+    stele_plane_replace(&relief, stele_sketch_reduce(&relief, field, (stele_scaling){1, 1}));
     return relief;
 }

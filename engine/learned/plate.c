@@ -5,7 +5,7 @@
 /* Takes the plane. */
 static stele_plane reduce(stele_plane plane, const stele_field *field)
 {
-    stele_plane_replace(&plane, stele_sketch_reduce(&plane, field, (stele_stretch){1, 1}));
+    stele_plane_replace(&plane, stele_sketch_reduce(&plane, field, (stele_scaling){1, 1}));
     return plane;
 }
 

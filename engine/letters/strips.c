@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "kernels/integers.h"
+#include "kernels/vectorised.h"
 
 enum {
     CELL = 8,    /* Pixels of a row that are summed together, whatever the slope. */
@@ -27,28 +28,34 @@ static float strength(float sum_of_three_differences)
     return sqrtf(fabsf(sum_of_three_differences) / 3 + FAINTEST);
 }
 
-static void sum_row(cell_sums *cells, const stele_plane *smooth, const stele_plane *spread, int y)
+static inline float add_up(const float v[CELL])
+{
+    return ((v[0] + v[4]) + (v[2] + v[6])) + ((v[1] + v[5]) + (v[3] + v[7]));
+}
+
+/* `lost` is a row of how near the damage is. */
+STELE_VECTORISED static void sum_row(cell_sums *cells, const stele_plane *smooth, const float *lost,
+                                     int y)
 {
     const float *above = stele_plane_row(smooth, stele_max(y - 1, 0));
     const float *row = stele_plane_row(smooth, y);
     const float *below = stele_plane_row(smooth, stele_min(y + 1, smooth->height - 1));
-    const float *lost = spread ? stele_plane_row(spread, y) : NULL;
     for (int cell = 0; cell < cells->strokes.height; cell++) {
-        float strokes = 0, bars = 0, intact = 0;
-        for (int x = 1 + cell * CELL; x <= (cell + 1) * CELL; x++) {
-            float weight = lost ? 1 - 4 * lost[x] : 1; /* The damage's own edge is no stroke. */
-            if (weight <= 0) continue;
+        float strokes[CELL], bars[CELL], intact[CELL];
+#pragma omp simd
+        for (int i = 0; i < CELL; i++) {
+            int x = 1 + cell * CELL + i;
             float left = above[x - 1] + row[x - 1] + below[x - 1];
             float right = above[x + 1] + row[x + 1] + below[x + 1];
             float top = above[x - 1] + above[x] + above[x + 1];
             float bottom = below[x - 1] + below[x] + below[x + 1];
-            strokes += weight * strength(right - left);
-            bars += weight * strength(bottom - top);
-            intact += weight;
+            intact[i] = stele_clampf(1 - 4 * lost[x], 0, 1); /* The damage's edge is no stroke. */
+            strokes[i] = intact[i] * strength(right - left);
+            bars[i] = intact[i] * strength(bottom - top);
         }
-        stele_plane_row(&cells->strokes, cell)[y] = strokes;
-        stele_plane_row(&cells->bars, cell)[y] = bars;
-        stele_plane_row(&cells->intact, cell)[y] = intact;
+        stele_plane_row(&cells->strokes, cell)[y] = add_up(strokes);
+        stele_plane_row(&cells->bars, cell)[y] = add_up(bars);
+        stele_plane_row(&cells->intact, cell)[y] = add_up(intact);
     }
 }
 
@@ -56,20 +63,22 @@ static bool sum_cells(cell_sums *cells, int count, const stele_plane *grey,
                       const stele_plane *damage)
 {
     stele_plane smooth = stele_plane_blur(grey, STROKE_SIGMA);
-    stele_plane spread = damage ? stele_plane_blur(damage, 2 * STROKE_SIGMA) : (stele_plane){0};
+    stele_plane spread =
+        damage ? stele_plane_blur(damage, 2 * STROKE_SIGMA) : stele_plane_new(grey->width, 1);
     cells->strokes = stele_plane_new(grey->height, count);
     cells->bars = stele_plane_new(grey->height, count);
     cells->intact = stele_plane_new(grey->height, count);
-    bool ok = smooth.values && (!damage || spread.values) && cells->strokes.values &&
-              cells->bars.values && cells->intact.values;
+    bool ok = smooth.values && spread.values && cells->strokes.values && cells->bars.values &&
+              cells->intact.values;
     for (int y = 0; ok && y < grey->height; y++)
-        sum_row(cells, &smooth, damage ? &spread : NULL, y);
+        sum_row(cells, &smooth, stele_plane_row(&spread, damage ? y : 0), y);
     stele_plane_release(&spread);
     stele_plane_release(&smooth);
     return ok;
 }
 
-static void sum_strips(stele_plane *sums, const stele_plane *cells, const stele_strips *strips)
+STELE_VECTORISED static void sum_strips(stele_plane *sums, const stele_plane *cells,
+                                        const stele_strips *strips)
 {
     int rows = cells->width, across = strips->width / CELL;
     memset(sums->values, 0, stele_plane_area(sums) * sizeof(float));
@@ -97,11 +106,12 @@ static void sum_along(stele_strips *strips, const cell_sums *cells, float slope)
 }
 
 /* Greatest when the sums run along the lines, whose tops and bottoms are then abrupt. */
-static float sharpness(const stele_strips *strips)
+STELE_VECTORISED static float sharpness(const stele_strips *strips)
 {
     float total = 0;
     for (int strip = 0; strip < strips->count; strip++)
-        for (int y = STEP_ROWS; y + STEP_ROWS < strips->intact.width; y += 2) {
+#pragma omp simd reduction(+ : total)
+        for (int y = STEP_ROWS; y < strips->intact.width - STEP_ROWS; y += 2) {
             float above = stele_strip_intact(strips, strip, y - STEP_ROWS, y);
             float below = stele_strip_intact(strips, strip, y, y + STEP_ROWS);
             float step = (stele_strip_strokes(strips, strip, y, y + STEP_ROWS) -

@@ -7,8 +7,8 @@
 
 #include "engine/image/mean.h"
 #include "engine/object/areas.h"
+#include "engine/object/census.h"
 #include "engine/object/holes.h"
-#include "engine/object/tally.h"
 
 /* The most contrast between parts of one surface; across damage, which may hide a gradual change;
  * and between a surface and a stain. */
@@ -23,14 +23,14 @@ static const float least_warmth = 0.15F; /* Of papyrus, leather or wood: red les
 typedef struct {
     stele_ground ground;
     stele_parts areas;
-    stele_tally main; /* The area with the most writing. */
+    stele_census main; /* The area with the most writing. */
     stele_face_so_far face;
 } search;
 
-static void admit(search *s, const stele_parts *parts, const stele_tally *tallies)
+static void admit(search *s, const stele_parts *parts, const stele_census *counts)
 {
     for (size_t i = 0; i < stele_plane_area(&s->face.cells); i++)
-        if (tallies[parts->of[i]].is_face) s->face.cells.values[i] = 1;
+        if (counts[parts->of[i]].is_face) s->face.cells.values[i] = 1;
 }
 
 /* The mean of one channel of the face's ground, within about `reach` letter heights. */
@@ -53,18 +53,18 @@ static bool measure_face(search *s)
     return true;
 }
 
-static float square_letters(const search *s, const stele_tally *part)
+static float square_letters(const search *s, const stele_census *part)
 {
     return part->cells / (s->ground.letter_height * s->ground.letter_height);
 }
 
-static bool is_written(const search *s, const stele_tally *area)
+static bool is_written(const search *s, const stele_census *area)
 {
     /* The more unlike it looks, the more proof it needs. */
     return area->writing > fmaxf(least_writing, area->contrast) * s->main.writing;
 }
 
-static bool is_bare(const search *s, const stele_tally *area)
+static bool is_bare(const search *s, const stele_census *area)
 {
     return area->marks / s->main.marks + area->writing / s->main.writing < least_marks;
 }
@@ -72,11 +72,11 @@ static bool is_bare(const search *s, const stele_tally *area)
 /* The main area, and any other fragment like it. false if nothing is written. */
 static bool seed(search *s)
 {
-    g_autofree stele_tally *areas = stele_tally_parts(&s->areas, &s->ground, &s->face);
-    for (const stele_tally *area = areas; area < areas + s->areas.count; area++)
+    g_autofree stele_census *areas = stele_census_take(&s->areas, &s->ground, &s->face);
+    for (const stele_census *area = areas; area < areas + s->areas.count; area++)
         if (area->writing * sqrtf(area->cells) > s->main.writing * sqrtf(s->main.cells))
             s->main = *area;
-    for (stele_tally *area = areas; area < areas + s->areas.count; area++)
+    for (stele_census *area = areas; area < areas + s->areas.count; area++)
         area->is_face = is_written(s, area) &&
                         stele_colour_contrast(area->colour, s->main.colour) < like_contrast;
     admit(s, &s->areas, areas);
@@ -84,7 +84,7 @@ static bool seed(search *s)
 }
 
 /* A large bare area that damage parts from the writing is infill, however well its colour fits. */
-static bool may_join(const search *s, const stele_tally *area)
+static bool may_join(const search *s, const stele_census *area)
 {
     if (area->is_face) return true;
     bool large = square_letters(s, area) > least_infill;
@@ -98,7 +98,7 @@ static bool may_join(const search *s, const stele_tally *area)
 /* Through the damage, and the areas that may join. */
 static bool spread(search *s)
 {
-    g_autofree stele_tally *areas = stele_tally_parts(&s->areas, &s->ground, &s->face);
+    g_autofree stele_census *areas = stele_census_take(&s->areas, &s->ground, &s->face);
     /* Lines count even where their area is mostly something else. */
     stele_plane open = stele_plane_blur(&s->ground.writing, s->ground.letter_height / 3);
     for (int i = 0; open.values && i < (int)stele_plane_area(&open); i++)
@@ -109,8 +109,8 @@ static bool spread(search *s)
     bool ok = stele_parts_find(&joined, &open);
     stele_plane_release(&open);
     if (!ok) return false;
-    g_autofree stele_tally *tallies = stele_tally_parts(&joined, &s->ground, &s->face);
-    admit(s, &joined, tallies);
+    g_autofree stele_census *counts = stele_census_take(&joined, &s->ground, &s->face);
+    admit(s, &joined, counts);
     free(joined.of);
     return true;
 }
@@ -120,8 +120,8 @@ static bool spread(search *s)
 static bool follow_damage(search *s)
 {
     bool any = false;
-    g_autofree stele_tally *areas = stele_tally_parts(&s->areas, &s->ground, &s->face);
-    for (stele_tally *area = areas + 1; area < areas + s->areas.count; area++) {
+    g_autofree stele_census *areas = stele_census_take(&s->areas, &s->ground, &s->face);
+    for (stele_census *area = areas + 1; area < areas + s->areas.count; area++) {
         area->is_face = area->by_stray_damage > s->ground.letter_height && !is_bare(s, area);
         any |= area->is_face;
     }
@@ -138,12 +138,12 @@ static bool close_gaps(search *s)
     bool ok = stele_parts_find(&gaps, &rest);
     stele_plane_release(&rest);
     if (!ok) return false;
-    g_autofree stele_tally *tallies = stele_tally_parts(&gaps, &s->ground, &s->face);
-    for (stele_tally *gap = tallies + 1; gap < tallies + gaps.count; gap++) {
+    g_autofree stele_census *counts = stele_census_take(&gaps, &s->ground, &s->face);
+    for (stele_census *gap = counts + 1; gap < counts + gaps.count; gap++) {
         bool blot = gap->by_face > gap->by_damage && square_letters(s, gap) < largest_blot;
         gap->is_face = !gap->at_frame && (blot || gap->contrast < stain_contrast);
     }
-    admit(s, &gaps, tallies);
+    admit(s, &gaps, counts);
     free(gaps.of);
     return true;
 }

@@ -67,8 +67,13 @@ stele_frame stele_frame_choose(int width, int height, float letter_height, stele
     return stele_frame_around(width, height, 1 / reduction, damage, most_area);
 }
 
-static float sample(const stele_frame *frame, const stele_plane *plane, int x, int y)
+static inline float sample(const stele_frame *frame, const stele_plane *plane, int x, int y)
 {
+    if (frame->scale == 1) {
+        int column = stele_min(stele_max(x - frame->box.x, 0), plane->width - 1);
+        int row = stele_min(stele_max(y - frame->box.y, 0), plane->height - 1);
+        return stele_plane_row(plane, row)[column];
+    }
     return stele_plane_sample(plane, (float)((x + 0.5) * frame->scale - 0.5 - frame->box.x),
                               (float)((y + 0.5) * frame->scale - 0.5 - frame->box.y));
 }
@@ -89,10 +94,12 @@ stele_region *stele_frame_select(const stele_frame *frame, const stele_plane *pl
     stele_region *chosen = region ? stele_region_new() : NULL;
     for (size_t i = 0; chosen && i < region->run_count; i++) {
         stele_run run = region->runs[i];
-        for (int x = run.x0; chosen && x < run.x1; x++)
-            if (sample(frame, plane, x, run.y) > least &&
-                !stele_region_add(chosen, run.y, x, x + 1))
+        for (int x = run.x0, start = x; chosen && x <= run.x1; x++) {
+            if (x < run.x1 && sample(frame, plane, x, run.y) > least) continue;
+            if (start < x && !stele_region_add(chosen, run.y, start, x))
                 stele_region_replace(&chosen, NULL);
+            start = x + 1;
+        }
     }
     return chosen;
 }

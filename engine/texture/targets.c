@@ -87,11 +87,7 @@ static stele_status cached_grams(stele_grams *out, stele_picture **exemplar, ste
 {
     stele_view view = {.unlit = is_unlit(work), .grey = is_unlit(work) && work->survey.colourless};
     g_autofree char *key = cache_key(work, index, &view, taps);
-    const stele_grams *known = stele_gram_cache_find(work->network.cache, key);
-    if (known) {
-        *out = *known;
-        return STELE_OK;
-    }
+    if (stele_exemplar_cache_find_grams(out, work->known, key)) return STELE_OK;
     double scale = work->findings->exemplars[index].scale;
     if (stele_work_open_exemplar(exemplar, work, index, err) ||
         (scale != 1 && stele_picture_resample(*exemplar, scale, err)))
@@ -102,7 +98,7 @@ static stele_status cached_grams(stele_grams *out, stele_picture **exemplar, ste
     view.picture = *exemplar;
     view.lighting = &lighting;
     stele_status status = measure_view(out, work, index, &view, taps, err);
-    if (!status) stele_gram_cache_add(work->network.cache, key, *out);
+    if (!status) stele_exemplar_cache_add_grams(work->known, key, out);
     return status;
 }
 
@@ -121,9 +117,8 @@ static stele_status measure_exemplar(stele_grams *out, stele_work *work, int ind
 stele_status stele_targets_measure(stele_targets *out, stele_work *work, int taps, stele_error *err)
 {
     int exemplars = work->findings->exemplar_count;
-    stele_status status = exemplars ? STELE_OK : measure_ring(&out->ring, work, taps, err);
+    stele_status status = exemplars ? STELE_OK : measure_ring(out->grams, work, taps, err);
     out->count = MAX(exemplars, 1);
-    out->grams[0] = out->ring;
     for (int i = 0; !status && i < exemplars; i++)
         status = measure_exemplar(&out->grams[i], work, i, taps, err);
     return status;
@@ -131,5 +126,6 @@ stele_status stele_targets_measure(stele_targets *out, stele_work *work, int tap
 
 void stele_targets_release(stele_targets *targets)
 {
-    stele_grams_release(&targets->ring);
+    for (int i = 0; i < targets->count; i++)
+        stele_grams_release(&targets->grams[i]);
 }

@@ -6,8 +6,7 @@
 
 typedef struct {
     int count;
-    stele_grams grams[STELE_MOST_EXEMPLARS]; /* Borrowed from the cache, or from `ring`. */
-    stele_grams ring;
+    stele_grams grams[STELE_MOST_EXEMPLARS];
 } stele_targets;
 
 /* The intact face within two letters of the damage, or any of it if none is so near; a sample where

@@ -48,8 +48,24 @@ START_TEST(the_cache_copies_and_drops_the_least_recently_used)
 }
 END_TEST
 
+START_TEST(cached_grams_outlive_the_cache_and_their_source)
+{
+    stele_exemplar_cache cache = {0};
+    stele_grams grams = {.channels = {2}, .matrix = {g_memdup2((float[]){1, 2, 3, 4}, 16)}};
+    stele_exemplar_cache_add_grams(&cache, "a", &grams);
+    stele_grams_release(&grams);
+    ck_assert(!stele_exemplar_cache_find_grams(&grams, &cache, "b"));
+    ck_assert(stele_exemplar_cache_find_grams(&grams, &cache, "a"));
+    stele_exemplar_cache_clear(&cache);
+    ck_assert_float_eq(grams.matrix[0][3], 4);
+    ck_assert_ptr_null(grams.matrix[1]);
+    stele_grams_release(&grams);
+}
+END_TEST
+
 TESTS(exemplars)
 {
     tcase_add_test(tests, a_known_exemplar_gives_the_same_picture_as_a_new_one);
     tcase_add_test(tests, the_cache_copies_and_drops_the_least_recently_used);
+    tcase_add_test(tests, cached_grams_outlive_the_cache_and_their_source);
 }

@@ -1,5 +1,7 @@
 #include "engine/image/plane.h"
 
+#include <glib.h>
+#include <math.h>
 #include <omp.h>
 
 #include "engine/random.h"
@@ -54,6 +56,40 @@ START_TEST(shrinking_averages_stripes_and_keeps_a_ramp_in_place)
 }
 END_TEST
 
+static double plain_blur(const stele_plane *plane, int x, int y, double sigma)
+{
+    int reach = (int)(3.5 * sigma);
+    double sum = 0, total = 0;
+    for (int row = MAX(y - reach, 0); row <= MIN(y + reach, plane->height - 1); row++)
+        for (int column = MAX(x - reach, 0); column <= MIN(x + reach, plane->width - 1); column++) {
+            double weight = exp(-(pow(column - x, 2) + pow(row - y, 2)) / (2 * sigma * sigma));
+            sum += weight * stele_plane_row(plane, row)[column];
+            total += weight;
+        }
+    return sum / total;
+}
+
+/* Sizes fall on both sides of the filter's runs and bands, and of its reach. */
+START_TEST(a_blur_equals_the_plain_one_up_to_the_edges)
+{
+    stele_random random = {(uint64_t)_i};
+    stele_plane plane = stele_plane_new(1 + stele_random_below(&random, _i % 2 ? 150 : 12),
+                                        1 + stele_random_below(&random, 36));
+    for (size_t i = 0; i < stele_plane_area(&plane); i++)
+        plane.values[i] = stele_random_uniform(&random);
+    float sigma = 0.2F + 4 * stele_random_uniform(&random);
+    stele_plane blurred = stele_plane_blur(&plane, sigma);
+    double worst = 0;
+    for (int y = 0; y < plane.height; y++)
+        for (int x = 0; x < plane.width; x++)
+            worst =
+                MAX(worst, fabs(stele_plane_row(&blurred, y)[x] - plain_blur(&plane, x, y, sigma)));
+    ck_assert_double_lt(worst, 1e-5);
+    stele_plane_release(&blurred);
+    stele_plane_release(&plane);
+}
+END_TEST
+
 START_TEST(threads_do_not_change_a_filtered_plane)
 {
     stele_random random = {(uint64_t)_i};
@@ -76,6 +112,7 @@ TESTS(plane)
 {
     tcase_add_loop_test(tests, a_flat_plane_stays_flat_at_any_size, 0, 12);
     tcase_add_loop_test(tests, a_blurred_point_is_a_gaussian, 0, COUNT(sigmas));
+    tcase_add_loop_test(tests, a_blur_equals_the_plain_one_up_to_the_edges, 0, 12);
     tcase_add_loop_test(tests, threads_do_not_change_a_filtered_plane, 0, COUNT(sigmas));
     tcase_add_test(tests, shrinking_averages_stripes_and_keeps_a_ramp_in_place);
 }

@@ -1,6 +1,6 @@
 /* What parts of the ground hold, and how they lie to the face that has been found so far. */
-#ifndef STELE_ENGINE_OBJECT_TALLY_H
-#define STELE_ENGINE_OBJECT_TALLY_H
+#ifndef STELE_ENGINE_OBJECT_CENSUS_H
+#define STELE_ENGINE_OBJECT_CENSUS_H
 
 #include "engine/image/parts.h"
 #include "engine/object/ground.h"
@@ -19,11 +19,11 @@ typedef struct {
     float writing, marks, contrast; /* Means. The contrast is with the face nearby. */
     stele_colour colour;
     bool at_frame, is_face;
-} stele_tally;
+} stele_census;
 
 /* One for each part, for g_free. The first, for the cells in no part, is all zero. */
-stele_tally *stele_tally_parts(const stele_parts *parts, const stele_ground *ground,
-                               const stele_face_so_far *face);
+stele_census *stele_census_take(const stele_parts *parts, const stele_ground *ground,
+                                const stele_face_so_far *face);
 
 static inline float stele_face_contrast(const stele_face_so_far *face, const stele_ground *ground,
                                         int cell)

@@ -1,10 +1,10 @@
-#include "engine/object/tally.h"
+#include "engine/object/census.h"
 
 /* Marks that stand in no line count this much, for writing that runs in columns. */
 static const float loose_marks = 0.01F;
 
-static void count_cell(stele_tally *part, const stele_ground *ground, const stele_face_so_far *face,
-                       int at)
+static void count_cell(stele_census *part, const stele_ground *ground,
+                       const stele_face_so_far *face, int at)
 {
     stele_colour colour = stele_colour_at(ground->colour, at);
     float share = 1 / ++part->cells, marks = ground->marks.values[at];
@@ -18,7 +18,7 @@ static void count_cell(stele_tally *part, const stele_ground *ground, const stel
     part->is_face |= face->cells.values[at] > 0;
 }
 
-static void count_outline(stele_tally *part, const int *part_of, const stele_plane *seen,
+static void count_outline(stele_census *part, const int *part_of, const stele_plane *seen,
                           const float *face, int at)
 {
     int width = seen->width, x = at % width, y = at / width;
@@ -38,14 +38,14 @@ static void count_outline(stele_tally *part, const int *part_of, const stele_pla
     }
 }
 
-stele_tally *stele_tally_parts(const stele_parts *parts, const stele_ground *ground,
-                               const stele_face_so_far *face)
+stele_census *stele_census_take(const stele_parts *parts, const stele_ground *ground,
+                                const stele_face_so_far *face)
 {
-    stele_tally *tallies = g_new0(stele_tally, parts->count);
+    stele_census *counts = g_new0(stele_census, parts->count);
     for (int at = 0; at < (int)stele_plane_area(&ground->seen); at++) {
         if (!parts->of[at]) continue;
-        count_cell(&tallies[parts->of[at]], ground, face, at);
-        count_outline(&tallies[parts->of[at]], parts->of, &ground->seen, face->cells.values, at);
+        count_cell(&counts[parts->of[at]], ground, face, at);
+        count_outline(&counts[parts->of[at]], parts->of, &ground->seen, face->cells.values, at);
     }
-    return tallies;
+    return counts;
 }
