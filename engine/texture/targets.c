@@ -10,7 +10,7 @@ enum {
     RING_GAP = 2, /* Pixels next to a mask often hold the edge of the damage. */
     BLOCK = 96,   /* The side of a sample's squares: large against what the network sees. */
     /* The texture pass's shallow taps are settled by this many pixels, all targets together. */
-    SAMPLE = 200 * 1000,
+    SAMPLE = 80 * 1000,
 };
 
 static bool is_unlit(const stele_work *work)
