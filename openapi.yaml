@@ -221,7 +221,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/Id'}]
     get:
       operationId: getResult
-      summary: Fetch the restored picture, or an alignment's boxes
+      summary: Fetch the restored picture, or the boxes, mask or metrics of another kind of job
       responses:
         '200':
           description: The job's result.
@@ -231,7 +231,8 @@ paths:
             image/tiff: {}
             image/jp2: {}
             application/json:
-              schema: {$ref: '#/components/schemas/Coco'}
+              schema:
+                anyOf: [{$ref: '#/components/schemas/Coco'}, {$ref: '#/components/schemas/Metrics'}]
         '206': {$ref: '#/components/responses/Part'}
         '304': {$ref: '#/components/responses/Unchanged'}
         '409': {$ref: '#/components/responses/NoResult'}
@@ -689,7 +690,7 @@ components:
       description: >-
         A repeat gets the same job, for as long as that exists; the same key with other files or
         options gets 422.
-      schema: {type: string, pattern: '^[!-~]{1,255}$'}
+      schema: {type: string, pattern: '^[!-~]([ -~]{0,253}[!-~])?$'}
     Id:
       name: id
       in: path
@@ -995,7 +996,11 @@ components:
       type: object
       required: [hash, size]
       properties:
-        role: {type: string, description: In a job., examples: [image, exemplar, result]}
+        role:
+          type: string
+          description: >-
+            In a job: an input's name, or `result`, `report`, `mask`, `marked` or `previews`, which holds
+            the small pictures in `report.html`.
         name: {type: string, description: Of an input.}
         media_type: {type: string, description: Of an output.}
         hash: {$ref: '#/components/schemas/Sha256'}
@@ -1257,7 +1262,7 @@ components:
         attempts: {type: integer, description: How often it has been started.}
         backbone:
           type: [string, 'null']
-          description: The network, fixed when the job is accepted; null for an alignment.
+          description: The network, fixed when the job is accepted; null unless it is a restoration.
         needs_review: {type: boolean, description: A person should read the report's warnings.}
         error: {$ref: '#/components/schemas/Problem'}
         inputs: {type: array, items: {$ref: '#/components/schemas/StoredFile'}}

@@ -19,7 +19,7 @@ static problem problem_for(stele_status status)
     case STELE_ERR_UNSUPPORTED: return (problem){422, "unsupported", "Unsupported input"};
     case STELE_ERR_LIMIT: return (problem){413, "limit", "Past a limit"};
     case STELE_ERR_ABSENT: return (problem){404, "absent", "Not found"};
-    case STELE_ERR_STATE: return (problem){409, "state", "No result"};
+    case STELE_ERR_STATE: return (problem){409, "state", "Conflict"};
     case STELE_ERR_CANCELLED: return (problem){409, "cancelled", "Cancelled"};
     case STELE_ERR_MODEL: return (problem){503, "model", "Model unavailable"};
     case STELE_ERR_MEMORY: return (problem){503, "memory", "Out of memory"};

@@ -5,10 +5,10 @@ SEED ?= 1
 KILLS ?= 200
 SEAWEEDFS = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/stele/seaweedfs
 
-$(BUILD)/queue-tests: $(call objects,$(call sources,tests/queue) tests/service/client.c)
+$(BUILD)/queue-tests: $(call objects,$(call sources,tests/queue) tests/service/client.c tests/service/process.c)
 
-$(BUILD)/fault-run: $(call objects,tests/faults/main.c tests/service/client.c \
-		$(addprefix tests/queue/,faults.c fleet.c servers.c) \
+$(BUILD)/fault-run: $(call objects,tests/faults/main.c tests/service/client.c tests/service/process.c \
+		$(addprefix tests/queue/,faults.c servers.c) \
 		$(addprefix tests/support/,pictures.c program.c scratch.c weights.c)) $(BUILD)/libstele.a
 	$(LINK) $(shell pkg-config --libs check)
 

@@ -11,7 +11,12 @@ spec:
   triggers:
     - type: postgresql
       metadata:
-        query: SELECT COALESCE(SUM(jobs), 0) FROM tallies WHERE status IN ('accepted', 'running')
+        # No worker may have a model that a job names, so jobs that wait for one count for only six
+        # hours after the last such job came, started or ended.
+        query: >-
+          SELECT COALESCE(SUM(jobs), 0) FROM tallies
+          WHERE status = 'running' OR status = 'accepted' AND (needs NOT LIKE '%model:%' OR needs IN (
+            SELECT needs FROM tallies WHERE to_timestamp(latest / 1e6) > now() - INTERVAL '6 hours'))
         targetQueryValue: "20"
       authenticationRef: {name: stele}
 ---

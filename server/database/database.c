@@ -175,6 +175,14 @@ stele_status stele_transaction_end(stele_transaction *transaction, stele_error *
     return status;
 }
 
+stele_status stele_transaction_end_with(json_t **result, stele_transaction *transaction,
+                                        stele_error *err)
+{
+    if (!stele_transaction_end(transaction, err)) return STELE_OK;
+    g_clear_pointer(result, json_decref);
+    return err->status;
+}
+
 const char *stele_row_text(const json_t *row, const char *column)
 {
     const char *text = json_string_value(json_object_get(row, column));

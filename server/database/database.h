@@ -50,6 +50,11 @@ void stele_transaction_fail(stele_transaction *transaction, stele_status status,
  * database is out of reach, and that the commit may have happened or not. */
 stele_status stele_transaction_end(stele_transaction *transaction, stele_error *err);
 
+/* The same, where the caller owns *result, made from its rows. A failure frees it, and leaves NULL.
+ */
+stele_status stele_transaction_end_with(json_t **result, stele_transaction *transaction,
+                                        stele_error *err);
+
 /* These accept a NULL row, and give "" or 0 for it and for SQL's NULL. */
 const char *stele_row_text(const json_t *row, const char *column);
 json_int_t stele_row_integer(const json_t *row, const char *column);

@@ -17,10 +17,11 @@ enum { INT8_OID = 20, INT2_OID = 21, INT4_OID = 23, TEXT_OID = 25, NUMERIC_OID =
 /* The server drops a writer that freezes, or it would hold up every other daemon. The lock's
  * number spells "stele". */
 #define IDLE_SECONDS 10
+#define IDLE_TIME "'" G_STRINGIFY(IDLE_SECONDS) "s'"
 #define TAKE_TURN                                                                                  \
-    "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = "       \
-    "'" G_STRINGIFY(IDLE_SECONDS) "s';"                                                            \
-                                  "SELECT pg_advisory_xact_lock(495689690213);"
+    "BEGIN ISOLATION LEVEL READ COMMITTED;"                                                        \
+    "SET LOCAL idle_in_transaction_session_timeout = " IDLE_TIME ";"                               \
+    "SELECT pg_advisory_xact_lock(495689690213);"
 
 static const char *const beginnings[] = {
     [STELE_READ] = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;" CLOCK,

@@ -1,5 +1,6 @@
 #include "server/jobs/claims.h"
 
+#include "engine/kinds.h"
 #include "server/jobs/blobs.h"
 #include "server/jobs/internal.h"
 #include "server/jobs/needs.h"
@@ -20,11 +21,9 @@
 
 static bool can_run(stele_claimant claimant, const json_t *job)
 {
-    for (int kind = 0; kind < STELE_KINDS; kind++)
-        if (claimant.kinds & 1U << kind &&
-            g_str_equal(stele_kind_names[kind], stele_row_text(job, "kind")))
-            return stele_needs_are_met(stele_row_text(job, "needs"), claimant.has_gpu);
-    return false;
+    stele_kind kind = stele_kind_find(stele_row_text(job, "kind"));
+    return kind < STELE_KINDS && claimant.kinds & 1U << kind &&
+           stele_needs_are_met(stele_row_text(job, "needs"), claimant.has_gpu);
 }
 
 static const json_t *select_next(stele_transaction *transaction, stele_claimant claimant)

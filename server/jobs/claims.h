@@ -18,7 +18,7 @@ typedef struct {
 
 bool stele_queue_has_waiting(stele_queue *queue, stele_claimant claimant);
 
-/* Starts a job that the claimant has the means for: of the owner with the fewest running, then the
+/* Starts a job that the claimant meets the needs of: of the owner with the fewest running, then the
  * one served longest ago; of that owner's, the highest priority, then the oldest.
  * The caller owns *task, which is NULL if there is none:
  * {"kind", "options": {NAME: TEXT}, "backbone": NAME, "files": [{"role", "name", "hash"}]}. */

@@ -13,14 +13,6 @@ static stele_transaction *begin(stele_queue *queue, stele_access access)
     return stele_transaction_begin(stele_queue_database(queue), access);
 }
 
-/* Ends a transaction that has made *result, which a failure takes away. */
-static stele_status end_with(json_t **result, stele_transaction *transaction, stele_error *err)
-{
-    if (!stele_transaction_end(transaction, err)) return STELE_OK;
-    g_clear_pointer(result, json_decref);
-    return err->status;
-}
-
 static stele_status end_deletion(stele_queue *queue, stele_transaction *transaction,
                                  stele_error *err)
 {
@@ -51,17 +43,15 @@ stele_status stele_owned_file_find(stele_stored_file *file, stele_queue *queue, 
                                    const char *hash, stele_error *err)
 {
     stele_transaction *transaction = begin(queue, STELE_READ);
-    const json_t *row = require(
-        transaction,
-        "SELECT name, size, CAST(NULL AS TEXT) AS media_type FROM uploads"
-        "  WHERE owner = $1 AND hash = $2"
-        " UNION ALL SELECT name, size, NULL FROM collection_files WHERE owner = $1 AND hash = $2"
-        " UNION ALL SELECT name, size, media_type FROM files WHERE hash = $2"
-        "  AND (SELECT owner FROM jobs WHERE id = files.job) = $1 LIMIT 1",
-        owner, "file", hash);
+    const json_t *row =
+        require(transaction,
+                "SELECT name, size FROM uploads WHERE owner = $1 AND hash = $2"
+                " UNION ALL SELECT name, size FROM collection_files WHERE owner = $1 AND hash = $2"
+                " UNION ALL SELECT name, size FROM files WHERE hash = $2"
+                "  AND (SELECT owner FROM jobs WHERE id = files.job) = $1 LIMIT 1",
+                owner, "file", hash);
     *file = (stele_stored_file){.size = stele_row_integer(row, "size")};
     g_strlcpy(file->name, stele_row_text(row, "name"), sizeof file->name);
-    g_strlcpy(file->media_type, stele_row_text(row, "media_type"), sizeof file->media_type);
     g_strlcpy(file->hash, hash, sizeof file->hash);
     return stele_transaction_end(transaction, err);
 }
@@ -73,13 +63,13 @@ typedef struct {
 
 static void record_upload(stele_transaction *transaction, void *context)
 {
-    const upload *new = context;
+    const upload *added = context;
     stele_sql(
         transaction,
         "INSERT INTO uploads (owner, hash, name, size, created) VALUES ($1, $2, $3, $4, $5)"
         " ON CONFLICT (hash, owner) DO UPDATE SET name = COALESCE(excluded.name, uploads.name)",
-        "[s, s, s?, I, I]", new->owner, new->file->hash, new->file->name,
-        (json_int_t) new->file->size, stele_transaction_time(transaction));
+        "[s, s, s?, I, I]", added->owner, added->file->hash, added->file->name,
+        (json_int_t)added->file->size, stele_transaction_time(transaction));
 }
 
 stele_status stele_upload_add(stele_queue *queue, const char *owner, const stele_job_file *file,
@@ -95,7 +85,7 @@ stele_status stele_upload_find(json_t **upload, stele_queue *queue, const char *
     stele_transaction *transaction = begin(queue, STELE_READ);
     *upload = json_deep_copy(require(transaction, SELECT_UPLOADS " WHERE owner = $1 AND hash = $2",
                                      owner, "upload", hash));
-    return end_with(upload, transaction, err);
+    return stele_transaction_end_with(upload, transaction, err);
 }
 
 stele_status stele_uploads_list(json_t **uploads, stele_queue *queue, const char *owner,
@@ -103,7 +93,7 @@ stele_status stele_uploads_list(json_t **uploads, stele_queue *queue, const char
 {
     stele_transaction *transaction = begin(queue, STELE_READ);
     *uploads = select_page(transaction, SELECT_UPLOADS PAGE_BY("hash"), owner, page);
-    return end_with(uploads, transaction, err);
+    return stele_transaction_end_with(uploads, transaction, err);
 }
 
 stele_status stele_upload_delete(stele_queue *queue, const char *owner, const char *hash,
@@ -132,20 +122,20 @@ static bool remove_collection(stele_transaction *transaction, const char *owner,
 
 static void record_collection(stele_transaction *transaction, void *context)
 {
-    stele_collection *new = context;
-    new->replaced = remove_collection(transaction, new->owner, new->name);
-    if (new->replaced && !new->may_replace)
+    stele_collection *added = context;
+    added->replaced = remove_collection(transaction, added->owner, added->name);
+    if (added->replaced && !added->may_replace)
         stele_transaction_fail(transaction, STELE_ERR_STATE, "name",
-                               "there is a collection %s already; PUT replaces it", new->name);
+                               "there is a collection %s already; PUT replaces it", added->name);
     stele_sql(transaction, "INSERT INTO collections (owner, name, created) VALUES ($1, $2, $3)",
-              "[s, s, I]", new->owner, new->name, stele_transaction_time(transaction));
-    for (size_t i = 0; i < new->file_count; i++)
+              "[s, s, I]", added->owner, added->name, stele_transaction_time(transaction));
+    for (size_t i = 0; i < added->file_count; i++)
         stele_sql(
             transaction,
             "INSERT INTO collection_files (owner, collection, ordinal, role, name, hash, size)"
             " VALUES ($1, $2, $3, $4, $5, $6, $7)",
-            "[s, s, i, s, s, s, I]", new->owner, new->name, (int)i, new->files[i].role,
-            new->files[i].name, new->files[i].hash, (json_int_t) new->files[i].size);
+            "[s, s, i, s, s, s, I]", added->owner, added->name, (int)i, added->files[i].role,
+            added->files[i].name, added->files[i].hash, (json_int_t)added->files[i].size);
 }
 
 stele_status stele_collection_put(stele_queue *queue, stele_collection *collection,
@@ -173,7 +163,7 @@ stele_status stele_collection_find(json_t **collection, stele_queue *queue, cons
         json_deep_copy(require(transaction, SELECT_COLLECTIONS " WHERE owner = $1 AND name = $2",
                                owner, "collection", name));
     add_files(*collection, transaction, owner);
-    return end_with(collection, transaction, err);
+    return stele_transaction_end_with(collection, transaction, err);
 }
 
 stele_status stele_collections_list(json_t **collections, stele_queue *queue, const char *owner,
@@ -183,7 +173,7 @@ stele_status stele_collections_list(json_t **collections, stele_queue *queue, co
     *collections = select_page(transaction, SELECT_COLLECTIONS PAGE_BY("name"), owner, page);
     for (size_t i = 0; i < json_array_size(*collections); i++)
         add_files(json_array_get(*collections, i), transaction, owner);
-    return end_with(collections, transaction, err);
+    return stele_transaction_end_with(collections, transaction, err);
 }
 
 stele_status stele_collection_delete(stele_queue *queue, const char *owner, const char *name,

@@ -6,7 +6,7 @@
 
 #include "server/jobs/queue.h"
 
-/* A file in any of the owner's uploads, collections or jobs. Its name is empty if it has none. */
+/* A file in any of the owner's uploads, collections or jobs: its hash, size and any name. */
 stele_status stele_owned_file_find(stele_stored_file *file, stele_queue *queue, const char *owner,
                                    const char *hash, stele_error *err);
 

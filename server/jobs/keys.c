@@ -5,11 +5,16 @@
 #include <openssl/rand.h>
 #include <stdio.h>
 
+void stele_secret_draw(unsigned char bytes[STELE_SECRET_BYTES], stele_transaction *transaction)
+{
+    if (RAND_bytes(bytes, STELE_SECRET_BYTES) != 1)
+        stele_transaction_fail(transaction, STELE_ERR_IO, NULL, "the system has no random numbers");
+}
+
 static void make_secret(char text[STELE_KEY_TEXT_SIZE], stele_transaction *transaction)
 {
-    unsigned char bytes[32] = {0};
-    if (RAND_bytes(bytes, sizeof bytes) != 1)
-        stele_transaction_fail(transaction, STELE_ERR_IO, NULL, "the system has no random numbers");
+    unsigned char bytes[STELE_SECRET_BYTES] = {0};
+    stele_secret_draw(bytes, transaction);
     size_t length = g_strlcpy(text, STELE_KEY_PREFIX, STELE_KEY_TEXT_SIZE);
     for (size_t i = 0; i < sizeof bytes; i++)
         snprintf(text + length + 2 * i, 3, "%02x", bytes[i]);
@@ -107,9 +112,7 @@ stele_status stele_keys_list(json_t **rows, stele_database *database, stele_erro
     *rows = json_deep_copy(stele_sql(
         transaction, "SELECT name, created, revoked FROM keys WHERE name <> '' ORDER BY created",
         "[]"));
-    if (!stele_transaction_end(transaction, err)) return STELE_OK;
-    g_clear_pointer(rows, json_decref);
-    return err->status;
+    return stele_transaction_end_with(rows, transaction, err);
 }
 
 static stele_status find(stele_key *key, stele_database *database, const char *sql,

@@ -12,7 +12,13 @@
 /* It lets a scanner of repositories know a key that has leaked. */
 #define STELE_KEY_PREFIX "stele_"
 
-enum { STELE_KEY_TEXT_SIZE = 71 };
+enum {
+    STELE_SECRET_BYTES = 32,
+    STELE_KEY_TEXT_SIZE = sizeof STELE_KEY_PREFIX + 2 * STELE_SECRET_BYTES
+};
+
+/* Random bytes for a secret that the transaction will store. Without them, it fails. */
+void stele_secret_draw(unsigned char bytes[STELE_SECRET_BYTES], stele_transaction *transaction);
 
 /* Until the first key is made, any request finds a valid one with an empty name and owner. */
 typedef struct {

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "api/problem.h"
+#include "engine/kinds.h"
 #include "server/jobs/internal.h"
 
 #define COPY_TEXT(to, row, column) g_strlcpy(to, stele_row_text(row, column), sizeof(to))
@@ -139,9 +140,8 @@ stele_status stele_queue_count(stele_queue *queue, stele_queue_counts *counts, s
         "[]");
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
-        for (int kind = 0; kind < STELE_KINDS; kind++)
-            if (g_str_equal(stele_kind_names[kind], stele_row_text(row, "kind")))
-                counts->jobs[kind][status_of(row)] = stele_row_integer(row, "jobs");
+        stele_kind kind = stele_kind_find(stele_row_text(row, "kind"));
+        if (kind < STELE_KINDS) counts->jobs[kind][status_of(row)] = stele_row_integer(row, "jobs");
     }
     const json_t *oldest = stele_sql_row(
         transaction, "SELECT MIN(created) AS created FROM jobs WHERE status = 'accepted'", "[]");

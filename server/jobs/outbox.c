@@ -1,9 +1,9 @@
 #include "server/jobs/outbox.h"
 
 #include <glib.h>
-#include <openssl/rand.h>
 
 #include "api/webhook.h"
+#include "server/jobs/keys.h"
 
 /* Seconds from each failure to the next attempt. */
 static const json_int_t pauses[] = {2, 10, 60, 300, 1800, 7200, 18000, 36000, 86400};
@@ -12,15 +12,14 @@ static const json_int_t LEASE = G_TIME_SPAN_MINUTE;
 
 static const char *secret_of(stele_transaction *transaction, const char *owner, bool renew)
 {
-    unsigned char bytes[32] = {0};
-    if (RAND_bytes(bytes, sizeof bytes) != 1)
-        stele_transaction_fail(transaction, STELE_ERR_IO, NULL, "the system has no random numbers");
+    unsigned char bytes[STELE_SECRET_BYTES] = {0};
+    stele_secret_draw(bytes, transaction);
     g_autofree char *text = g_base64_encode(bytes, sizeof bytes);
     return stele_row_text(
         stele_sql_row(transaction,
                       "INSERT INTO webhook_secrets VALUES ($1, $2) ON CONFLICT (owner) DO UPDATE"
-                      " SET secret = CASE WHEN $3 = 1 THEN $2 ELSE webhook_secrets.secret END "
-                      "RETURNING secret",
+                      " SET secret = CASE WHEN $3 = 1 THEN $2 ELSE webhook_secrets.secret END"
+                      " RETURNING secret",
                       "[s, s+, i]", owner, STELE_WEBHOOK_SECRET_PREFIX, text, renew),
         "secret");
 }
@@ -73,9 +72,7 @@ stele_status stele_outbox_claim(json_t **rows, stele_database *database, int mos
         stele_sql(transaction, "UPDATE webhooks SET due = $2 WHERE job = $1", "[s, I]",
                   stele_row_text(json_array_get(*rows, i), "job"),
                   stele_transaction_time(transaction) + LEASE);
-    if (!stele_transaction_end(transaction, err)) return STELE_OK;
-    g_clear_pointer(rows, json_decref);
-    return err->status;
+    return stele_transaction_end_with(rows, transaction, err);
 }
 
 /* If this is lost, the lease ends and the webhook is sent again, which its id makes harmless. */

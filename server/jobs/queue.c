@@ -93,7 +93,7 @@ static void require_room(const stele_queue *queue, stele_transaction *transactio
     const json_t *tally = stele_sql_row(
         transaction,
         "SELECT SUM(jobs) AS waiting FROM tallies WHERE status = 'accepted' AND owner = $1", "[s]",
-        owner ? owner : "");
+        owner);
     if (most && stele_row_integer(tally, "waiting") >= most)
         stele_transaction_fail(transaction, STELE_ERR_BUSY, NULL,
                                "the queue is full: at most %lld of your jobs may wait", most);
@@ -109,8 +109,7 @@ stele_status stele_queue_check_room(stele_queue *queue, const char *owner, stele
 typedef struct {
     stele_queue *queue;
     const stele_new_job *new_job;
-    const char *owner;
-    stele_job *job;
+    stele_job job;
 } addition;
 
 static const json_t *select_repeated(stele_transaction *transaction, const stele_new_job *new_job)
@@ -118,7 +117,7 @@ static const json_t *select_repeated(stele_transaction *transaction, const stele
     if (!new_job->idempotency_key) return NULL;
     const json_t *row =
         stele_sql_row(transaction, "SELECT * FROM jobs WHERE owner = $1 AND idempotency_key = $2",
-                      "[s, s]", new_job->owner ? new_job->owner : "", new_job->idempotency_key);
+                      "[s, s]", new_job->owner, new_job->idempotency_key);
     if (row && g_strcmp0(stele_row_text(row, "fingerprint"), new_job->fingerprint) != 0)
         stele_transaction_fail(transaction, STELE_ERR_OPTION, "Idempotency-Key",
                                "this Idempotency-Key was used for a different request");
@@ -141,36 +140,39 @@ static const json_t *insert_job(stele_transaction *transaction, const addition *
     const stele_new_job *new_job = added->new_job;
     g_autofree char *id = g_uuid_string_random(), *needs = stele_needs_of(new_job);
     g_autofree char *options = json_dumps(new_job->options, JSON_COMPACT);
-    require_room(added->queue, transaction, added->owner);
+    require_room(added->queue, transaction, new_job->owner);
     const json_t *row = stele_sql_row(
         transaction,
         "INSERT INTO jobs (id, kind, owner, status, options, needs, backbone, priority, created,"
-        " queued, deadline, lifetime, idempotency_key, fingerprint) VALUES ($1, $2, $3, "
-        "'accepted', $4, $5,"
-        " $6, $7, $8, $8, NULLIF($9, 0), NULLIF($10, 0), $11, $12) RETURNING *",
+        " queued, deadline, lifetime, idempotency_key, fingerprint)"
+        " VALUES ($1, $2, $3, 'accepted', $4, $5, $6, $7, $8, $8, NULLIF($9, 0), NULLIF($10, 0),"
+        " $11, $12) RETURNING *",
         "[s, s, s, s, s, s?, i, I, I, I, s?, s?]", id, stele_kind_names[new_job->kind],
-        added->owner, options, needs, new_job->backbone, new_job->priority,
+        new_job->owner, options, needs, new_job->backbone, new_job->priority,
         stele_transaction_time(transaction), (json_int_t)new_job->deadline,
         (json_int_t)new_job->lifetime, new_job->idempotency_key, new_job->fingerprint);
     stele_job_attach(transaction, id, STELE_INPUT, new_job->files, new_job->file_count);
     if (new_job->webhook)
-        stele_outbox_add(transaction, id, added->owner, new_job->webhook, new_job->receiver);
+        stele_outbox_add(transaction, id, new_job->owner, new_job->webhook, new_job->receiver);
     stele_job_enter(transaction, row);
     return row;
 }
 
 static void record_job(stele_transaction *transaction, void *context)
 {
-    const addition *added = context;
+    addition *added = context;
     const json_t *row = select_repeated(transaction, added->new_job);
-    *added->job = stele_job_from_row(added->queue, row ? row : insert_job(transaction, added));
+    added->job = stele_job_from_row(added->queue, row ? row : insert_job(transaction, added));
 }
 
 stele_status stele_queue_add(stele_queue *queue, const stele_new_job *new_job, stele_job *job,
                              stele_error *err)
 {
-    addition added = {queue, new_job, new_job->owner ? new_job->owner : "", job};
-    return stele_blobs_store(queue, new_job->files, new_job->file_count, record_job, &added, err);
+    addition added = {queue, .new_job = new_job};
+    if (stele_blobs_store(queue, new_job->files, new_job->file_count, record_job, &added, err))
+        return err->status;
+    *job = added.job;
+    return STELE_OK;
 }
 
 stele_status stele_queue_cancel(stele_queue *queue, const char *owner, const char *id,

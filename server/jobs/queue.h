@@ -56,7 +56,7 @@ typedef struct {
 stele_status stele_job_file_measure(stele_job_file *file, stele_error *err);
 
 typedef struct {
-    const char *owner; /* NULL means "". */
+    const char *owner;
     stele_kind kind;
     const json_t *options;
     /* What its worker must have: "cuda", a backbone, trained weights. Each may be NULL. */

@@ -8,7 +8,7 @@
 #include "api/save.h"
 #include "server/transfers.h"
 
-enum { STALL_SECONDS = 30, TRIES = 3, RETRY_MICROSECONDS = 100000 };
+enum { STALL_SECONDS = 30, TRIES = 3, RETRY_WITHIN_SECONDS = 5, RETRY_MICROSECONDS = 100000 };
 
 static const char EMPTY_HASH[] = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855";
 
@@ -162,16 +162,18 @@ static stele_status transfer_once(stele_s3 *s3, const char *name, const char *pa
     return fclose(file) && !status ? stele_fail_storing(NULL, err) : status;
 }
 
-/* Amazon asks its clients to try again after a 500 or a 503. */
+/* Amazon asks its clients to try again after a 500 or a 503. But a request is waiting, so not after
+ * a failure that was slow in coming, as a frozen store's is. */
 static stele_status transfer(stele_s3 *s3, const char *name, const char *path, const char *hash,
                              stele_error *err)
 {
-    stele_status status = transfer_once(s3, name, path, hash, err);
-    for (int tried = 1; status == STELE_ERR_UNAVAILABLE && tried < TRIES; tried++) {
+    for (int tried = 1;; tried++) {
+        int64_t late = g_get_monotonic_time() + RETRY_WITHIN_SECONDS * G_TIME_SPAN_SECOND;
+        stele_status status = transfer_once(s3, name, path, hash, err);
+        if (status != STELE_ERR_UNAVAILABLE || tried == TRIES || g_get_monotonic_time() > late)
+            return status;
         g_usleep((gulong)RETRY_MICROSECONDS * tried);
-        status = transfer_once(s3, name, path, hash, err);
     }
-    return status;
 }
 
 stele_status stele_s3_put(stele_s3 *s3, const char *name, const char *path, const char *hash,

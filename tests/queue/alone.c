@@ -107,6 +107,7 @@ TESTS(alone)
 {
     tcase_add_checked_fixture(tests, set_up_queue, close_queue);
     add_job_tests(tests);
+    add_claim_tests(tests);
     add_blob_tests(tests);
     add_holding_tests(tests);
     tcase_add_test(tests, a_folder_of_the_first_schema_opens_whole);

@@ -85,12 +85,12 @@ START_TEST(a_job_may_name_only_blobs_that_are_stored)
     stele_job first = add(plain, 'a'), second;
     stele_job_file file = stage("image", 'a');
     file.path = NULL;
-    const stele_new_job order = {.files = &file, .file_count = 1};
-    second = add(order, 0);
+    const stele_new_job wanted = {.files = &file, .file_count = 1};
+    second = add(wanted, 0);
     ASSERT_OK(stele_queue_delete(queue, NULL, first.id, &err));
     ck_assert_int_eq(input_of(second.id), 'a');
     ASSERT_OK(stele_queue_delete(queue, NULL, second.id, &err));
-    ck_assert_int_eq(try_to_add(order, 0, &second), STELE_ERR_INPUT);
+    ck_assert_int_eq(try_to_add(wanted, 0, &second), STELE_ERR_INPUT);
 }
 END_TEST
 

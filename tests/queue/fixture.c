@@ -46,22 +46,23 @@ stele_job_file stage(const char *role, char content)
     return file;
 }
 
-stele_status try_to_add(stele_new_job order, char content, stele_job *job)
+stele_status try_to_add(stele_new_job wanted, char content, stele_job *job)
 {
     json_auto_t *options = json_object();
     stele_job_file file = stage("image", content);
-    order.options = options;
-    if (!order.files) {
-        order.files = &file;
-        order.file_count = 1;
+    wanted.options = options;
+    if (!wanted.owner) wanted.owner = "";
+    if (!wanted.files) {
+        wanted.files = &file;
+        wanted.file_count = 1;
     }
-    return stele_queue_add(queue, &order, job, &err);
+    return stele_queue_add(queue, &wanted, job, &err);
 }
 
-stele_job add(stele_new_job order, char content)
+stele_job add(stele_new_job wanted, char content)
 {
     stele_job job;
-    ASSERT_OK(try_to_add(order, content, &job));
+    ASSERT_OK(try_to_add(wanted, content, &job));
     return job;
 }
 
@@ -85,6 +86,13 @@ void succeed(stele_claim claimed, char content)
 {
     stele_job_file file = stage("result", content);
     ASSERT_OK(stele_claim_succeed(queue, &claimed, &file, 1, content == '?', &err));
+    stele_claim_drop(queue, &claimed);
+}
+
+void give_up(stele_claim claimed, stele_strikes strikes)
+{
+    const stele_error cause = {.status = STELE_ERR_CRASH, .detail = "it died"};
+    ASSERT_OK(stele_claim_fail(queue, &claimed, strikes, &cause, &err));
     stele_claim_drop(queue, &claimed);
 }
 

@@ -5,15 +5,11 @@
 
 #include "server/jobs/claims.h"
 #include "tests/service/client.h"
+#include "tests/service/process.h"
 #include "tests/support/scratch.h"
 #include "tests/support/tests.h"
 
 #define ASSERT_OK(call) ck_assert_msg((call) == STELE_OK, "%s", err.detail)
-
-/* Only the runner's guard against hangs ends a wait. */
-#define AWAIT(condition)                                                                           \
-    while (!(condition))                                                                           \
-    g_usleep(5000)
 
 extern stele_folder folder;
 extern stele_queue *queue;
@@ -28,9 +24,9 @@ stele_status reopen_queue(void);
 
 stele_job_file stage(const char *role, char content);
 
-/* Gives the order its options and one input. */
-stele_status try_to_add(stele_new_job order, char content, stele_job *job);
-stele_job add(stele_new_job order, char content);
+/* Gives the wanted its options and one input. */
+stele_status try_to_add(stele_new_job wanted, char content, stele_job *job);
+stele_job add(stele_new_job wanted, char content);
 
 stele_job find(const char *id);
 
@@ -38,6 +34,7 @@ stele_job find(const char *id);
 stele_claim claim(void);
 
 void succeed(stele_claim claimed, char content);
+void give_up(stele_claim claimed, stele_strikes strikes);
 
 /* 0 where there is none. */
 char input_of(const char *id);
@@ -50,6 +47,7 @@ json_int_t run_sql(const char *sql);
 
 /* The tests that every database and store must pass. */
 void add_job_tests(TCase *tests);
+void add_claim_tests(TCase *tests);
 void add_blob_tests(TCase *tests);
 void add_holding_tests(TCase *tests);
 

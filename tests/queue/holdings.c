@@ -91,10 +91,10 @@ static json_t *claim_webhooks(int most)
 START_TEST(a_webhook_falls_due_with_its_job_and_stays_until_it_is_settled)
 {
     stele_database *database = stele_queue_database(queue);
-    const stele_new_job order = {.webhook = "http://a.example/x",
-                                 .receiver = "http://a.example:80"};
-    stele_job ended = add(order, 'a'), deleted = add(order, 'a');
-    add(order, 'a');
+    const stele_new_job wanted = {.webhook = "http://a.example/x",
+                                  .receiver = "http://a.example:80"};
+    stele_job ended = add(wanted, 'a'), deleted = add(wanted, 'a');
+    add(wanted, 'a');
     ck_assert_ptr_null(claim_webhooks(9));
     succeed(claim(), 'b');
     ASSERT_OK(stele_queue_delete(queue, NULL, deleted.id, &err));

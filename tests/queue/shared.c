@@ -93,6 +93,26 @@ START_TEST(a_damaged_object_is_never_served)
 }
 END_TEST
 
+/* As deploy/kubernetes/ asks for it. */
+static json_int_t queue_depth(void)
+{
+    const char *query = strstr(read_file("deploy/kubernetes/scaling.yaml", NULL), "SELECT");
+    int length = (int)(strstr(query, "targetQueryValue") - query);
+    return run_sql(format("SELECT (%.*s) AS n", length, query));
+}
+
+START_TEST(an_autoscaler_gives_up_only_on_a_model_that_no_worker_has)
+{
+    add((stele_new_job){.model = "absent"}, 'a');
+    add((stele_new_job){.device = "cuda"}, 'a');
+    add((stele_new_job){0}, 'a');
+    claim();
+    ck_assert_int_eq(queue_depth(), 3);
+    run_sql("UPDATE tallies SET latest = latest - 7 * 3600000000");
+    ck_assert_int_eq(queue_depth(), 2);
+}
+END_TEST
+
 START_TEST(a_frozen_database_is_given_up_and_leases_outlast_it)
 {
     settings.database = format("%s&connect_timeout=2", settings.database);
@@ -129,12 +149,14 @@ TESTS(shared)
     tcase_add_unchecked_fixture(tests, start_servers, stop_servers);
     tcase_add_checked_fixture(tests, set_up_queue, close_queue);
     add_job_tests(tests);
+    add_claim_tests(tests);
     add_blob_tests(tests);
     add_holding_tests(tests);
     tcase_add_test(tests, a_second_daemon_leaves_running_jobs_alone_and_hears_of_them);
     tcase_add_test(tests, a_database_takes_only_its_own_store);
     tcase_add_test(tests, wrong_settings_are_named_and_no_secret_is_shown);
     tcase_add_test(tests, a_damaged_object_is_never_served);
+    tcase_add_test(tests, an_autoscaler_gives_up_only_on_a_model_that_no_worker_has);
     tcase_add_test(tests, a_frozen_database_is_given_up_and_leases_outlast_it);
     tcase_add_test(tests, kills_and_a_restart_of_the_servers_lose_no_job);
 }

@@ -68,8 +68,9 @@ static const char *const *bodies_naming(const stele_route *route, estate whose)
         bodies[0] = format("{\"path\": \"/v1/jobs/%s\"}", whose.job);
         bodies[1] = format("{\"path\": \"/v1/uploads/%s/content\"}", whose.hash);
         break;
-    case STELE_EXEMPLARS: 
-        bodies[0] = format("{\"exemplar\": %s%s}", upload, strchr(route->path, '{') ? "" : ", \"name\": \"his\"");
+    case STELE_EXEMPLARS:
+        bodies[0] = format("{\"exemplar\": %s%s}", upload,
+                           strchr(route->path, '{') ? "" : ", \"name\": \"his\"");
         break;
     case STELE_JOB_INPUTS: {
         GString *own = g_string_new(NULL);
@@ -260,9 +261,7 @@ END_TEST
 
 START_TEST(only_listed_origins_may_read)
 {
-    stop_daemon(SIGTERM);
-    setenv("STELE_ALLOW_ORIGINS", "https://a.example/, https://b.example", 1);
-    start_daemon();
+    restart_with("STELE_ALLOW_ORIGINS", "https://a.example/, https://b.example");
     for (int keyed = 0; keyed < 2; keyed++) {
         if (keyed) client_use_key(new_key("create", "ann"));
         for (int site = 'a'; site <= 'c'; site++) {

@@ -63,7 +63,7 @@ static size_t append(char *bytes, size_t size, size_t count, void *text)
     return size * count;
 }
 
-void add_part(curl_mime *form, const char *field)
+static void add_part(curl_mime *form, const char *field)
 {
     const char *value = strchr(field, '=') + 1;
     curl_mimepart *part = curl_mime_addpart(form);
@@ -93,9 +93,9 @@ static call *prepare(request request)
     }
     if (request.body) curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request.body);
     if (g_str_equal(request.method, "HEAD")) curl_easy_setopt(curl, CURLOPT_NOBODY, 1L);
-    curl_easy_setopt(
-        curl, CURLOPT_URL,
-        format("%s://127.0.0.1:%d%s", trusted ? "https" : "http", daemon_port, request.path));
+    curl_easy_setopt(curl, CURLOPT_URL,
+                     format("%s://127.0.0.1:%d%s", trusted ? "https" : "http",
+                            request.port ? request.port : daemon_port, request.path));
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request.method);
     curl_easy_setopt(curl, CURLOPT_PROXY, "");
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, made->headers);
@@ -145,20 +145,30 @@ void hang_up(call *call)
     g_free(call);
 }
 
-reply finish_request(call *call)
+static reply finish(call *call, bool may_fail)
 {
     while (advance(call))
         continue;
     CURLcode code = curl_multi_info_read(call->multi, &(int){0})->data.result;
-    ck_assert_msg(code == CURLE_OK, "%s", curl_easy_strerror(code));
+    ck_assert_msg(may_fail || !code, "%s", curl_easy_strerror(code));
     long status = 0;
-    curl_easy_getinfo(call->curl, CURLINFO_RESPONSE_CODE, &status);
+    if (!code) curl_easy_getinfo(call->curl, CURLINFO_RESPONSE_CODE, &status);
     reply reply = {(int)status, call->head->str, call->body->str, call->body->len,
                    json_loadb(call->body->str, call->body->len, 0, NULL)};
     if (!documents) documents = json_array();
     json_array_append_new(documents, reply.json);
     hang_up(call);
     return reply;
+}
+
+reply finish_request(call *call)
+{
+    return finish(call, false);
+}
+
+reply try_request(request request)
+{
+    return finish(prepare(request), true);
 }
 
 reply send_request(request request)

@@ -12,6 +12,7 @@ typedef struct {
     const char *const *headers; /* "Name: value". */
     const char *const *form;    /* As curl's -F takes them, with files in the scratch folder. */
     const char *body;
+    int port; /* 0 for the one that the client uses. */
 } request;
 
 typedef struct {
@@ -30,6 +31,9 @@ void client_use_tls(const char *certificate); /* The path of the one to trust. *
 int connect_to_daemon(void);
 
 reply send_request(request request);
+
+/* The same, but gives the status 0 where no whole answer came. */
+reply try_request(request request);
 
 #define GET(...) send_request((request){"GET", .path = __VA_ARGS__})
 #define POST(...) send_request((request){"POST", .path = __VA_ARGS__})
@@ -54,9 +58,6 @@ const char *text_of(const json_t *object, const char *name);
 size_t count_of(reply reply, const char *array);
 
 const char *format(const char *pattern, ...) __attribute__((format(printf, 1, 2)));
-
-struct curl_mime;
-void add_part(struct curl_mime *form, const char *field);
 
 bool same_body(reply a, reply b);
 

@@ -1,49 +1,25 @@
 #include "tests/service/daemon.h"
 
-#include <fcntl.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "tests/support/pictures.h"
-#include "tests/support/program.h"
 #include "tests/support/weights.h"
 
 const stele_box stone_damage = {22, 18, 22, 18};
 
-static GPid daemon_id;
-
-static const char *read_log(void)
-{
-    return read_file(scratch_path("log"), NULL);
-}
-
-/* A failed test must leave no daemon behind. */
-static void die_with_test(void *unused)
-{
-    (void)unused;
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-}
+static daemon_process process;
 
 const char *start_daemon_at(const char *address)
 {
-    const char *const *words = LIST(built_path("stele"), "serve", "--listen", address);
     setenv("STELE_DATA", scratch_path("data"), 1);
-    int output = -1, log = open(scratch_write("log", "", 0), O_WRONLY | O_APPEND | O_CLOEXEC);
-    ck_assert(g_spawn_async_with_pipes_and_fds(NULL, words, NULL, G_SPAWN_DO_NOT_REAP_CHILD,
-                                               die_with_test, NULL, -1, -1, log, NULL, NULL, 0,
-                                               &daemon_id, NULL, &output, NULL, NULL));
-    enum { MOST = 256 };
-    char *line = keep(g_malloc0(MOST));
-    ck_assert_msg(read(output, line, MOST - 1) > 0, "no daemon: %.2000s", read_log());
-    client_use_port((int)strtol(strrchr(line, ':') + 1, NULL, 10));
-    close(output);
-    close(log);
-    return line;
+    process.log = scratch_write("log", "", 0);
+    int port = process_start(&process, LIST("--listen", address));
+    ck_assert_msg(port, "no daemon: %.2000s", read_file(process.log, NULL));
+    client_use_port(port);
+    return process.greeting;
 }
 
 void start_daemon(void)
@@ -53,14 +29,14 @@ void start_daemon(void)
 
 void stop_daemon(int signal)
 {
-    int status = 0;
-    ck_assert_int_gt(daemon_id, 0);
-    kill(daemon_id, signal);
-    ck_assert_int_eq(waitpid(daemon_id, &status, 0), daemon_id);
-    daemon_id = 0;
-    const char *log = read_log();
-    ck_assert_msg(signal == SIGKILL || status == 0, "status %d: %.2000s", status, log);
-    ck_assert_msg(!strstr(log, "Sanitizer") && !strstr(log, "runtime error"), "%.2000s", log);
+    process_stop(&process, signal);
+}
+
+void restart_with(const char *variable, const char *value)
+{
+    stop_daemon(SIGINT);
+    setenv(variable, value, 1);
+    start_daemon();
 }
 
 static void write_pictures(void)
@@ -89,7 +65,7 @@ void limit_daemons_files(rlim_t bytes)
 {
     struct rlimit limit = {.rlim_cur = bytes, .rlim_max = RLIM_INFINITY};
     if (bytes != RLIM_INFINITY) ck_assert_int_eq(truncate(scratch_path("log"), 0), 0);
-    ck_assert_int_eq(prlimit(daemon_id, RLIMIT_FSIZE, &limit, NULL), 0);
+    ck_assert_int_eq(prlimit(process.id, RLIMIT_FSIZE, &limit, NULL), 0);
 }
 
 void set_up_service(void)
@@ -108,21 +84,14 @@ void set_up_service(void)
 
 void tear_down_service(void)
 {
-    if (daemon_id) stop_daemon(SIGTERM);
+    if (process.id) stop_daemon(SIGTERM);
     ck_assert_int_eq(count_files(scratch_path("data/staging")), 0);
-}
-
-static int latest_worker(void)
-{
-    const char *log = read_log(), *ready = g_strrstr(log, " is ready");
-    const char *line = ready ? g_strrstr_len(log, ready - log, "worker ") : NULL;
-    return line ? (int)strtol(line + strlen("worker "), NULL, 10) : 0;
 }
 
 int await_worker(int old)
 {
     int worker = 0;
-    AWAIT((worker = latest_worker()) > 0 && worker != old);
+    AWAIT((worker = process_latest_worker(&process)) > 0 && worker != old);
     return worker;
 }
 

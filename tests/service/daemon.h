@@ -7,13 +7,9 @@
 
 #include "kernels/region.h"
 #include "tests/service/client.h"
+#include "tests/service/process.h"
 #include "tests/support/scratch.h"
 #include "tests/support/tests.h"
-
-/* Only the runner's guard against hangs ends a wait. */
-#define AWAIT(condition)                                                                           \
-    while (!(condition))                                                                           \
-    g_usleep(5000)
 
 /* The fields of a quick job, and of one that outlasts any test. */
 #define STONE "image=@image.png", "mask=@mask.png"
@@ -34,6 +30,8 @@ const char *start_daemon_at(const char *address); /* Gives what it printed. */
 
 /* Sends the signal, and waits for the daemon's end. */
 void stop_daemon(int signal);
+
+void restart_with(const char *variable, const char *value);
 
 /* Its writes past this offset in any file fail, as on a full disk. Its log starts afresh. */
 void limit_daemons_files(rlim_t bytes);

@@ -207,9 +207,7 @@ END_TEST
 
 START_TEST(a_second_worker_runs_jobs_beside_the_first)
 {
-    stop_daemon(SIGTERM);
-    setenv("STELE_WORKERS", "2", 1);
-    start_daemon();
+    restart_with("STELE_WORKERS", "2");
     const char *endless = submit(LIST(ENDLESS));
     restore_stone();
     await_status(endless, "running");

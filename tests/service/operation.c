@@ -11,13 +11,6 @@
 #include "tests/support/pictures.h"
 #include "tests/support/program.h"
 
-static void restart_with(const char *variable, const char *value)
-{
-    stop_daemon(SIGINT);
-    setenv(variable, value, 1);
-    start_daemon();
-}
-
 static long status_field(int process, const char *name)
 {
     const char *status = read_file(format("/proc/%d/status", process), NULL);

@@ -92,13 +92,6 @@ static void set_up(void)
     mock.status = 200;
 }
 
-static void allow(const char *hosts)
-{
-    stop_daemon(SIGTERM);
-    setenv("STELE_ALLOW_HOSTS", hosts, 1);
-    start_daemon();
-}
-
 static const char *at_mock(const char *path)
 {
     return format("http://127.0.0.1:%d%s", mock.port, path);
@@ -124,14 +117,6 @@ static void expect_delivery(const char *job, const char *type)
     ck_assert(g_str_has_suffix(job, keep(came->id)) &&
               g_str_has_suffix(job, text_of(json_object_get(event, "data"), "id")));
 }
-
-/* Worked out with openssl dgst. */
-START_TEST(a_signature_is_the_standards)
-{
-    ck_assert_str_eq(keep(stele_webhook_signature("whsec_c3RlbGU=", "a", 1, "{}")),
-                     "v1,7tZ3pKCmbwrWjszbKN6G2UgqlK+KGlF1ALl3hFdTrU4=");
-}
-END_TEST
 
 START_TEST(a_webhook_is_sent_until_it_is_taken_even_past_a_crash)
 {
@@ -187,7 +172,7 @@ START_TEST(inputs_come_by_url_from_allowed_hosts_only)
     assert_problem(restore_from(at_mock("/elsewhere")), 422, "image", "host localhost");
 
     int requests = mock.requests;
-    allow("localhost");
+    restart_with("STELE_ALLOW_HOSTS", "localhost");
     assert_problem(restore_from(format("http://localhost:%d/image.png", mock.port)), 422, "image",
                    "private address");
     assert_problem(POST("/v1/jobs", .form = LIST(STONE, hook("/hook"))), 422, "webhook",
@@ -195,7 +180,7 @@ START_TEST(inputs_come_by_url_from_allowed_hosts_only)
     ck_assert_int_eq(mock.requests, requests);
 
     setenv("STELE_MAX_UPLOAD", "1K", 1);
-    allow("127.0.0.1");
+    restart_with("STELE_ALLOW_HOSTS", "127.0.0.1");
     assert_problem(restore_from(at_mock("/large.png")), 413, "image", "limit");
 }
 END_TEST
@@ -218,7 +203,7 @@ END_TEST
 
 START_TEST(islandoras_token_goes_only_to_the_pictures_server)
 {
-    allow("localhost,127.0.0.1");
+    restart_with("STELE_ALLOW_HOSTS", "localhost,127.0.0.1");
     const char *key = g_strchomp(
         (char *)RUN_STELE("keys", "create", "drupal", "--data", scratch_path("data")).out);
     const char *args = format("X-Islandora-Args: --key %s --mask %s --iterations=3 --note 'a b'",
@@ -248,7 +233,6 @@ END_TEST
 TESTS(outbound)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down_service);
-    tcase_add_test(tests, a_signature_is_the_standards);
     tcase_add_test(tests, a_webhook_is_sent_until_it_is_taken_even_past_a_crash);
     tcase_add_test(tests, a_receiver_that_hangs_or_is_gone_holds_nothing_up);
     tcase_add_test(tests, inputs_come_by_url_from_allowed_hosts_only);

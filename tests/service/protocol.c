@@ -184,9 +184,7 @@ END_TEST
 
 START_TEST(a_full_queue_says_when_to_retry_and_a_deadline_ends_a_job)
 {
-    stop_daemon(SIGTERM);
-    setenv("STELE_MAX_QUEUED", "1", 1);
-    start_daemon();
+    restart_with("STELE_MAX_QUEUED", "1");
     await_status(submit(LIST(ENDLESS)), "running");
     await_status(submit(LIST(STONE, "deadline=0.01")), "failed");
     const char *const *form = LIST(STONE, "priority=-3"), *const *key = LIST("Idempotency-Key: 1");

@@ -170,5 +170,5 @@ TESTS(contract)
     tcase_add_test(tests, documents_match);
     tcase_add_test(tests, references_resolve);
     tcase_add_loop_test(tests, a_stored_error_is_the_same_problem, STELE_OK + 1,
-                        STELE_ERR_STATE + 1);
+                        STELE_ERR_DEADLINE + 1);
 }

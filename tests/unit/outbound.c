@@ -1,9 +1,12 @@
-/* What may be fetched, as pure functions: nothing here opens a socket. */
+/* What may be fetched, and how webhooks are signed, as pure functions: nothing here opens a socket.
+ */
 #include <glib.h>
 #include <string.h>
 
 #include "api/iiif_source.h"
+#include "api/webhook.h"
 #include "server/outbound/allowlist.h"
+#include "tests/support/scratch.h"
 #include "tests/support/tests.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(stele_allowlist, stele_allowlist_free)
@@ -136,8 +139,17 @@ START_TEST(a_iiif_image_comes_whole_or_not_at_all)
 }
 END_TEST
 
+/* Worked out with openssl dgst. */
+START_TEST(a_signature_is_the_standards)
+{
+    ck_assert_str_eq(keep(stele_webhook_signature("whsec_c3RlbGU=", "a", 1, "{}")),
+                     "v1,7tZ3pKCmbwrWjszbKN6G2UgqlK+KGlF1ALl3hFdTrU4=");
+}
+END_TEST
+
 TESTS(outbound)
 {
+    tcase_add_test(tests, a_signature_is_the_standards);
     tcase_add_loop_test(tests, a_private_address_must_be_listed, 0, COUNT(addresses));
     tcase_add_test(tests, no_spelling_of_a_private_address_passes);
     tcase_add_loop_test(tests, a_urls_host_must_be_listed, 0, COUNT(urls));
