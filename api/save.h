@@ -1,5 +1,4 @@
-/* Documents as files. Each appears whole, or not at all; `role` is static, and names it in errors.
- */
+/* Documents as files. Each appears whole or not at all; a static `role` names it in errors. */
 #ifndef STELE_API_SAVE_H
 #define STELE_API_SAVE_H
 

@@ -31,9 +31,9 @@ typedef struct {
     stele_options options; /* The same, parsed. */
     json_t *service_texts; /* Likewise for the service's. */
     stele_service_options service;
-    FILE *stream;       /* The file being received. */
-    bool may_be_absent; /* A browser sends an empty field or nameless file for an input left blank.
-                         */
+    FILE *stream; /* The file being received. */
+    /* A browser sends an empty field or a nameless file for an input left blank. */
+    bool may_be_absent;
 } stele_submission;
 
 /* Borrows `folder`, where the files go; the caller removes it. */

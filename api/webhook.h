@@ -1,5 +1,4 @@
-/* A job's end, as Standard Webhooks sends and signs it. The caller frees each result with g_free.
- */
+/* A job's end, as Standard Webhooks sends and signs it. Each result is for g_free. */
 #ifndef STELE_API_WEBHOOK_H
 #define STELE_API_WEBHOOK_H
 

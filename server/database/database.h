@@ -50,8 +50,7 @@ void stele_transaction_fail(stele_transaction *transaction, stele_status status,
  * database is out of reach, and that the commit may have happened or not. */
 stele_status stele_transaction_end(stele_transaction *transaction, stele_error *err);
 
-/* The same, where the caller owns *result, made from its rows. A failure frees it, and leaves NULL.
- */
+/* The same, with a result made from its rows. A failure frees that, and leaves NULL. */
 stele_status stele_transaction_end_with(json_t **result, stele_transaction *transaction,
                                         stele_error *err);
 

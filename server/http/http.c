@@ -40,8 +40,7 @@ static enum MHD_Result send_reply(stele_exchange *exchange)
 }
 
 /* A client that is still sending sees a broken pipe rather than an early refusal. So a refused
- * body is read and dropped, up to the largest that could have been accepted; less, for a stranger.
- */
+ * body is read and dropped, up to the largest that is ever accepted; for a stranger, less. */
 static bool is_worth_draining(const stele_exchange *exchange, uint64_t size)
 {
     const stele_http_settings *settings = &exchange->service->settings;

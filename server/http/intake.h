@@ -11,8 +11,7 @@ void stele_intake_open(stele_exchange *exchange);
 /* exchange->received must already count these bytes. */
 void stele_intake_feed(stele_exchange *exchange, const char *bytes, size_t size);
 
-/* Checks that all was sent, which may take seconds. The exchange keeps the result; NULL on failure.
- */
+/* Checks the whole body, which may take seconds. The exchange keeps the result; NULL on failure. */
 stele_submission *stele_intake_finish(const stele_exchange *exchange, stele_error *err);
 
 /* Removes whatever is still staged. It may be called again. */

@@ -23,7 +23,7 @@ typedef enum {
     STELE_ASYNCHRONOUS,
 } stele_threading;
 
-/* What the request's body is. From STELE_FILE on, it goes to disk, and the row is offloaded. */
+/* What the request's body is. From STELE_FILE on, it goes to disk, so the row must be offloaded. */
 typedef enum {
     STELE_NO_BODY,
     STELE_DOCUMENT, /* A little JSON. */

@@ -31,8 +31,7 @@ typedef struct {
     bool replaced;    /* Set by stele_collection_put. */
 } stele_collection;
 
-/* As JSON, a collection is {id, created, files: [{role, name, hash, size}]}, whose id is its name.
- */
+/* As JSON it is {id, created, files: [{role, name, hash, size}]}, whose id is its name. */
 stele_status stele_collection_put(stele_queue *queue, stele_collection *collection,
                                   stele_error *err);
 stele_status stele_collection_find(json_t **collection, stele_queue *queue, const char *owner,

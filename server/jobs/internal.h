@@ -66,6 +66,9 @@ void stele_claims_renew(stele_queue *queue);
 void stele_upkeep_keep_time(void *context);
 void stele_upkeep_sweep(void *context);
 
+/* The sweep's deletion of the finished jobs whose time is up at `now`. */
+stele_status stele_queue_expire(stele_queue *queue, int64_t now, stele_error *err);
+
 /* pairing.c */
 stele_status stele_pairing_check(stele_queue *queue, stele_error *err);
 

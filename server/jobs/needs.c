@@ -31,11 +31,6 @@ bool stele_needs_are_met(const char *needs, bool has_gpu)
     return true;
 }
 
-bool stele_queue_is_shared(const stele_queue *queue)
-{
-    return queue->settings.database;
-}
-
 void stele_backbones_announce(stele_queue *queue)
 {
     stele_transaction *transaction = stele_transaction_begin(queue->database, STELE_WRITE_UNSYNCED);

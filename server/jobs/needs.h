@@ -11,9 +11,6 @@ char *stele_needs_of(const stele_new_job *new_job);
 /* Whether a worker on this machine has them all. */
 bool stele_needs_are_met(const char *needs, bool has_gpu);
 
-/* Whether other daemons may run this queue's jobs. */
-bool stele_queue_is_shared(const stele_queue *queue);
-
 /* Tells the other daemons which backbones this machine's workers have. */
 void stele_backbones_announce(stele_queue *queue);
 

@@ -47,8 +47,7 @@ static stele_status write_marker(stele_queue *queue, const char *id, stele_error
     return failed ? err->status : STELE_OK;
 }
 
-/* A store without a marker may be taken by a database that has never had one, if it has its files.
- */
+/* A database that has never had a marker may take a store without one that has its files. */
 static stele_status take_store(stele_queue *queue, const pairing *pair, stele_error *err)
 {
     g_autofree char *path = NULL;

@@ -69,6 +69,11 @@ stele_database *stele_queue_database(const stele_queue *queue)
     return queue->database;
 }
 
+bool stele_queue_is_shared(const stele_queue *queue)
+{
+    return queue->settings.database;
+}
+
 bool stele_queue_is_short_of_disk(const stele_queue *queue)
 {
     stele_disk_space room = stele_folder_space(queue->folder);

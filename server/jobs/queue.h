@@ -36,6 +36,9 @@ void stele_queue_close(stele_queue *queue);
 /* For tables other than the jobs'. The queue keeps it. */
 stele_database *stele_queue_database(const stele_queue *queue);
 
+/* Whether other daemons may run this queue's jobs. */
+bool stele_queue_is_shared(const stele_queue *queue);
+
 /* Hears that a job was added, progressed, changed state or went, on this daemon or another; an id
  * of NULL means that any may have. It is called on the queue's own thread, and must not block. */
 typedef void stele_queue_listener(void *context, const char *id);
@@ -83,6 +86,7 @@ stele_status stele_queue_find_repeated(stele_queue *queue, const stele_new_job *
 /* The two refusals alone, to spare a client its upload. */
 stele_status stele_queue_check_room(stele_queue *queue, const char *owner, stele_error *err);
 
+/* Whether less than min_free is left; and the same as a refusal. */
 bool stele_queue_is_short_of_disk(const stele_queue *queue);
 stele_status stele_queue_check_disk(const stele_queue *queue, stele_error *err);
 
@@ -141,8 +145,5 @@ stele_status stele_queue_cancel(stele_queue *queue, const char *owner, const cha
 /* Removes the job, and those of its files that nothing else refers to. */
 stele_status stele_queue_delete(stele_queue *queue, const char *owner, const char *id,
                                 stele_error *err);
-
-/* Deletes the finished jobs whose time is up at `now`. The queue calls this by itself. */
-stele_status stele_queue_expire(stele_queue *queue, int64_t now, stele_error *err);
 
 #endif

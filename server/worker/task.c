@@ -18,6 +18,13 @@ static const char *text_of(const json_t *object, const char *name)
     return json_string_value(json_object_get(object, name));
 }
 
+/* During an upgrade, a later release may have accepted the job. */
+static stele_status fail_unknown(const char *what, const char *name, stele_error *err)
+{
+    return stele_fail(err, STELE_ERR_UNSUPPORTED, NULL,
+                      "this worker's release has no %s called '%s'", what, name);
+}
+
 static stele_status read_options(stele_options *options, json_t *task, stele_error *err)
 {
     stele_options_init(options);
@@ -32,8 +39,8 @@ static stele_status read_options(stele_options *options, json_t *task, stele_err
 }
 
 /* The request borrows from the task, *exemplars and `paths`. */
-static void read_files(stele_request *request, const json_t *task, stele_file **exemplars,
-                       GPtrArray *paths)
+static stele_status read_files(stele_request *request, const json_t *task, stele_file **exemplars,
+                               GPtrArray *paths, stele_error *err)
 {
     const json_t *files = json_object_get(task, "files");
     for (size_t i = 0; i < json_array_size(files); i++) {
@@ -42,8 +49,10 @@ static void read_files(stele_request *request, const json_t *task, stele_file **
         g_ptr_array_add(paths, path);
         stele_file file = {.path = path, .name = text_of(entry, "name")};
         const stele_input *input = stele_input_find(text_of(entry, "role"));
-        if (input) stele_request_give(request, exemplars, input, file);
+        if (!input) return fail_unknown("input", text_of(entry, "role"), err);
+        stele_request_give(request, exemplars, input, file);
     }
+    return STELE_OK;
 }
 
 static json_t *list_outputs(const stele_findings *findings, char *const *paths)
@@ -76,14 +85,12 @@ stele_status stele_task_run(json_t **done, stele_engine *engine, json_t *task,
                             const stele_watch *watch, stele_error *err)
 {
     stele_kind kind = stele_kind_find(text_of(task, "kind"));
-    if (kind == STELE_KINDS)
-        return stele_fail(err, STELE_ERR_UNSUPPORTED, NULL,
-                          "this release has no job of the kind '%s'", text_of(task, "kind"));
+    if (kind == STELE_KINDS) return fail_unknown("kind of job", text_of(task, "kind"), err);
     stele_request request = {0};
     if (read_options(&request.options, task, err)) return err->status;
     g_autofree stele_file *exemplars = NULL;
     g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func(g_free);
-    read_files(&request, task, &exemplars, inputs);
+    if (read_files(&request, task, &exemplars, inputs, err)) return err->status;
 
     char *paths[OUTPUTS];
     for (int i = 0; i < OUTPUTS; i++)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "engine/random.h"
+#include "server/jobs/internal.h"
 #include "tests/queue/fixture.h"
 
 static const stele_new_job plain;

@@ -7,6 +7,7 @@
 
 #include "server/worker/confinement.h"
 #include "server/worker/pool.h"
+#include "server/worker/worker.h"
 #include "tests/queue/fixture.h"
 #include "tests/support/program.h"
 #include "tests/support/weights.h"
@@ -58,6 +59,16 @@ START_TEST(a_pool_that_takes_no_jobs_still_ends_every_errand)
 }
 END_TEST
 
+START_TEST(a_later_releases_input_is_not_ignored)
+{
+    json_auto_t *task =
+        json_pack("{s:s, s:s, s:s, s:s, s:[{s:s, s:s}]}", "kind", "restore", "backbone", "",
+                  "blobs", "in", "staging", "out", "files", "role", "unheard_of", "hash", "0");
+    ck_assert_int_eq(stele_task_run(&(json_t *){NULL}, NULL, task, NULL, &err),
+                     STELE_ERR_UNSUPPORTED);
+}
+END_TEST
+
 static const struct {
     const char *path;
     int flags;
@@ -98,5 +109,6 @@ TESTS(workers)
     tcase_add_checked_fixture(tests, set_up_queue, close_queue);
     tcase_add_test(tests, the_cpu_takes_over_from_gpus_that_do_not_work);
     tcase_add_test(tests, a_pool_that_takes_no_jobs_still_ends_every_errand);
+    tcase_add_test(tests, a_later_releases_input_is_not_ignored);
     tcase_add_test(tests, a_confined_worker_sees_only_its_folder_and_the_models);
 }

@@ -97,6 +97,8 @@ START_TEST(routes_match)
         ck_assert_msg(operation, "%s %s is not described", route->method, route->path);
         ck_assert_msg(!at(operation, "security") == (route->audience != STELE_PUBLIC),
                       "%s %s: only a public route says `security: []`", route->method, route->path);
+        ck_assert(route->answer &&
+                  (route->body < STELE_FILE || route->threading == STELE_OFFLOADED));
     }
     size_t operations = 0;
     const char *path = NULL;
