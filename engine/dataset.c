@@ -1,5 +1,7 @@
 #include "engine/dataset.h"
 
+#include <stdio.h>
+
 #include "engine/work.h"
 
 /* A plate takes 36 bytes for each pixel. */
@@ -109,8 +111,10 @@ stele_status stele_dataset_damage(const stele_request *request, stele_harm harm,
     stele_work_begin(&work, request, watch);
     stele_status status = look_at(&work, err);
     if (!status) status = stele_work_write(&work, &(stele_outputs){.picture = reference}, err);
-    if (!status) status = spoil(&work, harm, err);
-    if (!status) status = stele_work_write(&work, outputs, err);
+    if (!status && (spoil(&work, harm, err) || stele_work_write(&work, outputs, err))) {
+        status = err->status;
+        remove(reference);
+    }
     stele_work_end(&work);
     return status;
 }

@@ -52,6 +52,17 @@ static stele_status hash_stream(char hex[STELE_HASH_SIZE], FILE *file, const cha
     return status;
 }
 
+stele_status stele_hash_bytes(char hex[STELE_HASH_SIZE], const void *bytes, size_t size,
+                              stele_error *err)
+{
+    stele_hash *hash = stele_hash_new();
+    if (!hash) return stele_fail_memory(err);
+    stele_hash_add(hash, bytes, size);
+    stele_hash_finish(hash, hex);
+    stele_hash_free(hash);
+    return STELE_OK;
+}
+
 stele_status stele_hash_file(char hex[STELE_HASH_SIZE], const char *path, const char *input,
                              stele_error *err)
 {

@@ -21,6 +21,10 @@ void stele_hash_finish(stele_hash *hash, char hex[STELE_HASH_SIZE]);
 /* Accepts NULL. */
 void stele_hash_free(stele_hash *hash);
 
+/* Of what is all in memory. Far faster than GLib's, where the processor has SHA instructions. */
+stele_status stele_hash_bytes(char hex[STELE_HASH_SIZE], const void *bytes, size_t size,
+                              stele_error *err);
+
 /* `input` names the file in an error, and may be NULL. */
 stele_status stele_hash_file(char hex[STELE_HASH_SIZE], const char *path, const char *input,
                              stele_error *err);

@@ -30,3 +30,9 @@ long stele_curl_status(CURL *curl)
     curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
     return status;
 }
+
+const char *stele_curl_header(CURL *curl, const char *name, int hop)
+{
+    struct curl_header *header = NULL;
+    return curl_easy_header(curl, name, 0, CURLH_HEADER, hop, &header) ? "" : header->value;
+}

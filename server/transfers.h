@@ -14,4 +14,7 @@ void stele_curl_reset(CURL *curl);
 /* The last reply's status, or 0 if there was none. */
 long stele_curl_status(CURL *curl);
 
+/* Borrowed; empty when absent. `hop` counts redirects from 0, and -1 is the last reply. */
+const char *stele_curl_header(CURL *curl, const char *name, int hop);
+
 #endif

@@ -4,6 +4,7 @@
 
 #include "engine/image/boxes.h"
 #include "engine/image/rows.h"
+#include "engine/vgg/vgg.h"
 
 /* A convolution waits for this many rows, so that its filter is not read for too few positions. */
 enum { LEAST_ROWS = 16 };
@@ -129,8 +130,6 @@ static void drop_above(band *from, int pictures, int top)
 static stele_status read_pixels(float *values, const stele_picture *picture,
                                 const stele_region *part, stele_error *err)
 {
-    static const float mean[3] = {0.485F, 0.456F, 0.406F},
-                       gain[3] = {1 / 0.229F, 1 / 0.224F, 1 / 0.225F};
     stele_box box = stele_region_bounds(part);
     g_autofree float *rgb = g_new(float, 3 * (size_t)box.width * (size_t)box.height);
     if (stele_picture_read(picture, box, rgb, err)) return err->status;
@@ -139,7 +138,7 @@ static stele_status read_pixels(float *values, const stele_picture *picture,
             rgb + 3 * ((size_t)(run->y - box.y) * (size_t)box.width + (size_t)(run->x0 - box.x));
         for (int x = run->x0; x < run->x1; x++)
             for (int c = 0; c < 3; c++)
-                *values++ = (*pixel++ - mean[c]) * gain[c];
+                *values++ = (*pixel++ - stele_vgg_mean[c]) * stele_vgg_gains[c];
     }
     return STELE_OK;
 }

@@ -91,7 +91,8 @@ static stele_status open_model(stele_model *model, stele_weights_used *used, con
 {
     if (!stele_model_installed(name))
         return stele_fail(err, STELE_ERR_MODEL, NULL,
-                          "%s is not installed: run `stele models fetch lpips`", name);
+                          "%s is not installed: run `stele models fetch %s`", name,
+                          g_str_equal(name, "alexnet") ? name : "lpips");
     if (stele_model_open(model, name, err)) return err->status;
     used->name = name;
     memcpy(used->sha256, model->sha256, sizeof used->sha256);

@@ -44,28 +44,20 @@ stele_status stele_checkpoint_encode(GBytes **out, stele_parameters *const *sets
     return STELE_OK;
 }
 
-stele_status stele_checkpoint_open(stele_checkpoint **out, GBytes *file, stele_error *err)
-{
-    *out = g_new0(stele_checkpoint, 1);
-    (*out)->file = g_bytes_ref(file);
-    stele_status status = stele_safetensors_parse(&(*out)->header, g_bytes_get_data(file, NULL),
-                                                  g_bytes_get_size(file), err);
-    if (status) g_clear_pointer(out, stele_checkpoint_close);
-    return status;
-}
-
 stele_status stele_checkpoint_load(stele_checkpoint **out, char *sha256, const char *path,
                                    stele_error *err)
 {
     *out = NULL;
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
-    if (!file) return stele_fail(err, STELE_ERR_MODEL, NULL, "the weights cannot be read");
-    g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(file);
-    if (sha256) {
-        g_autofree char *sum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
-        g_strlcpy(sha256, sum, STELE_HASH_SIZE);
-    }
-    return stele_checkpoint_open(out, bytes, err);
+    g_autoptr(GMappedFile) mapping = g_mapped_file_new(path, FALSE, NULL);
+    if (!mapping) return stele_fail(err, STELE_ERR_MODEL, NULL, "the weights cannot be read");
+    stele_checkpoint *checkpoint = *out = g_new0(stele_checkpoint, 1);
+    checkpoint->file = g_mapped_file_get_bytes(mapping);
+    size_t size = 0;
+    const void *bytes = g_bytes_get_data(checkpoint->file, &size);
+    stele_status status = stele_safetensors_parse(&checkpoint->header, bytes, size, err);
+    if (!status && sha256) status = stele_hash_bytes(sha256, bytes, size, err);
+    if (status) g_clear_pointer(out, stele_checkpoint_close);
+    return status;
 }
 
 void stele_checkpoint_close(stele_checkpoint *checkpoint)

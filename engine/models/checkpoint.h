@@ -15,11 +15,8 @@ stele_status stele_checkpoint_encode(GBytes **out, stele_parameters *const *sets
 
 typedef struct stele_checkpoint stele_checkpoint;
 
-/* Keeps a reference to the file's bytes, which may be mapped. On success the caller owns *out; on
+/* Maps the file. `sha256`, unless it is NULL, gets its hash. On success the caller owns *out; on
  * failure it is NULL. */
-stele_status stele_checkpoint_open(stele_checkpoint **out, GBytes *file, stele_error *err);
-
-/* The same from a file. `sha256`, unless it is NULL, gets the file's hash. */
 stele_status stele_checkpoint_load(stele_checkpoint **out, char *sha256, const char *path,
                                    stele_error *err);
 

@@ -20,19 +20,15 @@ char *stele_models_folder(void)
 
 char *stele_model_path(const char *name)
 {
-    char *folder = stele_models_folder();
-    char *path = g_strdup_printf("%s/%s.safetensors", folder, name);
-    g_free(folder);
-    return path;
+    g_autofree char *folder = stele_models_folder();
+    return g_strdup_printf("%s/%s.safetensors", folder, name);
 }
 
 bool stele_model_installed(const char *name)
 {
-    char *path = stele_model_path(name);
+    g_autofree char *path = stele_model_path(name);
     struct stat entry;
-    bool installed = lstat(path, &entry) == 0;
-    g_free(path);
-    return installed;
+    return lstat(path, &entry) == 0;
 }
 
 stele_status stele_backbone_choose(const char **name, const char *wanted, stele_error *err)
@@ -56,20 +52,6 @@ char *stele_trained_path(const char *name)
     return g_strdup_printf("%s/trained/%s.safetensors", folder, name);
 }
 
-char **stele_trained_names(char *(*path_of)(const char *name))
-{
-    g_autofree char *any = path_of(""), *folder = g_path_get_dirname(any),
-                    *suffix = g_path_get_basename(any);
-    g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
-    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-    for (const char *file = NULL; files && (file = g_dir_read_name(files));) {
-        g_autofree char *name =
-            g_str_has_suffix(file, suffix) ? g_strndup(file, strlen(file) - strlen(suffix)) : NULL;
-        if (name) g_strv_builder_add(names, name);
-    }
-    return g_strv_builder_end(names);
-}
-
 stele_status stele_trained_check(const char *name, stele_error *err)
 {
     g_autofree char *path = stele_trained_path(name);
@@ -80,18 +62,12 @@ stele_status stele_trained_check(const char *name, stele_error *err)
 
 static stele_status map_file(GMappedFile **out, const char *name, stele_error *err)
 {
-    char *path = stele_model_path(name);
+    g_autofree char *path = stele_model_path(name);
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* A pipe must not hang us. */
-    stele_status status = STELE_OK;
-    if (file < 0) {
-        status = stele_fail(err, STELE_ERR_MODEL, NULL, "%s", strerror(errno));
-    } else {
-        *out = g_mapped_file_new_from_fd(file, FALSE, NULL);
-        if (!*out) status = stele_fail(err, STELE_ERR_MODEL, NULL, "it is not a regular file");
-        close(file);
-    }
-    g_free(path);
-    return status;
+    if (file < 0) return stele_fail(err, STELE_ERR_MODEL, NULL, "%s", g_strerror(errno));
+    *out = g_mapped_file_new_from_fd(file, FALSE, NULL);
+    close(file);
+    return *out ? STELE_OK : stele_fail(err, STELE_ERR_MODEL, NULL, "it is not a regular file");
 }
 
 static const float *take(float **next, const stele_stored_tensor *tensor)

@@ -43,9 +43,6 @@ stele_status stele_backbone_choose(const char **name, const char *wanted, stele_
 /* Where the model that `stele train` made under this name is, or would be. For g_free(). */
 char *stele_trained_path(const char *name);
 
-/* The names for which that function, or one like it, gives a file. For g_strfreev(). */
-char **stele_trained_names(char *(*path_of)(const char *name));
-
 /* Fails unless it is there. Only looks for the file, so the daemon may call it. */
 stele_status stele_trained_check(const char *name, stele_error *err);
 

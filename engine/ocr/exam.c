@@ -25,6 +25,16 @@ void stele_exam_hold_back(GArray *held_back, GArray *taught, uint64_t seed)
         g_array_append_val(has_reading(kept, &all[i]) ? taught : held_back, all[i]);
 }
 
+void stele_exam_drop_shared(GArray *taught, const GArray *held_back)
+{
+    g_autoptr(GPtrArray) readings = g_ptr_array_new();
+    for (unsigned i = 0; i < held_back->len; i++)
+        g_ptr_array_add(readings, g_array_index(held_back, stele_specimen, i).reading);
+    for (unsigned i = taught->len; i-- > 0;)
+        if (has_reading(readings, &g_array_index(taught, stele_specimen, i)))
+            g_array_remove_index(taught, i);
+}
+
 static stele_status read_phrase(int *edits, stele_ocr *ocr, const stele_phrase *phrase,
                                 stele_error *err)
 {

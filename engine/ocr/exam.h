@@ -8,6 +8,9 @@
  * at least one, unless there is no other. */
 void stele_exam_hold_back(GArray *held_back, GArray *taught, uint64_t seed);
 
+/* Where the user chose what to hold back: removes every photograph of those transcriptions. */
+void stele_exam_drop_shared(GArray *taught, const GArray *held_back);
+
 /* How many edits take what a model reads in the specimens' phrases to their letters. A `language`
  * of NULL is Tesseract's own model for each specimen's script. */
 stele_status stele_exam_sit(int *edits, const GArray *specimens, const char *language,

@@ -1,6 +1,4 @@
 /* `stele damage`: seeded pairs to train on, or to compare methods by. */
-#include <stdio.h>
-
 #include "engine/dataset.h"
 #include "server/cli/batch/items.h"
 #include "server/cli/commands.h"
@@ -45,10 +43,7 @@ static stele_status make_copy(const stele_item *item, stele_harm harm, unsigned 
         status = stele_dataset_damage(&order.request, harm,
                                       &(stele_outputs){.picture = picture, .mask = mask}, reference,
                                       watch, err);
-    if (status) {
-        remove(reference);
-        stele_item_blame(item, err);
-    }
+    if (status) stele_item_blame(item, err);
     stele_order_release(&order);
     return status;
 }

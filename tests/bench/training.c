@@ -88,13 +88,8 @@ static void save_step(lesson l, const stele_node *output, const char *path)
 
 static stele_checkpoint *load(const char *path)
 {
-    char *bytes;
-    gsize size;
-    if (!g_file_get_contents(path, &bytes, &size, NULL)) g_error("cannot read %s", path);
-    GBytes *file = g_bytes_new_take(bytes, size);
     stele_checkpoint *checkpoint;
-    MUST(stele_checkpoint_open(&checkpoint, file, &err));
-    g_bytes_unref(file);
+    MUST(stele_checkpoint_load(&checkpoint, NULL, path, &err));
     return checkpoint;
 }
 

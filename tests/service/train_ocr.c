@@ -30,7 +30,11 @@ START_TEST(a_trained_model_repeats_can_be_tuned_and_serves_jobs)
     slab_boxes();
     ck_assert_int_eq(chdir(scratch_path("")), 0);
     ck_assert(strstr(train("first", "--seed=0").err, "nothing was held back"));
-    ck_assert(strstr(train("again", "--held-back=slab.png").out, "on 56 letters of 1 held-back"));
+    const char *list = "image,transcription\nslab.png,other.txt\n",
+               *other = format("%s\n", read_file("reading.txt", NULL));
+    scratch_write("held.csv", list, strlen(list));
+    scratch_write("other.txt", other, strlen(other));
+    ck_assert(strstr(train("again", "--held-back=held.csv").out, "on 56 letters of 1 held-back"));
     ck_assert(same_bytes(path_of("first"), path_of("again")));
     train("tuned", format("--from=%s", path_of("first")));
     ck_assert(!same_bytes(path_of("first"), path_of("tuned")));

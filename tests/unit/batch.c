@@ -203,7 +203,8 @@ END_TEST
 START_TEST(a_batch_keeps_out_of_its_inputs_and_of_another_batch)
 {
     make_files("in/a.png out/.stele-journal");
-    program_result inside = RUN_STELE("restore", "in", "-o", "in/.");
+    program_result inside = RUN_STELE("restore", "in", "--mask=out", "-o", "in/.");
+    ck_assert(strstr(inside.err, "'out' has no mask for 1 of the pictures"));
     ck_assert_int_eq(inside.status, 2);
     ck_assert(strstr(inside.err, "holds no inputs"));
     ck_assert_int_eq(count_files("in"), 1);

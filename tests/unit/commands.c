@@ -104,9 +104,10 @@ END_TEST
 
 START_TEST(a_key_that_cannot_be_printed_is_a_failure)
 {
-    const char *script = "\"$0\" keys create --data \"$1\" >/dev/full";
-    program_result result = run_program(
-        (const char *[]){"sh", "-c", script, built_path("stele"), scratch_path("data"), NULL});
+    const char *script = "\"$0\" keys create --data \"$1\" 1<\"$2\"";
+    program_result result =
+        run_program((const char *[]){"sh", "-c", script, built_path("stele"), scratch_path("data"),
+                                     scratch_write("read-only", "", 0), NULL});
     ck_assert_msg(result.status == 1 && strstr(result.err, "standard output"), "%s", result.err);
 }
 END_TEST

@@ -90,7 +90,11 @@ START_TEST(a_model_trained_on_made_pairs_resumes_exactly_and_serves_jobs)
 {
     succeed(RUN_STELE("damage", "stone.png", "-o", "pairs", "--letter-height=32"));
     succeed(RUN_STELE("damage", "stone.png", "-o", "again", "--kind=noise", "--letter-height=32"));
+    ck_assert_int_eq(RUN_STELE("damage", "stone.png", "-o", "pairs", "--letter-height=x").status,
+                     2);
     ck_assert_int_eq(count_files("pairs"), 6);
+    ck_assert(strstr(RUN_STELE("train", "dncnn", "pairs", "--model=m", "--plot=no/p.html").err,
+                     "plot cannot be written"));
     ck_assert(same_bytes("pairs/stone-noise-1.tif", "again/stone-noise-1.tif"));
     ck_assert(!same_bytes("pairs/stone-noise-1.tif", "pairs/stone-noise-1.reference.tif"));
 

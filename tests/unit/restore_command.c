@@ -99,6 +99,21 @@ START_TEST(the_reports_options_repeat_the_job)
 }
 END_TEST
 
+START_TEST(an_input_from_a_pipe_is_hashed_as_it_was_read)
+{
+    enter_folder();
+    scratch_write("text.txt", "DIS MANIBVS\n", 12);
+    const char *script =
+        "cat text.txt | \"$0\" restore " JOB
+        "--method mesa --iterations 0 --transcription /dev/stdin -o a.png --report r.json";
+    program_result result =
+        run_program((const char *[]){"sh", "-c", script, built_path("stele"), NULL});
+    ck_assert_msg(result.status == 0, "%s", result.err);
+    json_auto_t *report = json_load_file("r.json", 0, NULL);
+    expect_hash(report, "provenance.transcription.sha256", "text.txt");
+}
+END_TEST
+
 static const struct {
     const char *words, *cause;
 } mistakes[] = {
@@ -191,6 +206,7 @@ TESTS(restore_command)
 {
     tcase_add_test(tests, it_writes_the_picture_and_its_report);
     tcase_add_test(tests, the_reports_options_repeat_the_job);
+    tcase_add_test(tests, an_input_from_a_pipe_is_hashed_as_it_was_read);
     tcase_add_loop_test(tests, a_mistake_exits_with_2_and_writes_nothing, 0, COUNT(mistakes));
     tcase_add_loop_test(tests, a_failed_write_keeps_the_old_file, 0, 2);
     tcase_add_test(tests, a_terminal_shows_progress_and_ctrl_c_leaves_nothing);

@@ -139,6 +139,8 @@ START_TEST(bad_requests_are_refused_and_leave_nothing)
     assert_refused(TRAIN("slab.png", "--model=m"), 2, "slab: transcription is missing");
     assert_refused(TRAIN(SLAB, "--model=m", "--from=reading.txt"), 2, "not a .traineddata");
     assert_refused(TRAIN("absent", "--model=m"), 2, "no file or folder 'absent'");
+    assert_refused(TRAIN(SLAB, "--model=m", "--held-back=slab.png", "--iterations=1"), 2,
+                   "none to learn from");
     setenv("PATH", "/nowhere", 1);
     assert_refused(TRAIN(SLAB, "--model=m"), 1, "package tesseract-ocr");
 }

@@ -8,6 +8,7 @@
 #include "engine/models/checkpoint.h"
 #include "engine/nn/selfcheck.h"
 #include "tests/core/training.h"
+#include "tests/support/scratch.h"
 #include "tests/support/tests.h"
 
 static stele_backend *cpu;
@@ -141,7 +142,10 @@ static stele_checkpoint *checkpoint_of(lesson l, stele_listing listing)
     json_t *metadata = json_pack("{s:s}", "method", "trial");
     MUST(stele_checkpoint_encode(&file, (stele_parameters *[]){l.parameters, NULL}, listing,
                                  metadata, &err));
-    MUST(stele_checkpoint_open(&checkpoint, file, &err));
+    static int count; /* An earlier one may still be mapped. */
+    const char *path = scratch_write(keep(g_strdup_printf("%d.safetensors", count++)),
+                                     g_bytes_get_data(file, NULL), g_bytes_get_size(file));
+    MUST(stele_checkpoint_load(&checkpoint, NULL, path, &err));
     json_decref(metadata);
     g_bytes_unref(file);
     return checkpoint;

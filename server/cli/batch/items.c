@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "server/cli/batch/listing.h"
+#include "server/cli/console.h"
 #include "server/cli/paths.h"
 
 bool stele_is_batch(const char *path)
@@ -70,6 +71,7 @@ static stele_status give_from_folder(GPtrArray *items, const stele_flag *flag, s
 {
     stele_listing listing;
     stele_status status = stele_listing_read(&listing, flag->value, flag->name, err);
+    unsigned without = 0;
     for (unsigned i = 0; i < items->len; i++) {
         stele_item *item = items->pdata[i];
         if (!takes(item, flag)) continue;
@@ -79,7 +81,11 @@ static stele_status give_from_folder(GPtrArray *items, const stele_flag *flag, s
             stele_listing_give(&listing, stem, suffix, item, flag->name);
         }
         stele_listing_give(&listing, stem, "", item, flag->name);
+        without += !stele_item_get(item, flag->name);
     }
+    if (!status && without)
+        stele_console_say("note: '%s' has no %s for %u of the pictures", flag->value, flag->name,
+                          without);
     stele_listing_release(&listing);
     return status;
 }

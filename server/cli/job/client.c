@@ -35,9 +35,6 @@ stele_status stele_client_open(stele_client *client, const char *url, const stel
 {
     size_t length = strlen(url) - g_str_has_suffix(url, "/");
     *client = (stele_client){stele_curl_new(), g_strndup(url, length), watch};
-    if (!g_str_has_prefix(url, "http://") && !g_str_has_prefix(url, "https://"))
-        return stele_fail(err, STELE_ERR_OPTION, "server",
-                          "server must begin with http:// or https://");
     CURL *curl = client->curl;
     if (!curl) return stele_fail_memory(err);
     curl_easy_setopt(curl, CURLOPT_TCP_KEEPALIVE, 1L);
@@ -58,12 +55,6 @@ void stele_client_close(stele_client *client)
 {
     curl_easy_cleanup(client->curl);
     g_free(client->base);
-}
-
-const char *stele_client_header(const stele_client *client, const char *name)
-{
-    struct curl_header *header = NULL;
-    return curl_easy_header(client->curl, name, 0, CURLH_HEADER, -1, &header) ? "" : header->value;
 }
 
 static stele_status pause_for(const stele_client *client, double seconds, stele_error *err)

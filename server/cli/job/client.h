@@ -23,7 +23,4 @@ void stele_client_close(stele_client *client);
 stele_status stele_client_ask(stele_client *client, const char *path, curl_mime *form, int fd,
                               stele_error *err);
 
-/* Of the last reply; empty when absent. */
-const char *stele_client_header(const stele_client *client, const char *name);
-
 #endif

@@ -37,14 +37,14 @@ void stele_order_init(stele_cli_order *order, stele_kind kind)
 {
     *order = (stele_cli_order){.kind = kind,
                                .queue_flags = stele_flags_new(),
-                               .names = g_ptr_array_new_with_free_func(g_free)};
+                               .strings = g_ptr_array_new_with_free_func(g_free)};
     stele_options_init(&order->request.options);
 }
 
 void stele_order_release(stele_cli_order *order)
 {
     g_array_unref(order->queue_flags);
-    g_ptr_array_unref(order->names);
+    g_ptr_array_unref(order->strings);
     g_free(order->exemplars);
 }
 
@@ -66,7 +66,7 @@ static void give_input(stele_cli_order *order, const stele_input *input, const c
     /* Reports get passed on, so they name a file without its folder. */
     g_autofree char *base = g_path_get_basename(path);
     char *name = g_utf8_make_valid(base, -1);
-    g_ptr_array_add(order->names, name);
+    g_ptr_array_add(order->strings, name);
     stele_request_give(&order->request, &order->exemplars, input, (stele_file){path, name});
 }
 
@@ -98,7 +98,11 @@ stele_status stele_order_read(stele_cli_order *order, stele_kind kind, const GAr
     const stele_flag *flag = NULL;
     STELE_EACH_FLAG (flag, flags)
         if (stele_order_set(order, flag->name, flag->value, err)) return err->status;
-    if (order->server || !order->queue_flags->len) return STELE_OK;
+    const char *url = order->server;
+    if (url && !g_str_has_prefix(url, "http://") && !g_str_has_prefix(url, "https://"))
+        return stele_fail(err, STELE_ERR_OPTION, "server",
+                          "server must begin with http:// or https://");
+    if (url || !order->queue_flags->len) return STELE_OK;
     const char *name = g_array_index(order->queue_flags, stele_flag, 0).name;
     return stele_fail(err, STELE_ERR_OPTION, name, "%s needs --server", name);
 }

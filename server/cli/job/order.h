@@ -15,7 +15,7 @@ typedef struct {
     const char *server;  /* NULL to work in this process. */
     GArray *queue_flags; /* Of stele_flag: the options that only a service knows. */
     stele_file *exemplars;
-    GPtrArray *names; /* Owns the inputs' names. */
+    GPtrArray *strings; /* Those of the inputs' that are not borrowed. */
 } stele_cli_order;
 
 /* For a command's `add_rules`. The first lists all that a restoration takes; the second accepts

@@ -8,6 +8,7 @@
 #include "engine/staged.h"
 #include "server/cli/job/client.h"
 #include "server/cli/job/destinations.h"
+#include "server/transfers.h"
 
 static void add_field(curl_mime *form, const char *name, const char *value)
 {
@@ -58,7 +59,7 @@ static stele_status run_job(char **job, stele_client *client, const stele_cli_or
     if (!status) status = stele_client_ask(client, route, form, fd, err);
     curl_mime_free(form);
     if (status) return status;
-    const char *link = strstr(stele_client_header(client, "Link"), "/v1/jobs/");
+    const char *link = strstr(stele_curl_header(client->curl, "Link", -1), "/v1/jobs/");
     if (!link) return stele_fail(err, STELE_ERR_IO, "server", "server is not a Stele service");
     *job = g_strndup(link, strcspn(link, ">"));
     return STELE_OK;

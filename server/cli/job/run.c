@@ -7,6 +7,7 @@
 #include "server/cli/console.h"
 #include "server/cli/job/destinations.h"
 #include "server/cli/job/documents.h"
+#include "server/cli/job/pipes.h"
 #include "server/cli/job/remote.h"
 
 static stele_status check_inputs(const stele_cli_order *order, stele_error *err)
@@ -70,6 +71,7 @@ stele_status stele_job_command_run(stele_kind kind, const GArray *flags, stele_e
     stele_status status = stele_order_read(&order, kind, flags, err);
     if (!status) status = check_inputs(&order, err);
     if (!status) status = stele_destinations_check(&order, err);
+    if (!status) status = stele_pipes_drain(&order, err);
     if (!status) status = carry_out(&order, err);
     stele_order_release(&order);
     return status;

@@ -7,8 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "api/save.h"
 #include "engine/models/features.h"
 #include "engine/models/models.h"
 #include "server/cli/models/hub.h"
@@ -125,17 +127,9 @@ stele_status stele_model_install(const char *name, GBytes *contents, stele_error
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
 
-    char *path = stele_model_path(name);
-    g_autofree char *folder = stele_models_folder();
-    g_mkdir_with_parents(folder, 0777); /* If that fails, so does the saving. */
-    GError *failure = NULL;
-    stele_status status = STELE_OK;
-    if (!g_file_set_contents_full(
-            path, g_bytes_get_data(contents, NULL), (gssize)g_bytes_get_size(contents),
-            G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0666, &failure))
-        status = stele_fail(err, STELE_ERR_IO, NULL, "cannot save %s: %s", name, failure->message);
-    g_clear_error(&failure);
-    g_free(path);
+    g_autofree char *path = stele_model_path(name), *folder = stele_models_folder();
+    g_mkdir_with_parents(folder, ACCESSPERMS); /* If that fails, so does the saving. */
+    stele_status status = stele_bytes_save(g_bytes_ref(contents), path, name, err);
     sigprocmask(SIG_SETMASK, &before, NULL);
     return status;
 }
@@ -143,9 +137,9 @@ stele_status stele_model_install(const char *name, GBytes *contents, stele_error
 /* The lock only spares a second fetch its download, so a file system without locks will do. */
 static stele_status lock_folder(int *lock, stele_error *err)
 {
-    char *folder = stele_models_folder();
+    g_autofree char *folder = stele_models_folder();
     stele_status status = STELE_OK;
-    if (g_mkdir_with_parents(folder, 0777) == 0) *lock = open(folder, O_RDONLY | O_CLOEXEC);
+    if (g_mkdir_with_parents(folder, ACCESSPERMS) == 0) *lock = open(folder, O_RDONLY | O_CLOEXEC);
     if (*lock < 0) {
         status = stele_fail(err, STELE_ERR_IO, NULL, "cannot keep weights in %s: %s", folder,
                             strerror(errno));
@@ -153,7 +147,6 @@ static stele_status lock_folder(int *lock, stele_error *err)
         fputs("Waiting for another fetch to finish.\n", stderr);
         flock(*lock, LOCK_EX);
     }
-    g_free(folder);
     return status;
 }
 

@@ -37,18 +37,11 @@ static bool is_pinned(const stele_hub_file *file)
     return strcmp(file->revision, "main") != 0;
 }
 
-/* `hop` counts redirects from 0, and -1 is the last reply. Empty when absent. */
-static const char *reply_header(const stele_hub_file *file, const char *name, int hop)
-{
-    struct curl_header *header = NULL;
-    return curl_easy_header(file->curl, name, 0, CURLH_HEADER, hop, &header) ? "" : header->value;
-}
-
 /* The hub names the commit in its redirect, and the file server after it does not. */
 static void pin_revision(stele_hub_file *file)
 {
     for (int hop = 0; hop <= MOST_REDIRECTS && !is_pinned(file); hop++) {
-        const char *commit = reply_header(file, "X-Repo-Commit", hop);
+        const char *commit = stele_curl_header(file->curl, "X-Repo-Commit", hop);
         if (g_regex_match_simple("^[0-9a-f]{40}$", commit, 0, 0))
             g_strlcpy(file->revision, commit, sizeof file->revision);
     }
@@ -71,16 +64,17 @@ static const char *begin_reply(transfer *state)
 {
     stele_hub_file *file = state->file;
     bool partial = stele_curl_status(file->curl) == 206;
-    const char *range = reply_header(file, "Content-Range", -1), *total = strchr(range, '/');
+    const char *range = stele_curl_header(file->curl, "Content-Range", -1),
+               *total = strchr(range, '/');
     if (partial && !(g_str_has_prefix(range, "bytes ") && total)) return "its reply names no range";
     state->position = partial ? strtoull(range + strlen("bytes "), NULL, 10) : 0;
     if (state->position > state->offset) return "it sent the wrong range";
 
-    uint64_t size =
-        strtoull(partial ? total + 1 : reply_header(file, "Content-Length", -1), NULL, 10);
+    uint64_t size = strtoull(
+        partial ? total + 1 : stele_curl_header(file->curl, "Content-Length", -1), NULL, 10);
     if (!size) size = UINT64_MAX;
     char etag[sizeof file->etag];
-    g_strlcpy(etag, reply_header(file, "ETag", -1), sizeof etag);
+    g_strlcpy(etag, stele_curl_header(file->curl, "ETag", -1), sizeof etag);
     bool same = size == file->size && (is_pinned(file) || strcmp(etag, file->etag) == 0);
     if (file->size && !same) return "the file changed during the download";
     file->size = size;

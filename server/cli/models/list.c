@@ -1,6 +1,8 @@
 #include "server/cli/models/list.h"
 
+#include <dirent.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "engine/models/checkpoint.h"
 #include "engine/models/models.h"
@@ -52,6 +54,24 @@ static void list_reader(const char *name)
     stele_ocr_close(ocr);
 }
 
+/* In order of name. `path_of` says where one of that kind would be. */
+static void list_each(char *(*path_of)(const char *name), void (*list)(const char *name))
+{
+    g_autofree char *any = path_of(""), *folder = g_path_get_dirname(any),
+                    *suffix = g_path_get_basename(any);
+    struct dirent **files = NULL;
+    int count = scandir(folder, &files, NULL, alphasort);
+    for (int i = 0; i < count; i++) {
+        char *name = files[i]->d_name;
+        if (g_str_has_suffix(name, suffix)) {
+            name[strlen(name) - strlen(suffix)] = '\0';
+            list(name);
+        }
+        free(files[i]);
+    }
+    free(files);
+}
+
 stele_status stele_models_list(stele_error *err)
 {
     static const char *const for_lpips[] = {"alexnet", "lpips-vgg", "lpips-alex"};
@@ -66,11 +86,7 @@ stele_status stele_models_list(stele_error *err)
             status = failure.status;
         }
     }
-    g_auto(GStrv) trained = stele_trained_names(stele_trained_path);
-    for (char **name = trained; *name; name++)
-        list_trained(*name);
-    g_auto(GStrv) readers = stele_trained_names(stele_ocr_trained_path);
-    for (char **name = readers; *name; name++)
-        list_reader(*name);
+    list_each(stele_trained_path, list_trained);
+    list_each(stele_ocr_trained_path, list_reader);
     return status;
 }

@@ -1,4 +1,5 @@
 #include "server/cli/models/published.h"
+#include "engine/hash.h"
 
 #include <stdio.h>
 
@@ -39,7 +40,9 @@ stele_status stele_published_fetch(GBytes **out, const stele_published *file, st
     g_autoptr(GBytes) bytes = g_string_free_to_bytes(got.bytes);
     if (code && code != CURLE_WRITE_ERROR)
         return stele_fail(err, STELE_ERR_IO, NULL, "cannot download %s: %s", name, cause);
-    g_autofree char *sha256 = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
+    char sha256[STELE_HASH_SIZE];
+    if (stele_hash_bytes(sha256, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), err))
+        return err->status;
     if (!g_str_has_prefix(sha256, file->sha256))
         return stele_fail(err, STELE_ERR_MODEL, NULL, "what came as %s has not its makers' hash",
                           name);

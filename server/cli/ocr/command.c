@@ -110,9 +110,10 @@ static stele_status examine(const GArray *held_back, const char *model, const st
         return err->status;
     stele_console_clear();
     if (letters)
-        printf("character error on %d letters of %u held-back pictures: trained %.1f%%, stock "
+        printf("character error on %d letters of %u held-back picture%s: trained %.1f%%, stock "
                "%.1f%%\n",
-               letters, held_back->len, 100.0 * trained / letters, 100.0 * stock / letters);
+               letters, held_back->len, held_back->len == 1 ? "" : "s", 100.0 * trained / letters,
+               100.0 * stock / letters);
     else
         stele_console_say("with one transcription, nothing was held back to test on");
     return STELE_OK;
@@ -124,13 +125,19 @@ static stele_status train(const stele_options *options, const GArray *flags, ste
     const stele_watch *watch = stele_console_watch();
     g_autoptr(GArray) taught = stele_specimens_new();
     g_autoptr(GArray) held_back = stele_specimens_new();
-    if (read_specimens(taught, taught_pictures, flags, watch, err) ||
-        (held_back_pictures && read_specimens(held_back, held_back_pictures, flags, watch, err)))
+    if ((held_back_pictures && read_specimens(held_back, held_back_pictures, flags, watch, err)) ||
+        read_specimens(taught, taught_pictures, flags, watch, err))
         return err->status;
-    if (!held_back_pictures) stele_exam_hold_back(held_back, taught, course.seed);
+    if (held_back_pictures)
+        stele_exam_drop_shared(taught, held_back);
+    else
+        stele_exam_hold_back(held_back, taught, course.seed);
+    if (!taught->len)
+        return stele_fail(err, STELE_ERR_INPUT, "held_back",
+                          "held_back has every transcription, and leaves none to learn from");
     if (stele_ocr_course_run(&course, taught, watch, err)) return err->status;
-    stele_console_say("learnt from %d letters of %u pictures; use --language %s",
-                      count_letters(taught), taught->len, course.name);
+    stele_console_say("learnt from %d letters of %u picture%s; use --language %s",
+                      count_letters(taught), taught->len, taught->len == 1 ? "" : "s", course.name);
     return examine(held_back, course.name, watch, err);
 }
 
