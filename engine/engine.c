@@ -179,6 +179,7 @@ static void *load(void *context)
 {
     stele_engine *engine = context;
     open_backbone(engine, engine->loading, &(stele_error){0});
+    stele_cpu_warm_up();
     return NULL;
 }
 

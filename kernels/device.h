@@ -33,4 +33,8 @@ const stele_device *stele_backend_device(const stele_backend *backend);
 /* Accepts NULL. Everything made on the back end must have been released. */
 void stele_backend_close(stele_backend *backend);
 
+/* Has oneDNN compile its matrix products, which would hold up the first one for 20 ms. Optional,
+ * and safe on any thread. */
+void stele_cpu_warm_up(void);
+
 #endif

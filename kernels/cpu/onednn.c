@@ -223,6 +223,13 @@ void stele_products_close(stele_products *products)
     free(products);
 }
 
+void stele_cpu_warm_up(void)
+{
+    enum { SIDE = 16 };
+    float zeros[SIDE * SIDE] = {0}, out[SIDE * SIDE];
+    (void)dnnl_sgemm('T', 'N', SIDE, SIDE, SIDE, 1, zeros, SIDE, zeros, SIDE, 0, out, SIDE);
+}
+
 void stele_onednn_sgemm(stele_onednn *onednn, bool transposed, int m, int n, int k, float alpha,
                         const float *a, const float *b, float beta, float *c)
 {

@@ -32,11 +32,13 @@ static void rest(stele_pool_slot *slot)
     slot->troubles = MIN(slot->troubles + 1, MAX_REST_DOUBLINGS);
 }
 
-/* OpenMP's threads spin while they wait, so workers must not share cores. */
+/* OpenMP's threads spin while they wait, so workers must not share cores. That holds with a GPU too:
+ * most of `auto` runs on the CPU. 0 means all of them. */
 static int share_of_cores(const stele_pool_slot *slot)
 {
-    int sharers = slot->lane == STELE_RESTORATIONS ? slot->pool->settings.workers : LANE_SHARE;
-    return slot->gpu < 0 && sharers > 1 ? MAX((int)g_get_num_processors() / sharers, 1) : 0;
+    int restorers = MAX(slot->pool->settings.workers, slot->pool->gpu_slots);
+    int sharers = slot->lane == STELE_RESTORATIONS ? restorers : LANE_SHARE;
+    return sharers > 1 ? MAX((int)g_get_num_processors() / sharers, 1) : 0;
 }
 
 static bool await_readiness(stele_pool_slot *slot)
