@@ -2,10 +2,12 @@
 #include "engine/hash.h"
 
 #include <errno.h>
+#include <glib.h>
 #include <openssl/evp.h>
 #include <openssl/sha.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 stele_hash *stele_hash_new(void)
 {
@@ -18,6 +20,19 @@ stele_hash *stele_hash_new(void)
 void stele_hash_add(stele_hash *hash, const void *bytes, size_t size)
 {
     EVP_DigestUpdate((EVP_MD_CTX *)hash, bytes, size);
+}
+
+bool stele_hash_add_file(stele_hash *hash, int fd, off_t *offset, off_t end)
+{
+    char block[1 << 16];
+    while (*offset < end) {
+        size_t wanted = (size_t)MIN(end - *offset, (off_t)sizeof block);
+        ssize_t size = TEMP_FAILURE_RETRY(pread(fd, block, wanted, *offset));
+        if (size <= 0) return size == 0;
+        stele_hash_add(hash, block, (size_t)size);
+        *offset += size;
+    }
+    return true;
 }
 
 void stele_hash_finish(stele_hash *hash, char hex[STELE_HASH_SIZE])

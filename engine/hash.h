@@ -2,7 +2,8 @@
 #ifndef STELE_ENGINE_HASH_H
 #define STELE_ENGINE_HASH_H
 
-#include <stddef.h>
+#include <stdbool.h>
+#include <sys/types.h>
 
 #include "engine/error.h"
 
@@ -14,6 +15,10 @@ typedef struct stele_hash stele_hash;
 stele_hash *stele_hash_new(void);
 
 void stele_hash_add(stele_hash *hash, const void *bytes, size_t size);
+
+/* Adds a file's bytes from *offset up to `end`, or to its own end if that comes first, and moves
+ * *offset there. false, with errno set, if they cannot be read. */
+bool stele_hash_add_file(stele_hash *hash, int fd, off_t *offset, off_t end);
 
 /* Nothing may be added afterwards. */
 void stele_hash_finish(stele_hash *hash, char hex[STELE_HASH_SIZE]);

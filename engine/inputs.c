@@ -80,6 +80,18 @@ static stele_status hash_inputs(stele_work *work, stele_error *err)
     return status;
 }
 
+typedef struct {
+    stele_work *work;
+    stele_error err;
+} hashing;
+
+static void *hash_aside(void *context)
+{
+    hashing *aside = context;
+    hash_inputs(aside->work, &aside->err);
+    return NULL;
+}
+
 static void note_changes(stele_findings *findings, const stele_picture *picture,
                          const stele_picture *mask)
 {
@@ -113,6 +125,29 @@ static stele_status read_damage(stele_work *work, stele_picture *mask, stele_err
     return status;
 }
 
+/* Closes the mask as soon as it is traced. */
+static stele_status decode_pictures(stele_work *work, stele_picture **mask, stele_error *err)
+{
+    stele_status status = read_damage(work, *mask, err);
+    if (!status) note_changes(work->findings, work->picture, *mask);
+    g_clear_pointer(mask, stele_picture_close);
+    if (!status && work->face) status = stele_picture_decode(work->face, work->watch, err);
+    if (!status) status = stele_picture_decode(work->picture, work->watch, err);
+    return status ? status : stele_picture_manage(work->picture, work->damage, err);
+}
+
+/* Neither can use a second core by itself, and on a master they take about as long. */
+static stele_status decode_and_hash(stele_work *work, stele_picture **mask, stele_error *err)
+{
+    hashing aside = {.work = work};
+    GThread *thread = g_thread_new("hash", hash_aside, &aside);
+    stele_status status = decode_pictures(work, mask, err);
+    g_thread_join(thread);
+    if (status || !aside.err.status) return status;
+    *err = aside.err;
+    return err->status;
+}
+
 stele_status stele_work_read(stele_work *work, stele_error *err)
 {
     const stele_request *request = work->request;
@@ -128,12 +163,7 @@ stele_status stele_work_read(stele_work *work, stele_error *err)
         status = open_mask(&work->face, &findings->face, &request->face, "face", picture, err);
     if (!status) status = check_exemplars(work, err);
     if (!status) status = stele_work_read_texts(work, err);
-    if (!status) status = read_damage(work, mask, err);
-    if (!status) note_changes(findings, picture, mask);
+    if (!status) status = decode_and_hash(work, &mask, err);
     stele_picture_close(mask);
-    if (!status && work->face) status = stele_picture_decode(work->face, work->watch, err);
-    if (!status) status = stele_picture_decode(work->picture, work->watch, err);
-    if (!status) status = stele_picture_manage(work->picture, work->damage, err);
-    if (!status) status = hash_inputs(work, err);
     return status;
 }

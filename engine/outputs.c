@@ -1,31 +1,45 @@
 /* A restoration's last step. */
 #include "engine/work.h"
 
+#include "engine/formats/saving.h"
 #include "engine/formats/xmp.h"
 #include "engine/image/boxes.h"
 #include "engine/image/previews.h"
 #include "engine/image/save.h"
 
-enum { MASK, MARKED, PICTURE, OUTPUTS };
-
 typedef struct {
     const char *path, *role;
     VipsImage *(*paint)(const stele_repair *repair);
-    const stele_format *format;
-    const stele_records *records;
+    int format;
+    stele_records records;
+    char *sha256; /* Gets its hash, unless it is NULL. */
     stele_staged file;
 } output;
 
-static stele_status write_output(output *out, const stele_work *work, stele_error *err)
+static stele_status stage(output *out, const stele_work *work, stele_error *err)
 {
     if (!out->path) return STELE_OK;
-    stele_status status = stele_staged_open(&out->file, out->path, out->role, err);
-    if (status) return status;
+    if (stele_staged_open(&out->file, out->path, out->role, err)) return err->status;
     stele_repair repair = {work->picture, work->damage, work->pixels, &work->marks};
-    VipsImage *image = out->paint(&repair);
-    if (!image) return stele_fail_memory(err);
-    status = out->format->save(&out->file, image, out->records, work->watch, err);
-    g_object_unref(image);
+    stele_saving to = {&out->file, out->paint(&repair), &out->records, .watch = work->watch};
+    if (!to.image) return stele_fail_memory(err);
+    stele_status status = stele_save(to, stele_format_written(out->format), out->sha256, err);
+    g_object_unref(to.image);
+    return status;
+}
+
+static stele_status write_all_or_none(output *all, size_t count, const stele_work *work,
+                                      stele_error *err)
+{
+    stele_status status = STELE_OK;
+    for (size_t i = 0; !status && i < count; i++)
+        status = stage(&all[i], work, err);
+    for (size_t i = 0; !status && i < count; i++)
+        status = stele_staged_commit(&all[i].file, err);
+    for (size_t i = 0; i < count; i++) {
+        if (status) stele_staged_withdraw(&all[i].file);
+        stele_staged_discard(&all[i].file);
+    }
     return status;
 }
 
@@ -44,7 +58,6 @@ static void declare(stele_records *records, const stele_work *work)
 stele_status stele_work_write(stele_work *work, const stele_outputs *outputs, stele_error *err)
 {
     const stele_format *format = stele_format_written(work->options->format);
-    const stele_format *png = stele_format_written(STELE_FORMAT_PNG);
     stele_records kept = stele_save_records(work->picture, format);
     /* A grey or CMYK picture's profile would not fit the tint. */
     stele_records shown = {.across = kept.across,
@@ -57,32 +70,18 @@ stele_status stele_work_write(stele_work *work, const stele_outputs *outputs, st
         stele_findings_warn(work->findings, STELE_WARN_METADATA_DROPPED,
                             "the result lacks these of the image's: %s", omissions);
     bool divides = kept.premultiplied && format != work->picture->format;
-    output all[OUTPUTS] = {
-        [MASK] = {outputs->mask, "used_mask", stele_paint_mask, png, NULL, {0}},
-        [MARKED] = {outputs->marked, "marked", stele_paint_marked, png, &shown, {0}},
-        [PICTURE] = {outputs->picture,
-                     "output",
-                     divides ? stele_paint_straight : stele_paint_restored,
-                     format,
-                     &kept,
-                     {0}},
+    output all[] = {
+        {outputs->mask, "used_mask", stele_paint_mask, .format = STELE_FORMAT_PNG},
+        {outputs->marked, "marked", stele_paint_marked, STELE_FORMAT_PNG, .records = shown},
+        {outputs->picture, "output", divides ? stele_paint_straight : stele_paint_restored,
+         work->options->format, kept, .sha256 = work->findings->result_sha256},
     };
     work->findings->media_type = format->media_type;
 
     stele_repair repair = {work->picture, work->damage, work->pixels, &work->marks};
     stele_status status =
         outputs->previews ? stele_previews_make(&work->findings->previews, &repair, err) : STELE_OK;
-    for (int i = 0; !status && i < OUTPUTS; i++)
-        status = write_output(&all[i], work, err);
-    if (!status)
-        status = stele_hash_file(work->findings->result_sha256, all[PICTURE].file.temporary,
-                                 "output", err);
-    for (int i = 0; !status && i < OUTPUTS; i++)
-        status = stele_staged_commit(&all[i].file, err);
-    for (int i = 0; i < OUTPUTS; i++) {
-        if (status) stele_staged_withdraw(&all[i].file);
-        stele_staged_discard(&all[i].file);
-    }
+    if (!status) status = write_all_or_none(all, G_N_ELEMENTS(all), work, err);
     g_bytes_unref(kept.xmp);
     g_bytes_unref(shown.xmp);
     return status;
@@ -90,17 +89,10 @@ stele_status stele_work_write(stele_work *work, const stele_outputs *outputs, st
 
 stele_status stele_work_write_mask(stele_work *work, const char *path, stele_error *err)
 {
-    output mask = {.path = path,
-                   .role = "output",
-                   .paint = stele_paint_mask,
-                   .format = stele_format_written(STELE_FORMAT_PNG)};
+    output mask = {path, "output", stele_paint_mask, STELE_FORMAT_PNG,
+                   .sha256 = work->findings->result_sha256};
     work->findings->media_type = "image/png";
-    stele_status status = write_output(&mask, work, err);
-    if (!status)
-        status = stele_hash_file(work->findings->result_sha256, mask.file.temporary, "output", err);
-    if (!status) status = stele_staged_commit(&mask.file, err);
-    stele_staged_discard(&mask.file);
-    return status;
+    return write_all_or_none(&mask, 1, work, err);
 }
 
 /* It borrows its source's name. */

@@ -5,24 +5,22 @@
 
 #include <stdbool.h>
 
-#include "engine/staged.h"
-#include "engine/watch.h"
+#include "engine/error.h"
 #include "kernels/region.h"
 
 /* Declared alone, so that naming a format does not take libvips's headers. */
 struct _VipsImage; /* NOLINT(clang-diagnostic-reserved-identifier) */
 struct stele_records;
+struct stele_saving;
 
 /* Reads the header and fills the records, which the caller always releases. The caller owns the
  * image, which decodes from top to bottom and needs `fd` no longer. NULL, with libvips's error
  * set, if the file is broken. */
 typedef struct _VipsImage *stele_loader(int fd, struct stele_records *records);
 
-/* Writes grey, RGB or CMYK, with or without alpha, and loses nothing. `records` may be NULL. The
- * same arguments always give the same bytes. */
-typedef stele_status stele_saver(const stele_staged *file, struct _VipsImage *image,
-                                 const struct stele_records *records, const stele_watch *watch,
-                                 stele_error *err);
+/* Writes grey, RGB or CMYK, with or without alpha, and loses nothing. The same picture and records
+ * always give the same bytes. */
+typedef stele_status stele_saver(struct stele_saving *to, stele_error *err);
 
 /* A box of an image from the format's loader, halved up to `halvings` times, for which only so much
  * is decoded. The caller owns it. NULL once the image is no longer the loader's own. */

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "engine/formats/jp2.h"
-#include "engine/formats/samples.h"
+#include "engine/formats/strip_reader.h"
 #include "engine/image/rows.h"
 #include "kernels/integers.h"
 
@@ -17,7 +17,7 @@ static const char reader_key[] = "stele-jp2";
 
 typedef struct {
     int fd;
-    stele_strips strips;
+    stele_strip_reader strips;
     stele_box area; /* On the file's own grid, which need not begin at 0. */
     int halvings, most_halvings, tile_height;
     bool ycc;
@@ -88,7 +88,7 @@ static void close_decoder(decoder *done)
 }
 
 /* Repeats the samples of a component that is coarser than the picture. */
-static void unpack(const stele_strips *strips, const opj_image_comp_t *component, size_t band,
+static void unpack(const stele_strip_reader *strips, const opj_image_comp_t *component, size_t band,
                    int rows, void *samples)
 {
     bool deep = strips->depth > 8;
@@ -107,7 +107,7 @@ static void unpack(const stele_strips *strips, const opj_image_comp_t *component
     }
 }
 
-static void convert_ycc(const stele_strips *strips, int rows, void *samples)
+static void convert_ycc(const stele_strip_reader *strips, int rows, void *samples)
 {
     bool deep = strips->depth > 8;
     int full = deep ? G_MAXUINT16 : G_MAXUINT8, middle = (full + 1) / 2;
@@ -157,7 +157,7 @@ static VipsImage *make_image(reader like)
     like.fd = fcntl(like.fd, F_DUPFD_CLOEXEC, 0);
     if (like.fd < 0) return NULL;
     reader *from = g_memdup2(&like, sizeof like);
-    stele_strips *strips = &from->strips;
+    stele_strip_reader *strips = &from->strips;
     stele_box area = from->area;
     int step = 1 << from->halvings, tile = MAX(from->tile_height / step, 1);
     strips->width = stele_ceil_div(area.x + area.width, step) - stele_ceil_div(area.x, step);
@@ -165,7 +165,7 @@ static VipsImage *make_image(reader like)
     int rows = MAX(STRIP_PIXELS / MAX(strips->width, 1) / 64, 1) * 64;
     strips->strip_rows = tile <= rows ? rows / tile * tile : rows;
     strips->context = from;
-    VipsImage *image = stele_strips_image(*strips);
+    VipsImage *image = stele_strip_reader_image(*strips);
     if (image) g_object_set_data(G_OBJECT(image), reader_key, from);
     return image;
 }

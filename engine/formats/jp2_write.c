@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "engine/formats/jp2.h"
-#include "engine/formats/samples.h"
+#include "engine/formats/saving.h"
 #include "engine/image/rows.h"
 #include "kernels/integers.h"
 
@@ -113,18 +113,13 @@ static stele_status write_size(const stele_staged *file, off_t box, stele_error 
     return stele_staged_fail(file, errno, err);
 }
 
-stele_status stele_save_jp2(const stele_staged *file, VipsImage *image,
-                            const stele_records *records, const stele_watch *watch,
-                            stele_error *err)
+stele_status stele_save_jp2(stele_saving *to, stele_error *err)
 {
-    static const stele_records none;
-    if (!records) records = &none;
-    int depth = records->depth ? records->depth : 8 * (int)VIPS_IMAGE_SIZEOF_ELEMENT(image);
-    g_autoptr(GByteArray) boxes = stele_jp2_boxes_write(records, image, depth);
-    writer to = {.file = file, .image = image, .depth = depth, .err = err};
-    to.planes = g_malloc(VIPS_IMAGE_SIZEOF_PEL(image) * TILE * TILE);
-    stele_status status = stele_staged_write(file, boxes->data, boxes->len, err);
-    if (!status) status = write_codestream(&to, watch);
-    g_free(to.planes);
-    return status ? status : write_size(file, (off_t)boxes->len - 8, err);
+    int depth = stele_saving_depth(to);
+    g_autoptr(GByteArray) boxes = stele_jp2_boxes_write(to->records, to->image, depth);
+    g_autofree void *planes = g_malloc(VIPS_IMAGE_SIZEOF_PEL(to->image) * TILE * TILE);
+    writer tiles = {to->file, to->image, depth, .planes = planes, .err = err};
+    stele_status status = stele_staged_write(to->file, boxes->data, boxes->len, err);
+    if (!status) status = write_codestream(&tiles, to->watch);
+    return status ? status : write_size(to->file, (off_t)boxes->len - 8, err);
 }

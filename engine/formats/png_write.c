@@ -1,162 +1,173 @@
-/* Our PNGs, streamed through libpng a row at a time. */
+/* Our PNGs. libpng writes the chunks; but it would compress on one thread, so each strip of rows is
+ * deflated here, by itself, and the pieces are joined into one zlib stream. */
 #include "engine/formats/formats.h"
 
 #include <math.h>
 #include <png.h>
+#include <string.h>
 #include <zlib.h>
 
-#include "engine/formats/records.h"
-#include "engine/formats/samples.h"
-#include "engine/image/rows.h"
+#include "engine/formats/saving.h"
 
-enum { CHUNK_SIZE = 1 << 18 };
+enum { STRIP_SIZE = 256 << 10 };
 
 typedef struct {
+    stele_saving *to;
     png_structp png;
-    png_infop info;
-    const stele_staged *file;
-    VipsImage *image;
-    int depth;
-    guint8 *packed;
-    GPtrArray *chunks; /* Those before the samples, each as its name and then its content. */
-    const stele_watch *watch;
-    stele_error *err;
+    uLong checksum;    /* Adler-32 of the strips so far. */
+    stele_error fault; /* The first, after which nothing is written. */
 } writer;
-
-/* libpng fails by a long jump, so each function that calls it sets the place to land. */
-static void on_error(png_structp png, const char *cause)
-{
-    writer *to = png_get_error_ptr(png);
-    stele_fail(to->err, STELE_ERR_IO, to->file->role, "%s cannot be written: %s", to->file->role,
-               cause);
-    png_longjmp(png, 1);
-}
-
-static void on_warning(png_structp png, const char *message)
-{
-    (void)png, (void)message;
-}
 
 static void write_bytes(png_structp png, png_bytep bytes, size_t size)
 {
-    writer *to = png_get_io_ptr(png);
-    if (stele_staged_write(to->file, bytes, size, to->err)) png_longjmp(png, 1);
+    writer *out = png_get_io_ptr(png);
+    if (!out->fault.status) stele_staged_write(out->to->file, bytes, size, &out->fault);
 }
 
-static void flush_nothing(png_structp png)
+static void write_chunk(const writer *out, const char *name, const void *bytes, size_t size)
 {
-    (void)png;
+    png_write_chunk(out->png, (png_const_bytep)name, bytes, size);
 }
 
-#define ADD_CHUNK(to, head, bytes, size) add_chunk(to, head, sizeof(head) - 1, bytes, size)
+#define WRITE_RECORD(out, name, head, record)                                                      \
+    write_record(out, name, head, sizeof(head) - 1, record)
 
-static void add_chunk(writer *to, const char *head, size_t head_size, const void *bytes,
-                      size_t size)
+/* A chunk that holds `head` and then the record; or none, if that is NULL. */
+static void write_record(const writer *out, const char *name, const char *head, size_t head_size,
+                         GBytes *record)
 {
-    GByteArray *chunk = g_byte_array_append(g_byte_array_new(), (const guint8 *)head, head_size);
-    g_ptr_array_add(to->chunks, g_byte_array_append(chunk, bytes, size));
+    if (!record) return;
+    size_t size = g_bytes_get_size(record);
+    png_write_chunk_start(out->png, (png_const_bytep)name, (png_uint_32)(head_size + size));
+    png_write_chunk_data(out->png, (png_const_bytep)head, head_size);
+    png_write_chunk_data(out->png, g_bytes_get_data(record, NULL), size);
+    png_write_chunk_end(out->png);
 }
 
 /* png_set_iCCP would refuse many a profile that cameras and scanners embed. */
-static void add_profile(writer *to, GBytes *profile)
+static void write_profile(const writer *out, GBytes *profile)
 {
     uLongf size = compressBound(g_bytes_get_size(profile));
-    Bytef *deflated = g_malloc(size);
-    compress(deflated, &size, g_bytes_get_data(profile, NULL), g_bytes_get_size(profile));
-    ADD_CHUNK(to, "iCCPICC profile\0\0", deflated, size);
-    g_free(deflated);
+    Bytef *room = g_malloc(size);
+    compress(room, &size, g_bytes_get_data(profile, NULL), g_bytes_get_size(profile));
+    g_autoptr(GBytes) deflated = g_bytes_new_take(room, size);
+    WRITE_RECORD(out, "iCCP", "ICC profile\0\0", deflated);
 }
 
-static void add_resolution(writer *to, const stele_records *records)
+static void write_resolution(const writer *out, const stele_records *records)
 {
     png_byte fields[9] = {[8] = PNG_RESOLUTION_METER};
     png_save_uint_32(fields, (png_uint_32)lround(records->across / 0.0254));
     png_save_uint_32(fields + 4, (png_uint_32)lround(records->down / 0.0254));
-    ADD_CHUNK(to, "pHYs", fields, sizeof fields);
+    write_chunk(out, "pHYs", fields, sizeof fields);
 }
 
 /* PNG has no chunk for it, but ExifTool, Exiv2 and ImageMagick agree on this text. */
-static void add_iptc(writer *to, GBytes *iptc)
+static void write_iptc(const writer *out, GBytes *iptc)
 {
     size_t size = 0;
     const guint8 *bytes = g_bytes_get_data(iptc, &size);
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "\niptc\n%8zu", size);
+    g_autoptr(GString) text = g_string_append_c(g_string_new("Raw profile type iptc"), '\0');
+    g_string_append_printf(text, "\niptc\n%8zu", size);
     for (size_t i = 0; i < size; i++)
         g_string_append_printf(text, i % 36 ? "%02x" : "\n%02x", bytes[i]);
     g_string_append_c(text, '\n');
-    ADD_CHUNK(to, "tEXtRaw profile type iptc\0", text->str, text->len);
+    write_chunk(out, "tEXt", text->str, text->len);
 }
 
-static void add_records(writer *to, const stele_records *records)
+static void write_records(const writer *out, const stele_records *records)
 {
-    if (records->depth) to->depth = records->depth;
-    if (records->native) {
-        g_ptr_array_extend(to->chunks, records->native, (GCopyFunc)G_CALLBACK(g_byte_array_ref),
-                           NULL);
-    } else {
-        if (records->profile) add_profile(to, records->profile);
-        if (records->across) add_resolution(to, records);
+    for (guint i = 0; records->native && i < records->native->len; i++) {
+        const GByteArray *chunk = records->native->pdata[i];
+        write_chunk(out, (const char *)chunk->data, chunk->data + 4, chunk->len - 4);
     }
+    if (!records->native && records->profile) write_profile(out, records->profile);
+    if (!records->native && records->across) write_resolution(out, records);
     g_autoptr(GBytes) exif = stele_records_exif(records);
-    if (exif) ADD_CHUNK(to, "eXIf", g_bytes_get_data(exif, NULL), g_bytes_get_size(exif));
-    if (records->iptc) add_iptc(to, records->iptc);
-    if (records->xmp)
-        ADD_CHUNK(to, "iTXtXML:com.adobe.xmp\0\0\0\0\0", g_bytes_get_data(records->xmp, NULL),
-                  g_bytes_get_size(records->xmp));
+    WRITE_RECORD(out, "eXIf", "", exif);
+    if (records->iptc) write_iptc(out, records->iptc);
+    WRITE_RECORD(out, "iTXt", "XML:com.adobe.xmp\0\0\0\0\0", records->xmp);
 }
 
-static stele_status write_header(writer *to)
+/* Each byte less that of the pixel before, as PNG's Sub filter has it. */
+static void filter_row(guint8 *filtered, guint8 *row, size_t size, const stele_saving *to)
+{
+    size_t depth = (size_t)stele_saving_depth(to), wide = depth == 16 ? size / 2 : 0;
+    size_t step = MAX((size_t)to->image->Bands * depth / 8, 1);
+    guint16 *samples = (void *)row;
+#pragma omp simd
+    for (size_t i = 0; i < wide; i++)
+        samples[i] = GUINT16_TO_BE(samples[i]);
+    *filtered++ = PNG_FILTER_VALUE_SUB;
+    memcpy(filtered, row, step);
+#pragma omp simd
+    for (size_t i = step; i < size; i++)
+        filtered[i] = row[i] - row[i - step];
+}
+
+/* Appends bare blocks that end on a whole byte, so that more can follow unless these are the last.
+ * false when memory ran out. */
+static bool deflate_strip(GByteArray *piece, guint8 *bytes, size_t size, bool last)
+{
+    enum { BARE = -MAX_WBITS, MEMORY_LEVEL = 8, FLUSH_SIZE = 16 };
+    z_stream stream = {.next_in = bytes, .avail_in = (uInt)size};
+    /* With Sub, far quicker on photographs than libpng's defaults, for about the same size. */
+    if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, BARE, MEMORY_LEVEL, Z_DEFAULT_STRATEGY))
+        return false;
+    guint start = piece->len;
+    stream.avail_out = (uInt)deflateBound(&stream, size) + FLUSH_SIZE;
+    stream.next_out = g_byte_array_set_size(piece, start + stream.avail_out)->data + start;
+    deflate(&stream, last ? Z_FINISH : Z_SYNC_FLUSH);
+    g_byte_array_set_size(piece, start + (guint)stream.total_out);
+    deflateEnd(&stream);
+    return true;
+}
+
+static stele_status write_strip(void *context, stele_box strip, guint8 *rows, stele_error *err)
+{
+    static const guint8 zlib_header[] = {0x78, 0x01};
+    writer *out = context;
+    size_t row_size = stele_saving_row_size(out->to), size = (size_t)strip.height * (1 + row_size);
+    g_autofree guint8 *filtered = g_malloc(size);
+    for (size_t y = 0; y < (size_t)strip.height; y++)
+        filter_row(filtered + y * (1 + row_size), rows + y * row_size, row_size, out->to);
+
+    bool last = strip.y + strip.height == out->to->image->Ysize;
+    g_autoptr(GByteArray) piece = g_byte_array_new();
+    if (strip.y == 0) g_byte_array_append(piece, zlib_header, sizeof zlib_header);
+    if (!deflate_strip(piece, filtered, size, last)) return stele_fail_memory(err);
+    uLong checksum = adler32_z(adler32(0, NULL, 0), filtered, size);
+#pragma omp ordered
+    {
+        out->checksum = adler32_combine(out->checksum, checksum, (z_off_t)size);
+        guint32 trailer = GUINT32_TO_BE((guint32)out->checksum);
+        if (last) g_byte_array_append(piece, (const guint8 *)&trailer, sizeof trailer);
+        write_chunk(out, "IDAT", piece->data, piece->len);
+        if (last) write_chunk(out, "IEND", NULL, 0);
+        *err = out->fault;
+    }
+    return err->status;
+}
+
+stele_status stele_save_png(stele_saving *to, stele_error *err)
 {
     static const int types[] = {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
                                 PNG_COLOR_TYPE_RGB_ALPHA};
-    if (setjmp(png_jmpbuf(to->png))) return STELE_ERR_IO;
-    VipsImage *image = to->image;
-    png_set_write_fn(to->png, to, write_bytes, flush_nothing);
-    /* On photographs, far quicker than libpng's defaults for about the same size: docs/files.md. */
-    png_set_filter(to->png, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
-    png_set_compression_level(to->png, 1);
-    png_set_compression_buffer_size(to->png, CHUNK_SIZE);
-    png_set_IHDR(to->png, to->info, image->Xsize, image->Ysize, to->depth, types[image->Bands - 1],
-                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
-    png_write_info(to->png, to->info);
-    for (guint i = 0; i < to->chunks->len; i++) {
-        const GByteArray *chunk = to->chunks->pdata[i];
-        png_write_chunk(to->png, chunk->data, chunk->data + 4, chunk->len - 4);
+    /* No long jump is set, since libpng is given nothing that it could refuse. */
+    writer out = {to, png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL),
+                  .checksum = adler32(0, NULL, 0)};
+    png_infop info = png_create_info_struct(out.png);
+    stele_status status = info ? STELE_OK : stele_fail_memory(err);
+    if (!status) {
+        png_set_write_fn(out.png, &out, write_bytes, NULL);
+        png_set_IHDR(out.png, info, to->image->Xsize, to->image->Ysize, stele_saving_depth(to),
+                     types[to->image->Bands - 1], PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE,
+                     PNG_FILTER_TYPE_BASE);
+        png_write_info(out.png, info);
+        write_records(&out, to->records);
+        int rows = (int)MAX(STRIP_SIZE / stele_saving_row_size(to), 1);
+        status = stele_saving_strips(to, rows, write_strip, &out, err);
     }
-    if (G_BYTE_ORDER == G_LITTLE_ENDIAN) png_set_swap(to->png);
-    return STELE_OK;
-}
-
-static stele_status write_row(void *context, int y, const void *samples, stele_error *err)
-{
-    writer *to = context;
-    if (setjmp(png_jmpbuf(to->png))) return STELE_ERR_IO;
-    png_write_row(to->png, stele_row_pack(to->image, samples, to->depth, to->packed));
-    if (y == to->image->Ysize - 1) png_write_end(to->png, NULL);
-    return stele_watch_tell(to->watch, (stele_progress){"writing", y, to->image->Ysize}, err);
-}
-
-stele_status stele_save_png(const stele_staged *file, VipsImage *image,
-                            const stele_records *records, const stele_watch *watch,
-                            stele_error *err)
-{
-    g_autoptr(GPtrArray) chunks =
-        g_ptr_array_new_with_free_func((GDestroyNotify)g_byte_array_unref);
-    g_autofree guint8 *packed = g_malloc(VIPS_IMAGE_SIZEOF_LINE(image));
-    writer to = {.file = file,
-                 .image = image,
-                 .depth = 8 * (int)VIPS_IMAGE_SIZEOF_ELEMENT(image),
-                 .packed = packed,
-                 .chunks = chunks,
-                 .watch = watch,
-                 .err = err};
-    if (records) add_records(&to, records);
-    to.png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &to, on_error, on_warning);
-    to.info = png_create_info_struct(to.png);
-    stele_box whole = {0, 0, image->Xsize, image->Ysize};
-    stele_status status = to.info ? write_header(&to) : stele_fail_memory(err);
-    if (!status) status = stele_rows_visit(image, whole, write_row, &to, err);
-    png_destroy_write_struct(&to.png, &to.info);
+    png_destroy_write_struct(&out.png, &info);
     return status;
 }

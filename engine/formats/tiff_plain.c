@@ -4,6 +4,8 @@
 #include <tiff.h>
 #include <unistd.h>
 
+#include "engine/image/library.h"
+
 typedef struct {
     int fd;
     guint64 start;
@@ -64,9 +66,9 @@ static int fill(VipsRegion *tile, void *sequence, void *context, void *unused, g
     return 0;
 }
 
-static void release(VipsImage *image, rows *from)
+static void release(void *context)
 {
-    (void)image;
+    rows *from = context;
     close(from->fd);
     g_free(from);
 }
@@ -80,13 +82,7 @@ VipsImage *stele_tiff_plain(const VipsImage *decoded, const stele_tags *tags, in
                    (order == 'I') != (G_BYTE_ORDER == G_LITTLE_ENDIAN);
     from.fd = fcntl(fd, F_DUPFD_CLOEXEC, 0);
     if (from.fd < 0) return NULL;
-    VipsImage *image = vips_image_new();
-    rows *kept = g_memdup2(&from, sizeof from);
-    g_signal_connect(image, "close", G_CALLBACK(release), kept);
-    vips_image_init_fields(image, decoded->Xsize, decoded->Ysize, decoded->Bands, decoded->BandFmt,
-                           VIPS_CODING_NONE, decoded->Type, decoded->Xres, decoded->Yres);
-    if (vips_image_pipelinev(image, VIPS_DEMAND_STYLE_THINSTRIP, NULL) ||
-        vips_image_generate(image, NULL, fill, NULL, kept, NULL))
-        g_clear_object(&image);
-    return image;
+    stele_vips_form form = {decoded->Xsize, decoded->Ysize, decoded->Bands, decoded->BandFmt,
+                            decoded->Type};
+    return stele_vips_generate(form, fill, g_memdup2(&from, sizeof from), release);
 }

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "engine/formats/records.h"
-#include "engine/formats/samples.h"
+#include "engine/formats/strip_reader.h"
 #include "engine/formats/tiff_plain.h"
 #include "engine/image/library.h"
 #include "engine/image/rows.h"
@@ -110,10 +110,10 @@ static VipsImage *load_directly(int fd)
     if (TIFFIsTiled(tiff)) TIFFGetField(tiff, TIFFTAG_TILEWIDTH, &from->tile_width);
     TIFFGetFieldDefaulted(tiff, TIFFIsTiled(tiff) ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP,
                           &from->tile_height);
-    return stele_strips_image((stele_strips){(int)from->width, (int)from->height, from->bands,
-                                             from->depth, count_colours(from->photometric),
-                                             (int)MIN(from->tile_height, from->height),
-                                             decode_strip, from, close_reader});
+    return stele_strip_reader_image((stele_strip_reader){
+        (int)from->width, (int)from->height, from->bands, from->depth,
+        count_colours(from->photometric), (int)MIN(from->tile_height, from->height), decode_strip,
+        from, close_reader});
 }
 
 static bool is_premultiplied(const stele_tags *tags)

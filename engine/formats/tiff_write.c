@@ -4,19 +4,11 @@
 #include <math.h>
 #include <tiff.h>
 
-#include "engine/formats/records.h"
-#include "engine/formats/samples.h"
+#include "engine/formats/saving.h"
 #include "engine/image/rows.h"
+#include "kernels/integers.h"
 
 enum { STRIP_SIZE = 1 << 20, ROOM_FOR_TAGS = 256 << 20 };
-
-typedef struct {
-    const stele_staged *file;
-    VipsImage *image;
-    int depth;
-    guint8 *packed;
-    const stele_watch *watch;
-} writer;
 
 static void set_short(stele_tags *tags, int id, int value)
 {
@@ -71,14 +63,13 @@ static void set_layout(stele_tags *tags, const VipsImage *image, guint16 depth, 
 }
 
 /* All that comes before the rows, if they begin at `start`. */
-static GBytes *make_head(stele_tags *tags, guint64 row_size, int height, guint64 start)
+static GBytes *make_head(stele_tags *tags, guint64 row_size, int height, int rows, guint64 start)
 {
     guint64 size = row_size * (guint64)height;
     bool big = size > G_MAXUINT32 - ROOM_FOR_TAGS;
-    int rows = (int)CLAMP(STRIP_SIZE / row_size, 1, (guint64)height),
-        count = (height + rows - 1) / rows;
-    guint64 *wide = g_new(guint64, count);
-    guint32 *narrow = g_new(guint32, count), *sizes = g_new(guint32, count);
+    int count = stele_ceil_div(height, rows);
+    g_autofree guint64 *wide = g_new(guint64, count);
+    g_autofree guint32 *narrow = g_new(guint32, count), *sizes = g_new(guint32, count);
     for (int i = 0; i < count; i++) {
         wide[i] = start + row_size * (guint64)(i * rows);
         narrow[i] = (guint32)wide[i];
@@ -88,40 +79,32 @@ static GBytes *make_head(stele_tags *tags, guint64 row_size, int height, guint64
     stele_tags_set(tags, TIFFTAG_STRIPBYTECOUNTS, TIFF_LONG, (size_t)count, sizes);
     stele_tags_set(tags, TIFFTAG_STRIPOFFSETS, big ? TIFF_LONG8 : TIFF_LONG, (size_t)count,
                    big ? (void *)wide : narrow);
-    g_free(sizes);
-    g_free(narrow);
-    g_free(wide);
     return stele_tags_write(tags, big);
 }
 
-static stele_status write_row(void *context, int y, const void *samples, stele_error *err)
+static stele_status write_strip(void *context, stele_box strip, guint8 *rows, stele_error *err)
 {
-    writer *to = context;
-    const void *row = stele_row_pack(to->image, samples, to->depth, to->packed);
-    if (stele_staged_write(to->file, row, stele_row_size(to->image, to->depth), err))
-        return err->status;
-    return stele_watch_tell(to->watch, (stele_progress){"writing", y, to->image->Ysize}, err);
+    const stele_saving *to = context;
+    size_t size = (size_t)strip.height * stele_saving_row_size(to);
+    stele_status status = STELE_OK;
+#pragma omp ordered
+    status = stele_staged_write(to->file, rows, size, err);
+    return status;
 }
 
-stele_status stele_save_tiff(const stele_staged *file, VipsImage *image,
-                             const stele_records *records, const stele_watch *watch,
-                             stele_error *err)
+stele_status stele_save_tiff(stele_saving *to, stele_error *err)
 {
-    static const stele_records none;
-    if (!records) records = &none;
-    int depth = records->depth ? records->depth : 8 * (int)VIPS_IMAGE_SIZEOF_ELEMENT(image);
-    size_t row_size = stele_row_size(image, depth);
-    stele_tags tags = stele_tags_descriptive(&records->tags);
-    set_records(&tags, records);
-    set_layout(&tags, image, depth,
-               stele_tags_short(&records->tags, TIFFTAG_EXTRASAMPLES, EXTRASAMPLE_UNASSALPHA));
-    g_autoptr(GBytes) trial = make_head(&tags, row_size, image->Ysize, 0);
-    g_autoptr(GBytes) head = make_head(&tags, row_size, image->Ysize, g_bytes_get_size(trial));
+    const stele_tags *given = &to->records->tags;
+    size_t row_size = stele_saving_row_size(to);
+    int height = to->image->Ysize, rows = (int)CLAMP(STRIP_SIZE / row_size, 1, (size_t)height);
+    stele_tags tags = stele_tags_descriptive(given);
+    set_records(&tags, to->records);
+    set_layout(&tags, to->image, stele_saving_depth(to),
+               stele_tags_short(given, TIFFTAG_EXTRASAMPLES, EXTRASAMPLE_UNASSALPHA));
+    g_autoptr(GBytes) trial = make_head(&tags, row_size, height, rows, 0);
+    g_autoptr(GBytes) head = make_head(&tags, row_size, height, rows, g_bytes_get_size(trial));
     stele_tags_release(&tags);
-    if (stele_staged_write(file, g_bytes_get_data(head, NULL), g_bytes_get_size(head), err))
+    if (stele_staged_write(to->file, g_bytes_get_data(head, NULL), g_bytes_get_size(head), err))
         return err->status;
-    g_autofree guint8 *packed = g_malloc(row_size);
-    writer to = {file, image, depth, packed, watch};
-    return stele_rows_visit(image, (stele_box){0, 0, image->Xsize, image->Ysize}, write_row, &to,
-                            err);
+    return stele_saving_strips(to, rows, write_strip, to, err);
 }

@@ -38,6 +38,19 @@ VipsImage *stele_vips_load(const char *loader, int fd)
     return failed ? NULL : image;
 }
 
+VipsImage *stele_vips_generate(stele_vips_form form, VipsGenerateFn fill, void *context,
+                               GDestroyNotify release)
+{
+    VipsImage *image = vips_image_new();
+    g_object_set_data_full(G_OBJECT(image), "stele-context", context, release);
+    vips_image_init_fields(image, form.width, form.height, form.bands, form.format,
+                           VIPS_CODING_NONE, form.interpretation, 1, 1);
+    if (vips_image_pipelinev(image, VIPS_DEMAND_STYLE_THINSTRIP, NULL) ||
+        vips_image_generate(image, NULL, fill, NULL, context, NULL))
+        g_clear_object(&image);
+    return image;
+}
+
 static void tell(VipsImage *image, const VipsProgress *progress, stele_vips_watch *watching)
 {
     stele_error unused;

@@ -14,6 +14,18 @@ void stele_vips_start(void);
 VipsImage *stele_vips_load(const char *loader, int fd);
 
 typedef struct {
+    int width, height, bands;
+    VipsBandFormat format;
+    VipsInterpretation interpretation;
+} stele_vips_form;
+
+/* An image whose pixels `fill` makes as they are read, given `context` as its third argument. The
+ * caller owns it; NULL on failure. `release`, which may be NULL, gets the context when the image
+ * goes or cannot be made. */
+VipsImage *stele_vips_generate(stele_vips_form form, VipsGenerateFn fill, void *context,
+                               GDestroyNotify release);
+
+typedef struct {
     const stele_watch *watch;
     const char *stage;
     bool cancelled;

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "engine/image/boxes.h"
-#include "engine/image/paint.h"
 #include "engine/image/rows.h"
 #include "engine/selectors/selectors.h"
 #include "engine/text/document.h"
@@ -262,7 +261,7 @@ static stele_status draw_shapes(stele_picture **out, const stele_file *file, con
     if (stele_document_load(&text, file, input, MOST_MEGABYTES, err) ||
         stele_selectors_draw(&region, text, input, picture->width, picture->height, err))
         return err->status;
-    VipsImage *image = stele_paint_region(region, picture->width, picture->height);
+    VipsImage *image = stele_region_image(region, picture->width, picture->height);
     if (!image) {
         stele_region_free(region);
         return stele_fail_memory(err);

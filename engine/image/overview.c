@@ -7,6 +7,8 @@
 #include "engine/letters/height.h"
 #include "kernels/integers.h"
 
+enum { CELLS_IN_STRIP = 32 }; /* Downward. */
+
 static stele_status start(stele_overview *overview, int width, int height, stele_error *err)
 {
     int factor = stele_max((int)lround(sqrt((double)width * height / STELE_HEIGHT_AREA)), 1);
@@ -44,8 +46,8 @@ typedef struct {
     stele_overview *overview;
     const stele_picture *picture;
     const stele_region *damage;
-    const stele_watch *watch;
     guint32 *sums, *damaged; /* For each column of the row of cells at hand: [x][band], and [x]. */
+    float chroma;
 } tally;
 
 static void add_samples(const tally *to, const void *samples, int x0, int x1)
@@ -80,7 +82,7 @@ static guint64 take_mean(const tally *from, int column, int rows, guint16 *mean)
     return count;
 }
 
-static void finish_cells(const tally *from, int row, int rows)
+static void finish_cells(tally *from, int row, int rows)
 {
     stele_overview *overview = from->overview;
     for (int column = 0; column < overview->share.width; column++) {
@@ -94,7 +96,7 @@ static void finish_cells(const tally *from, int row, int rows)
         for (int c = 0; c < 3; c++)
             stele_plane_row(&overview->colour[c], row)[column] = share * rgb[c];
         float gap = MAX(fabsf(rgb[0] - rgb[1]), fabsf(rgb[2] - rgb[1]));
-        overview->chroma = MAX(overview->chroma, gap);
+        from->chroma = MAX(from->chroma, gap);
     }
     size_t width = (size_t)overview->width;
     memset(from->sums, 0, width * (size_t)from->picture->bands * sizeof *from->sums);
@@ -103,7 +105,8 @@ static void finish_cells(const tally *from, int row, int rows)
 
 static stele_status tally_row(void *context, int y, const void *samples, stele_error *err)
 {
-    const tally *to = context;
+    (void)err;
+    tally *to = context;
     int x = 0, factor = to->overview->factor, height = to->picture->height;
     stele_box row = {0, y, to->picture->width, 1};
     for (stele_walk walk = stele_walk_start(to->damage, row); stele_walk_next(&walk);) {
@@ -113,7 +116,20 @@ static stele_status tally_row(void *context, int y, const void *samples, stele_e
     }
     add_samples(to, samples, x, row.width);
     if ((y + 1) % factor == 0 || y + 1 == height) finish_cells(to, y / factor, y % factor + 1);
-    return stele_watch_tell(to->watch, (stele_progress){"measuring", y, height}, err);
+    return STELE_OK;
+}
+
+/* The strip is of whole cells, so no other thread has any of them. */
+static stele_status tally_strip(void *context, stele_box strip, stele_error *err)
+{
+    tally own = *(const tally *)context;
+    g_autofree guint32 *sums = own.sums =
+        g_new0(guint32, VIPS_IMAGE_N_ELEMENTS(own.picture->image));
+    g_autofree guint32 *damaged = own.damaged = g_new0(guint32, strip.width);
+    stele_status status = stele_rows_visit(own.picture->image, strip, tally_row, &own, err);
+#pragma omp ordered
+    own.overview->chroma = MAX(own.overview->chroma, own.chroma);
+    return status;
 }
 
 stele_status stele_overview_read(stele_overview *out, const stele_picture *picture,
@@ -122,11 +138,9 @@ stele_status stele_overview_read(stele_overview *out, const stele_picture *pictu
 {
     static const stele_region nothing;
     if (start(out, picture->width, picture->height, err)) return err->status;
-    g_autofree guint32 *sums = g_new0(guint32, (size_t)picture->width * (size_t)picture->bands);
-    g_autofree guint32 *damaged = g_new0(guint32, picture->width);
-    tally to = {out, picture, damage ? damage : &nothing, watch, sums, damaged};
-    stele_box whole = {0, 0, picture->width, picture->height};
-    return stele_rows_visit(picture->image, whole, tally_row, &to, err);
+    tally all = {out, picture, .damage = damage ? damage : &nothing};
+    return stele_strips_visit(picture->image, CELLS_IN_STRIP * out->factor, tally_strip, &all,
+                              watch, "measuring", err);
 }
 
 stele_status stele_overview_of_region(stele_overview *out, int width, int height,

@@ -1,14 +1,7 @@
 #include "engine/image/paint.h"
 
-#include <string.h>
-
 #include "engine/image/display.h"
 #include "engine/image/rows.h"
-
-static stele_box box_of(const VipsRegion *tile)
-{
-    return (stele_box){tile->valid.left, tile->valid.top, tile->valid.width, tile->valid.height};
-}
 
 static void store_pixel(const stele_picture *picture, const float *rgb, void *samples)
 {
@@ -25,22 +18,12 @@ static int fill_restored(VipsRegion *tile, void *source, void *image, void *cont
     const stele_repair *repair = context;
     VipsRect area = tile->valid;
     if (vips_region_prepare_to(source, tile, &area, area.left, area.top)) return -1;
-    for (stele_walk walk = stele_walk_start(repair->damage, box_of(tile));
+    for (stele_walk walk = stele_walk_start(repair->damage, stele_tile_box(tile));
          stele_walk_next(&walk);) {
         const float *rgb = repair->pixels + 3 * walk.run.first;
         for (int x = walk.run.x0; x < walk.run.x1; x++, rgb += 3)
             store_pixel(repair->picture, rgb, VIPS_REGION_ADDR(tile, x, walk.run.y));
     }
-    return 0;
-}
-
-static int fill_mask(VipsRegion *tile, void *source, void *image, void *context, gboolean *stop)
-{
-    (void)source, (void)image, (void)stop;
-    vips_region_black(tile);
-    for (stele_walk walk = stele_walk_start(context, box_of(tile)); stele_walk_next(&walk);)
-        memset(VIPS_REGION_ADDR(tile, walk.run.x0, walk.run.y), G_MAXUINT8,
-               (size_t)(walk.run.x1 - walk.run.x0));
     return 0;
 }
 
@@ -55,7 +38,8 @@ static void copy_as_rgb8(const VipsImage *image, const void *samples, int count,
 
 static void tint(VipsRegion *tile, const stele_marks *marks, stele_mark kind)
 {
-    for (stele_walk walk = stele_walk_start(marks->of[kind], box_of(tile)); stele_walk_next(&walk);)
+    for (stele_walk walk = stele_walk_start(marks->of[kind], stele_tile_box(tile));
+         stele_walk_next(&walk);)
         for (int x = walk.run.x0, y = walk.run.y; x < walk.run.x1; x++)
             stele_marks_tint(marks, kind, x, y, VIPS_REGION_ADDR(tile, x, y));
 }
@@ -65,7 +49,7 @@ static int fill_marked(VipsRegion *tile, void *source, void *image, void *contex
     (void)image, (void)stop;
     const stele_repair *repair = context;
     VipsRegion *restored = source;
-    stele_box box = box_of(tile);
+    stele_box box = stele_tile_box(tile);
     if (vips_region_prepare(restored, &tile->valid)) return -1;
     for (int y = box.y; y < box.y + box.height; y++)
         copy_as_rgb8(restored->im, VIPS_REGION_ADDR(restored, box.x, y), box.width,
@@ -108,20 +92,9 @@ VipsImage *stele_paint_straight(const stele_repair *repair)
     return straight;
 }
 
-VipsImage *stele_paint_region(const stele_region *region, int width, int height)
-{
-    VipsImage *image = vips_image_new();
-    vips_image_init_fields(image, width, height, 1, VIPS_FORMAT_UCHAR, VIPS_CODING_NONE,
-                           VIPS_INTERPRETATION_B_W, 1, 1);
-    if (vips_image_pipelinev(image, VIPS_DEMAND_STYLE_THINSTRIP, NULL) ||
-        vips_image_generate(image, NULL, fill_mask, NULL, NULL, (void *)region))
-        g_clear_object(&image);
-    return image;
-}
-
 VipsImage *stele_paint_mask(const stele_repair *repair)
 {
-    return stele_paint_region(repair->damage, repair->picture->width, repair->picture->height);
+    return stele_region_image(repair->damage, repair->picture->width, repair->picture->height);
 }
 
 VipsImage *stele_paint_marked(const stele_repair *repair)

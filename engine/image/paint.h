@@ -23,9 +23,6 @@ VipsImage *stele_paint_straight(const stele_repair *repair);
 /* 8-bit grey: 255 on the damage, else 0. */
 VipsImage *stele_paint_mask(const stele_repair *repair);
 
-/* The same of any region, which it borrows. */
-VipsImage *stele_paint_region(const stele_region *region, int width, int height);
-
 /* 8-bit RGB: the restored picture, with the marks laid over it. */
 VipsImage *stele_paint_marked(const stele_repair *repair);
 

@@ -1,6 +1,28 @@
 #include "engine/image/rows.h"
 
+#include <omp.h>
+#include <stdatomic.h>
+#include <string.h>
+
+#include "engine/image/library.h"
+
 enum { STRIP_ROWS = 32 };
+
+static int fill_region(VipsRegion *tile, void *sequence, void *region, void *unused, gboolean *stop)
+{
+    (void)sequence, (void)unused, (void)stop;
+    vips_region_black(tile);
+    for (stele_walk walk = stele_walk_start(region, stele_tile_box(tile)); stele_walk_next(&walk);)
+        memset(VIPS_REGION_ADDR(tile, walk.run.x0, walk.run.y), G_MAXUINT8,
+               (size_t)(walk.run.x1 - walk.run.x0));
+    return 0;
+}
+
+VipsImage *stele_region_image(const stele_region *region, int width, int height)
+{
+    stele_vips_form form = {width, height, 1, VIPS_FORMAT_UCHAR, VIPS_INTERPRETATION_B_W};
+    return stele_vips_generate(form, fill_region, (void *)region, NULL);
+}
 
 stele_status stele_rows_visit(VipsImage *image, stele_box box, stele_row_visitor *visit,
                               void *context, stele_error *err)
@@ -16,6 +38,25 @@ stele_status stele_rows_visit(VipsImage *image, stele_box box, stele_row_visitor
     }
     g_clear_object(&strip);
     return status;
+}
+
+stele_status stele_strips_visit(const VipsImage *image, int rows, stele_strip_visitor *visit,
+                                void *context, const stele_watch *watch, const char *stage,
+                                stele_error *err)
+{
+    int height = image->Ysize;
+    atomic_bool failed = false;
+#pragma omp parallel for ordered schedule(static, 1) if (height > rows)
+    for (int top = 0; top < height; top += rows) {
+        if (failed) continue;
+        const stele_watch *own = omp_get_thread_num() == 0 ? watch : NULL;
+        stele_box strip = {0, top, image->Xsize, MIN(rows, height - top)};
+        stele_error failure;
+        if (stele_watch_tell(own, (stele_progress){stage, top, height}, &failure) ||
+            visit(context, strip, &failure))
+            if (!atomic_exchange(&failed, true)) *err = failure;
+    }
+    return failed ? err->status : STELE_OK;
 }
 
 stele_walk stele_walk_start(const stele_region *region, stele_box box)

@@ -8,8 +8,8 @@
  * colours. Needs only the header. */
 stele_status stele_save_choose(int *format, const stele_picture *picture, stele_error *err);
 
-/* Those of the picture's records that the format can hold, borrowed. `partial` says whether
- * anything is left out. */
+/* Those of the picture's records that the format can hold, borrowed. Their `omitted` says what
+ * is left out. */
 stele_records stele_save_records(const stele_picture *picture, const stele_format *format);
 
 #endif

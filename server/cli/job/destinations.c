@@ -3,6 +3,7 @@
 #include <glib.h>
 
 #include "engine/formats/formats.h"
+#include "engine/staged.h"
 #include "server/cli/paths.h"
 
 #define AT(field) offsetof(stele_cli_order, field)

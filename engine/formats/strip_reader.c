@@ -1,34 +1,18 @@
-#include "engine/formats/samples.h"
+#include "engine/formats/strip_reader.h"
 
 #include <string.h>
 
-#include "engine/image/rows.h"
-
-const void *stele_row_pack(const VipsImage *image, const void *samples, int depth, guint8 *room)
-{
-    int held = 8 * (int)VIPS_IMAGE_SIZEOF_ELEMENT(image), waiting = 0;
-    if (depth == held) return samples;
-    guint8 *next = room;
-    unsigned bits = 0;
-    for (size_t i = 0; i < (size_t)image->Xsize * (size_t)image->Bands; i++) {
-        bits = bits << depth |
-               stele_sample_rescale(stele_sample_at(samples, held > 8, i), held, depth);
-        for (waiting += depth; waiting >= 8; waiting -= 8)
-            *next++ = (guint8)(bits >> (waiting - 8));
-    }
-    if (waiting) *next = (guint8)(bits << (8 - waiting));
-    return room;
-}
+#include "engine/image/library.h"
 
 typedef struct {
-    stele_strips strips;
+    stele_strip_reader strips;
     guint8 *samples; /* Of the strip that begins at `top`. */
     int top;
 } decoding;
 
-static void release(VipsImage *image, decoding *from)
+static void release(void *context)
 {
-    (void)image;
+    decoding *from = context;
     from->strips.release(from->strips.context);
     g_free(from->samples);
     g_free(from);
@@ -71,24 +55,22 @@ static VipsInterpretation interpretation(int colours, bool deep)
     }
 }
 
-VipsImage *stele_strips_image(stele_strips strips)
+VipsImage *stele_strip_reader_image(stele_strip_reader strips)
 {
-    decoding *from = g_new(decoding, 1);
-    *from = (decoding){strips, NULL, -1};
-    g_autoptr(GObject) owner = G_OBJECT(vips_image_new());
-    VipsImage *image = VIPS_IMAGE(owner), *ordered = NULL;
-    g_signal_connect(image, "close", G_CALLBACK(release), from);
     if (MAX(strips.width, strips.height) >= VIPS_MAX_COORD ||
         MIN(strips.width, strips.height) < 1) {
         vips_error("strips", "it declares %u x %u pixels", strips.width, strips.height);
+        strips.release(strips.context);
         return NULL;
     }
     VipsBandFormat format = strips.depth > 8 ? VIPS_FORMAT_USHORT : VIPS_FORMAT_UCHAR;
-    vips_image_init_fields(image, strips.width, strips.height, strips.bands,
-                           strips.depth > 16 ? VIPS_FORMAT_UINT : format, VIPS_CODING_NONE,
-                           interpretation(strips.colours, strips.depth > 8), 1, 1);
-    if (!vips_image_pipelinev(image, VIPS_DEMAND_STYLE_THINSTRIP, NULL) &&
-        !vips_image_generate(image, NULL, fill, NULL, from, NULL))
-        vips_sequential(image, &ordered, "tile_height", 16, NULL);
+    stele_vips_form form = {strips.width, strips.height, strips.bands,
+                            strips.depth > 16 ? VIPS_FORMAT_UINT : format,
+                            interpretation(strips.colours, strips.depth > 8)};
+    decoding from = {strips, NULL, -1};
+    VipsImage *image = stele_vips_generate(form, fill, g_memdup2(&from, sizeof from), release),
+              *ordered = NULL;
+    if (image) vips_sequential(image, &ordered, "tile_height", 16, NULL);
+    g_clear_object(&image);
     return ordered;
 }
