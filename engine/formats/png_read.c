@@ -2,6 +2,7 @@
 #include "engine/formats/formats.h"
 
 #include <lcms2.h>
+#include <png.h>
 #include <string.h>
 #include <tiff.h>
 #include <unistd.h>
@@ -22,6 +23,7 @@ static const colour_space srgb = {{45455, 31270, 32900, 64000, 33000, 30000, 600
 typedef struct {
     stele_records *records;
     colour_space space;
+    bool has_header; /* The decoder goes by the first, and does not look for another. */
     bool overridden; /* By a chunk that says the colours better. */
     size_t text_size;
 } reader;
@@ -107,14 +109,20 @@ static bool read_text(reader *from, char kind, const char *keyword, size_t size)
     return true;
 }
 
+static void read_header(reader *from, const char *bytes)
+{
+    enum { DEPTH = 8, COLOUR_TYPE = 9 };
+    from->has_header = true;
+    if (bytes[COLOUR_TYPE] == PNG_COLOR_TYPE_GRAY) from->records->depth = (guint8)bytes[DEPTH];
+    if (bytes[COLOUR_TYPE] == PNG_COLOR_TYPE_PALETTE) from->records->omitted |= STELE_OMITS_PALETTE;
+}
+
 /* Returns whether the chunk should also be kept as it is. */
 static bool read_chunk(reader *from, const char *name, const char *bytes, size_t size)
 {
     stele_records *records = from->records;
     if (strstr("tEXt zTXt iTXt", name)) return read_text(from, *name, bytes, size);
-    if (g_str_equal(name, "IHDR") && size == 13 && bytes[9] == 0) records->depth = (guint8)bytes[8];
-    if (g_str_equal(name, "IHDR") && size == 13 && bytes[9] == 3)
-        records->omitted |= STELE_OMITS_PALETTE;
+    if (g_str_equal(name, "IHDR") && size == 13 && !from->has_header) read_header(from, bytes);
     if (g_str_equal(name, "eXIf")) stele_records_add_exif(records, bytes, size);
     if (g_str_equal(name, "pHYs") && size == 9 && bytes[8]) {
         records->across = 0.0254 * (double)stele_big_endian(bytes, 4);

@@ -100,7 +100,8 @@ static void read_group(GArray **group, reader *from, guint64 offset)
 {
     size_t count_size = from->word == 8 ? 8 : 2;
     guint64 count = offset ? number_at(from, offset, count_size) : 0;
-    for (guint64 i = 0; i < MIN(count, MOST_TAGS); i++)
+    /* From the last, so that of a repeated tag the first is kept, as libtiff keeps it. */
+    for (guint64 i = MIN(count, MOST_TAGS); i-- > 0;)
         read_tag(group, from, offset + count_size + i * (4 + 2 * from->word));
 }
 

@@ -133,6 +133,43 @@ START_TEST(a_pngs_gamma_is_kept_as_it_is_or_as_a_profile)
 }
 END_TEST
 
+/* The decoder goes by the first header. The second says 1 bit, or 16. */
+START_TEST(a_pngs_second_header_does_not_change_its_depth)
+{
+    enum { SIGNATURE = 8, HEADER = 25, DEPTH = 16, END = 12 };
+    raster picture = raster_random(WIDTH, HEIGHT, 1, 255, 1);
+    size_t size = 0;
+    const char *plain = raster_save(&picture, "plain.png"), *bytes = read_file(plain, &size);
+    g_autoptr(GString) file = g_string_new_len(bytes, (gssize)size);
+    g_string_insert_len(file, (gssize)size - END, bytes + SIGNATURE, HEADER);
+    file->str[size - END + DEPTH] = _i ? 16 : 1;
+    raster mask = raster_mask(WIDTH, HEIGHT, hole);
+    outcome result = restore((restoration){scratch_write("twice.png", file->str, file->len),
+                                           .mask = raster_save(&mask, "mask.png")});
+    expect_only_the_hole_changed(plain, &result);
+}
+END_TEST
+
+/* libtiff goes by the first BitsPerSample, which says 8. The second says 1. */
+START_TEST(a_tiffs_repeated_tag_does_not_change_its_depth)
+{
+    enum { START = 200, AREA = WIDTH * HEIGHT };
+    static const guint16 tags[][2] = {{256, WIDTH}, {257, HEIGHT}, {258, 8},   {258, 1},
+                                      {262, 1},     {273, START},  {279, AREA}};
+    guint8 file[START + AREA] = {'I', 'I', 42, 0, 8, 0, 0, 0, COUNT(tags)};
+    for (int i = 0; i < COUNT(tags); i++) {
+        guint16 entry[6] = {GUINT16_TO_LE(tags[i][0]), GUINT16_TO_LE(3), GUINT16_TO_LE(1), 0,
+                            GUINT16_TO_LE(tags[i][1])};
+        memcpy(file + 10 + i * sizeof entry, entry, sizeof entry);
+    }
+    for (int i = 0; i < AREA; i++)
+        file[START + i] = (guint8)(i * i);
+    const char *image = scratch_write("twice.tif", file, sizeof file);
+    outcome result = restore_hole(image, NULL);
+    expect_only_the_hole_changed(image, &result);
+}
+END_TEST
+
 START_TEST(the_mask_and_the_marked_view_show_the_damage)
 {
     raster picture = raster_random(WIDTH, HEIGHT, 3, 255, 1);
@@ -153,5 +190,7 @@ TESTS(outputs)
     tcase_add_loop_test(tests, the_mask_lies_on_the_picture_as_displayed, 2, 9);
     tcase_add_loop_test(tests, profile_and_resolution_are_kept, 0, COUNT(journeys));
     tcase_add_test(tests, a_pngs_gamma_is_kept_as_it_is_or_as_a_profile);
+    tcase_add_loop_test(tests, a_pngs_second_header_does_not_change_its_depth, 0, 2);
+    tcase_add_test(tests, a_tiffs_repeated_tag_does_not_change_its_depth);
     tcase_add_test(tests, the_mask_and_the_marked_view_show_the_damage);
 }
