@@ -43,6 +43,7 @@ $(BUILD)/libstele.a: $(call objects,$(LIBRARY))
 	@$(RM) $@ && $(AR) rcs $@ $^
 
 $(BUILD)/api/contract.o: openapi.yaml
+$(BUILD)/api/archive/markup.o: api/archive/page.css
 
 include $(sort $(wildcard mk/*.mk))
 

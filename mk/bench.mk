@@ -22,3 +22,7 @@ bench-step: all $(BUILD)/bench-step $(BUILD)/bench-loss
 $(BUILD)/bench-training: $(call objects,tests/bench/training.c $(call sources,tests/core)) \
 		$(BUILD)/libstele.a
 	$(LINK)
+
+# For tests/bench/metrics.sh.
+$(BUILD)/bench-metrics: $(BUILD)/tests/bench/metrics.o $(BUILD)/libstele.a
+	$(LINK)

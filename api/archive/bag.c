@@ -87,11 +87,12 @@ const char *stele_bag_name(const stele_bag *bag)
 }
 
 /* Takes the path. `record` is the report's of the file, or NULL. */
-static void add_source(stele_bag *bag, char *path, stele_part part, const json_t *record, int fd)
+static void add_source(stele_bag *bag, char *path, stele_bag_role role, const json_t *record,
+                       int fd)
 {
     struct stat about = {0};
     fstat(fd, &about);
-    stele_bagged file = {path, stele_layout_media_type(fd), part, about.st_size, {""}};
+    stele_bagged file = {path, stele_layout_media_type(fd), role, about.st_size, {""}};
     source from = {fd, stele_member_text(record, "sha256")};
     g_array_append_val(bag->payload, file);
     g_array_append_val(bag->sources, from);
@@ -105,8 +106,8 @@ void stele_bag_add_input(stele_bag *bag, const char *role, int fd)
         number ? json_array_get(stele_member(provenance, "exemplars"), (size_t)number - 1)
                : stele_member(provenance, role);
     add_source(bag, stele_layout_input(role, number, stele_member_text(record, "name")),
-               g_str_has_prefix(role, "reference") ? STELE_PART_REFERENCE : STELE_PART_SOURCE,
-               record, fd);
+               g_str_has_prefix(role, "reference") ? STELE_BAG_REFERENCE : STELE_BAG_SOURCE, record,
+               fd);
 }
 
 void stele_bag_add_output(stele_bag *bag, const char *role, int fd)
@@ -115,7 +116,7 @@ void stele_bag_add_output(stele_bag *bag, const char *role, int fd)
     const json_t *record =
         g_str_equal(role, "result") ? stele_member(bag->report, "provenance/result") : NULL;
     if (path)
-        add_source(bag, path, STELE_PART_OUTCOME, record, fd);
+        add_source(bag, path, STELE_BAG_OUTCOME, record, fd);
     else
         close(fd);
 }
@@ -152,7 +153,7 @@ static bool write_record(stele_bag *bag, GArray *list, const char *path, GBytes 
     g_autoptr(GBytes) held = contents;
     if (!held) return false;
     stele_bagged file = {
-        g_strdup(path), NULL, STELE_PART_RECORD, (int64_t)g_bytes_get_size(held), {""}};
+        g_strdup(path), NULL, STELE_BAG_RECORD, (int64_t)g_bytes_get_size(held), {""}};
     bool ok =
         begin_file(bag, &file) && write_bytes(bag, g_bytes_get_data(held, NULL), (size_t)file.size);
     if (ok) end_file(bag, &file);

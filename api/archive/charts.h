@@ -13,8 +13,7 @@ typedef struct {
 /* An array of numbers against their places from 0; by logarithm if they span a factor of 100. */
 void stele_chart_curve(GString *page, stele_chart_labels labels, const json_t *values);
 
-/* How many of the numbers fall in each of some equal bins. `cuts`, which may be NULL, are dashed.
- */
+/* How many of the numbers fall in each of some equal bins. `cuts` are dashed, and may be NULL. */
 void stele_chart_histogram(GString *page, stele_chart_labels labels, const json_t *values,
                            const json_t *cuts);
 

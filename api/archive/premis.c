@@ -33,7 +33,7 @@ static void write_derivation(const document *doc)
                               "    <relationshipType>derivation</relationshipType>\n"
                               "    <relationshipSubType>has source</relationshipSubType>\n");
     for (const stele_bagged *file = doc->files; file < doc->end; file++)
-        if (file->part == STELE_PART_SOURCE)
+        if (file->role == STELE_BAG_SOURCE)
             write_identifier(doc->xml, "relatedObject", file->path, NULL);
     write_identifier(doc->xml, "relatedEvent", doc->event, NULL);
     g_string_append(doc->xml, "    </relationship>\n");
@@ -56,8 +56,8 @@ static void write_object(const document *doc, const stele_bagged *file)
                  "</formatName></formatDesignation></format>\n    </objectCharacteristics>\n"
                  "    <originalName>%s</originalName>\n",
                  file->size, file->media_type, file->path);
-    if (file->part == STELE_PART_OUTCOME) write_derivation(doc);
-    if (file->part != STELE_PART_REFERENCE) write_identifier(xml, "linkingEvent", doc->event, NULL);
+    if (file->role == STELE_BAG_OUTCOME) write_derivation(doc);
+    if (file->role != STELE_BAG_REFERENCE) write_identifier(xml, "linkingEvent", doc->event, NULL);
     g_string_append(xml, "  </object>\n");
 }
 
@@ -91,9 +91,9 @@ static void write_event(const document *doc, const char *time)
     write_outcome(doc);
     write_identifier(xml, "linkingAgent", doc->agent, "executing program");
     for (const stele_bagged *file = doc->files; file < doc->end; file++)
-        if (file->part == STELE_PART_SOURCE || file->part == STELE_PART_OUTCOME)
+        if (file->role == STELE_BAG_SOURCE || file->role == STELE_BAG_OUTCOME)
             write_identifier(xml, "linkingObject", file->path,
-                             file->part == STELE_PART_SOURCE ? "source" : "outcome");
+                             file->role == STELE_BAG_SOURCE ? "source" : "outcome");
     g_string_append(xml, "  </event>\n");
 }
 
@@ -117,7 +117,7 @@ GBytes *stele_premis_xml(const json_t *report, const GArray *files, GDateTime *f
                     event,
                     agent};
     for (const stele_bagged *file = doc.files; file < doc.end; file++)
-        if (file->part != STELE_PART_RECORD) write_object(&doc, file);
+        if (file->role != STELE_BAG_RECORD) write_object(&doc, file);
     write_event(&doc, time);
     g_string_append(doc.xml, "  <agent>\n");
     write_identifier(doc.xml, "agent", agent, NULL);

@@ -9,16 +9,16 @@
 enum { STELE_SHA256, STELE_SHA512, STELE_DIGESTS, STELE_DIGEST_SIZE = 129 };
 
 typedef enum {
-    STELE_PART_SOURCE,    /* The result was made from it. */
-    STELE_PART_REFERENCE, /* It served only to score the result. */
-    STELE_PART_OUTCOME,
-    STELE_PART_RECORD, /* It describes the others, and is no object of PREMIS's. */
-} stele_part;
+    STELE_BAG_SOURCE,    /* The result was made from it. */
+    STELE_BAG_REFERENCE, /* It served only to score the result. */
+    STELE_BAG_OUTCOME,
+    STELE_BAG_RECORD, /* It describes the others, and is no object of PREMIS's. */
+} stele_bag_role;
 
 typedef struct {
     char *path;             /* In the bag. */
     const char *media_type; /* Static. */
-    stele_part part;
+    stele_bag_role role;
     int64_t size;
     char digests[STELE_DIGESTS][STELE_DIGEST_SIZE];
 } stele_bagged;

@@ -17,7 +17,7 @@ typedef struct {
     size_t room; /* In positions. */
 } band;
 
-static int extent_after(const stele_stage *stage, int extent)
+static int extent_after(const stele_trunk_stage *stage, int extent)
 {
     int span = extent + 2 * stage->pad - stage->kernel;
     return span < 0 ? 0 : span / stage->stride + 1;
@@ -32,7 +32,7 @@ bool stele_flow_fits(const stele_trunk *trunk, int width, int height)
 }
 
 /* How far past the inputs that it stands over a position reads. */
-static int reach_of(const stele_stage *stage)
+static int reach_of(const stele_trunk_stage *stage)
 {
     return MAX(stage->pad, stage->kernel - stage->pad - stage->stride);
 }
@@ -40,7 +40,7 @@ static int reach_of(const stele_stage *stage)
 /* Forwards, where each tap can differ; then backwards, what those positions are made from. */
 static bool plan(band *bands, const stele_flow *flow)
 {
-    const stele_stage *stages = flow->trunk->stages;
+    const stele_trunk_stage *stages = flow->trunk->stages;
     bands[0].grid = (stele_box){0, 0, flow->pictures[0]->width, flow->pictures[0]->height};
     bands[0].needed = stele_region_new();
     stele_region *changed = stele_region_copy(flow->unequal);
@@ -94,8 +94,8 @@ static void make_room(stele_tensor *values, size_t kept, size_t room, stele_back
 }
 
 /* Adds the rows up to `bottom`, and points `fresh` at the room for them. false after a fault. */
-static bool extend(band *to, stele_tensor *fresh, const stele_stage *stage, const stele_flow *flow,
-                   int bottom)
+static bool extend(band *to, stele_tensor *fresh, const stele_trunk_stage *stage,
+                   const stele_flow *flow, int bottom)
 {
     size_t kept = count_above(to, to->bottom) - count_above(to, to->top);
     size_t wanted = count_above(to, bottom) - count_above(to, to->top);
@@ -158,7 +158,8 @@ static stele_status feed(band *input, const stele_flow *flow, stele_error *err)
 }
 
 /* Computes the rows whose inputs have all come, if they are enough or the last. */
-static void advance(band *next, band *before, const stele_stage *stage, const stele_flow *flow)
+static void advance(band *next, band *before, const stele_trunk_stage *stage,
+                    const stele_flow *flow)
 {
     bool last = before->bottom == before->grid.height;
     int top = next->bottom;

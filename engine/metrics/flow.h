@@ -10,7 +10,7 @@ enum { STELE_MOST_FLOWING = 1 + STELE_MOST_JUDGED };
 
 /* Some rows of a tap. */
 typedef struct {
-    const stele_stage *stage;
+    const stele_trunk_stage *stage;
     stele_box grid;           /* All of its positions. */
     stele_box own;            /* Those that are handed over now, and at no other time. */
     const stele_region *held; /* The rows of `values`. At any other position the pictures agree. */

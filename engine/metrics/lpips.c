@@ -22,7 +22,7 @@ STELE_ELEMENT float load(const void *values, int i, stele_type type)
 }
 
 /* The weighted square distance between two vectors, each scaled to length 1. */
-STELE_ELEMENT float distance_as(const void *a, const void *b, const stele_stage *tap,
+STELE_ELEMENT float distance_as(const void *a, const void *b, const stele_trunk_stage *tap,
                                 stele_type type)
 {
     float squares_a = 0, squares_b = 0, sum = 0;
@@ -142,8 +142,7 @@ static stele_status add_unequal(stele_region *cells, const stele_comparison *com
     return STELE_OK;
 }
 
-/* The cells in which any judged picture differs from the reference. The caller always frees *out.
- */
+/* The cells in which any judged picture differs from the reference. Always free *out. */
 static stele_status find_unequal(stele_region **out, const stele_comparison *comparison,
                                  const stele_watch *watch, stele_error *err)
 {

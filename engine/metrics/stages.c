@@ -47,9 +47,8 @@ static void copy_as(char *to, stele_type type, const char *values, stele_tensor 
             ((uint16_t *)to)[c] = stele_to_bf16(((const float *)values)[c]);
 }
 
-/* Each position of `onto` takes a square of inputs, whose corner is at position * stride + start.
- */
-static void gather(const stele_stage *stage, stele_fold square, int start, stele_tensor in,
+/* Each position of `onto` takes a square of inputs, from position * stride + start on. */
+static void gather(const stele_trunk_stage *stage, stele_fold square, int start, stele_tensor in,
                    const stele_region *from, stele_tensor out, const stele_region *onto)
 {
     size_t part = (size_t)in.channels * stele_type_size(out.type);
@@ -86,14 +85,14 @@ static stele_region *shifted(const stele_region *region)
     return moved;
 }
 
-static void convolve(const stele_stage *stage, stele_backend *backend, const stele_plan *plan,
+static void convolve(const stele_trunk_stage *stage, stele_backend *backend, const stele_plan *plan,
                      stele_tensor in, stele_tensor out)
 {
     stele_sink sink = {.out = out, .bias = stage->bias, .rectify = true};
     STELE_DO(backend, convolve, plan, in, &sink);
 }
 
-static void run_folded(const stele_stage *stage, stele_arena *arena, int pictures,
+static void run_folded(const stele_trunk_stage *stage, stele_arena *arena, int pictures,
                        const stele_tensor *in, const stele_region *from, const stele_tensor *out,
                        const stele_region *onto)
 {
@@ -115,7 +114,7 @@ static void run_folded(const stele_stage *stage, stele_arena *arena, int picture
     stele_region_free(moved);
 }
 
-void stele_stage_run(const stele_stage *stage, stele_backend *backend, int pictures,
+void stele_stage_run(const stele_trunk_stage *stage, stele_backend *backend, int pictures,
                      const stele_tensor *in, const stele_region *from, const stele_tensor *out,
                      const stele_region *onto)
 {

@@ -18,7 +18,7 @@ static float *floats_of(const stele_stored_tensor *tensor)
 }
 
 /* From [outputs][inputs][kernel][kernel] to [outputs][3][3][side][side][inputs]. For g_free. */
-static float *order_filter(const stele_stage *stage, const stele_stored_tensor *weight)
+static float *order_filter(const stele_trunk_stage *stage, const stele_stored_tensor *weight)
 {
     stele_fold fold = stele_stage_fold(stage);
     size_t inputs = (size_t)weight->shape[1], kernel = (size_t)stage->kernel;
@@ -41,7 +41,7 @@ static float *order_filter(const stele_stage *stage, const stele_stored_tensor *
 }
 
 /* `weight` is followed by its bias. */
-static void add_convolution(stele_trunk *trunk, stele_stage stage,
+static void add_convolution(stele_trunk *trunk, stele_trunk_stage stage,
                             const stele_stored_tensor *weight)
 {
     int side = stele_stage_fold(&stage).side;
@@ -55,14 +55,14 @@ static void add_convolution(stele_trunk *trunk, stele_stage stage,
 
 static void add_pooling(stele_trunk *trunk, int kernel)
 {
-    const stele_stage *last = &trunk->stages[trunk->count - 1];
-    trunk->stages[trunk->count++] = (stele_stage){
+    const stele_trunk_stage *last = &trunk->stages[trunk->count - 1];
+    trunk->stages[trunk->count++] = (stele_trunk_stage){
         .kernel = kernel, .stride = 2, .channels = last->channels, .type = last->type};
 }
 
 static bool add_head(stele_trunk *trunk, const stele_stored_tensor *head)
 {
-    stele_stage *last = &trunk->stages[trunk->count - 1];
+    stele_trunk_stage *last = &trunk->stages[trunk->count - 1];
     last->head = floats_of(head);
     return head->shape[1] == last->channels;
 }
@@ -76,7 +76,7 @@ static bool add_stages(stele_trunk *trunk, stele_lpips_network network,
     for (int tap = 0; tap < STELE_LPIPS_TAPS; tap++) {
         stele_alexnet_layer form =
             vgg ? (stele_alexnet_layer){0, 3, 1, 1, tap > 0} : stele_alexnet_layers[tap];
-        stele_stage stage = {
+        stele_trunk_stage stage = {
             .kernel = form.kernel, .stride = form.stride, .pad = form.pad, .type = type};
         if (form.pooled) add_pooling(trunk, vgg ? 2 : 3);
         for (int i = 0; i < (vgg ? layers->depth[tap] : 1); i++, weight += 2)

@@ -15,11 +15,11 @@ typedef struct {
     stele_filter *filter; /* Always 3 x 3: see stele_stage_fold. */
     float *bias;
     float *head; /* A tap's weight for each channel; else NULL. */
-} stele_stage;
+} stele_trunk_stage;
 
 typedef struct stele_trunk {
     stele_backend *backend;
-    stele_stage stages[STELE_MOST_STAGES]; /* The first is the input. */
+    stele_trunk_stage stages[STELE_MOST_STAGES]; /* The first is the input. */
     int count;
     stele_weights_used weights[2]; /* The network's, and its heads'. */
 } stele_trunk;
@@ -39,14 +39,14 @@ typedef struct {
     int side, spacing;
 } stele_fold;
 
-static inline stele_fold stele_stage_fold(const stele_stage *stage)
+static inline stele_fold stele_stage_fold(const stele_trunk_stage *stage)
 {
     return (stele_fold){(stage->kernel + 2) / 3, stage->stride > 1 ? 1 : 3};
 }
 
 /* One stage for some pictures alike. in[i] holds the positions `from`, and out[i] gets those of
  * `onto`. A position that `from` lacks counts as zero. Faults stick to the back end. */
-void stele_stage_run(const stele_stage *stage, stele_backend *backend, int pictures,
+void stele_stage_run(const stele_trunk_stage *stage, stele_backend *backend, int pictures,
                      const stele_tensor *in, const stele_region *from, const stele_tensor *out,
                      const stele_region *onto);
 

@@ -37,16 +37,16 @@ static void put_line(GString *out, const stele_plane *line, const GString *text)
     g_string_append_c(out, false); /* Not vertical. */
 }
 
-stele_status stele_lstmf_save(const char *path, stele_setter *setter, int count,
+stele_status stele_lstmf_save(const char *path, stele_line_maker *maker, int count,
                               const stele_watch *watch, stele_error *err)
 {
     g_autoptr(GString) out = g_string_new(NULL);
     put_number(out, (size_t)count);
     for (int i = 0; i < count; i++) {
-        if (stele_watch_tell(watch, (stele_progress){"setting lines", i, count}, err))
+        if (stele_watch_tell(watch, (stele_progress){"making lines", i, count}, err))
             return err->status;
         g_autoptr(GString) text = g_string_new(NULL);
-        stele_plane line = stele_setter_next(setter, text);
+        stele_plane line = stele_line_maker_next(maker, text);
         if (!line.values) return stele_fail_memory(err);
         put_line(out, &line, text);
         stele_plane_release(&line);

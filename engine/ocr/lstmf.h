@@ -2,10 +2,10 @@
 #ifndef STELE_ENGINE_OCR_LSTMF_H
 #define STELE_ENGINE_OCR_LSTMF_H
 
-#include "engine/ocr/setting.h"
+#include "engine/ocr/synthesis.h"
 
-/* Writes the setter's next `count` lines. A failure leaves no file. */
-stele_status stele_lstmf_save(const char *path, stele_setter *setter, int count,
+/* Writes the maker's next `count` lines. A failure leaves no file. */
+stele_status stele_lstmf_save(const char *path, stele_line_maker *maker, int count,
                               const stele_watch *watch, stele_error *err);
 
 #endif

@@ -1,10 +1,9 @@
-/* The command table, the shared flags, and the settings of `stele serve`. */
+/* What all commands share: flags, help and the exit status. */
 #include <glib.h>
 #include <string.h>
 
 #include "engine/version.h"
 #include "server/flags.h"
-#include "server/http/address.h"
 #include "tests/support/program.h"
 #include "tests/support/scratch.h"
 #include "tests/support/tests.h"
@@ -31,28 +30,6 @@ START_TEST(flags_are_read_in_each_spelling)
     while (stele_flags_remain(&flags) && !stele_flags_next(&flags, &flag, &err))
         g_string_append_printf(read, "%s=%s;", flag.name, flag.value);
     ck_assert_str_eq(g_string_append(read, err.detail)->str, lines[_i].read);
-}
-END_TEST
-
-static const struct {
-    const char *text;
-    enum { LOOPBACK, EXPOSED, REFUSED } reach;
-} addresses[] = {
-    {"127.0.0.1:8080", LOOPBACK}, {"127.9.9.9:0", LOOPBACK}, {"localhost:80", LOOPBACK},
-    {"[::1]:65535", LOOPBACK},    {"0.0.0.0:80", EXPOSED},   {"[::]:80", EXPOSED},
-    {"128.0.0.1:1", EXPOSED},     {":80", REFUSED},          {"127.example:1", REFUSED},
-    {"127.0.0.1", REFUSED},       {"8080", REFUSED},         {"localhost:65536", REFUSED},
-    {"[::1]x:80", REFUSED},       {"::1:80", REFUSED},
-};
-
-START_TEST(an_address_to_listen_on_is_loopback_or_exposed)
-{
-    stele_address address;
-    stele_error err = {0};
-    stele_status status = stele_address_for_listening(&address, addresses[_i].text, &err);
-    ck_assert_int_eq(status, addresses[_i].reach == REFUSED ? STELE_ERR_OPTION : STELE_OK);
-    if (!status)
-        ck_assert(stele_address_is_loopback(&address) == (addresses[_i].reach == LOOPBACK));
 }
 END_TEST
 
@@ -117,6 +94,5 @@ TESTS(commands)
     tcase_add_test(tests, every_flag_of_every_command_has_its_help);
     tcase_add_test(tests, a_key_that_cannot_be_printed_is_a_failure);
     tcase_add_loop_test(tests, flags_are_read_in_each_spelling, 0, COUNT(lines));
-    tcase_add_loop_test(tests, an_address_to_listen_on_is_loopback_or_exposed, 0, COUNT(addresses));
     tcase_add_loop_test(tests, the_exit_status_says_whose_fault_it_was, 0, COUNT(runs));
 }

@@ -2,7 +2,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "server/cli/compare/entrants.h"
+#include "server/cli/compare/variants.h"
 #include "server/cli/csv.h"
 #include "tests/support/program.h"
 #include "tests/support/restorations.h"
@@ -32,13 +32,13 @@ static const struct {
 START_TEST(methods_are_named_with_their_own_options)
 {
     stele_error err;
-    g_autoptr(GPtrArray) entrants = stele_entrants_new();
+    g_autoptr(GPtrArray) variants = stele_variants_new();
     g_autoptr(GString) said = g_string_new(NULL);
-    if (stele_entrants_add(entrants, choices[_i].text, &err) ||
-        (choices[_i].ablates && stele_entrants_ablate(entrants, &err)))
+    if (stele_variants_add(variants, choices[_i].text, &err) ||
+        (choices[_i].ablates && stele_variants_ablate(variants, &err)))
         g_string_append(said, err.detail);
-    for (unsigned i = 0; i < entrants->len; i++)
-        g_string_append_printf(said, " %s", ((stele_entrant *)entrants->pdata[i])->folder);
+    for (unsigned i = 0; i < variants->len; i++)
+        g_string_append_printf(said, " %s", ((stele_variant *)variants->pdata[i])->folder);
     ck_assert_msg(strstr(said->str, choices[_i].folders), "%s", said->str);
 }
 END_TEST

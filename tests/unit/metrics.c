@@ -1,6 +1,6 @@
+/* The metrics, through `stele evaluate` and a restoration's report. */
 #include <math.h>
 
-#include "engine/metrics/edits.h"
 #include "tests/support/evaluations.h"
 #include "tests/support/lettering.h"
 #include "tests/support/program.h"
@@ -116,51 +116,6 @@ START_TEST(seam_and_grain_tell_a_patch_from_its_surroundings)
 }
 END_TEST
 
-static const struct {
-    const char *first, *second;
-    int distance;
-} texts[] = {
-    {"kitten", "sitting", 3},
-    {"HELLO", "HELLO ABCDEF", 6},
-    {"", "ΑΒ", 2},
-    {"ϲοφόϲ", "σοφός", 0},
-    {"ἄνθρωπος", "α\u0313\u0301νθρωπος", 0},
-    {"Iulius, f.", "IVLIVS\nF", 0},
-};
-
-START_TEST(edits_count_folded_letters)
-{
-    ck_assert_int_eq(stele_edit_distance(texts[_i].first, texts[_i].second), texts[_i].distance);
-    ck_assert_int_eq(stele_edit_distance(texts[_i].second, texts[_i].first), texts[_i].distance);
-}
-END_TEST
-
-START_TEST(edits_obey_the_triangle_inequality)
-{
-    g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    for (int trial = 0; trial < 300; trial++) {
-        char words[3][8] = {0};
-        for (int w = 0; w < 3; w++)
-            for (int i = g_rand_int_range(random, 0, 8); i-- > 0;)
-                words[w][i] = (char)g_rand_int_range(random, 'A', 'D');
-        int direct = stele_edit_distance(words[0], words[2]);
-        ck_assert_int_le(direct, stele_edit_distance(words[0], words[1]) +
-                                     stele_edit_distance(words[1], words[2]));
-        ck_assert_int_eq(direct == 0, g_str_equal(words[0], words[2]));
-    }
-}
-END_TEST
-
-START_TEST(text_scores_follow_the_papers_equations)
-{
-    const double rows[][3] = {{0, 1, 1}, {6, 0.94, 0.542}, {101, 0, 0.332}};
-    stele_scores scores;
-    stele_scores_set_edits(&scores, (int)rows[_i][0]);
-    ck_assert_double_eq_tol(scores.values[STELE_TRS], rows[_i][1], 1e-9);
-    ck_assert_double_eq_tol(scores.values[STELE_LLS], rows[_i][2], 1e-3);
-}
-END_TEST
-
 static const char *save_writing(const char *text, const char *name)
 {
     stele_box boxes[32];
@@ -254,9 +209,6 @@ TESTS(metrics)
     tcase_add_loop_test(tests, psnr_and_ssim_follow_their_formulas, 0, COUNT(pairs));
     tcase_add_test(tests, what_cannot_be_taken_is_null_with_a_reason);
     tcase_add_test(tests, seam_and_grain_tell_a_patch_from_its_surroundings);
-    tcase_add_loop_test(tests, edits_count_folded_letters, 0, COUNT(texts));
-    tcase_add_test(tests, edits_obey_the_triangle_inequality);
-    tcase_add_loop_test(tests, text_scores_follow_the_papers_equations, 0, 3);
     tcase_add_test(tests, lost_letters_cost_edits);
     tcase_add_loop_test(tests, a_bad_reference_is_refused_by_name, 0, COUNT(mistakes));
     tcase_add_test(tests, a_report_scores_its_result_and_repeats_it_without_the_reference);

@@ -4,8 +4,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "engine/ocr/exam.h"
-#include "engine/ocr/setting.h"
+#include "engine/ocr/evaluation.h"
+#include "engine/ocr/synthesis.h"
 #include "engine/text/ocr.h"
 #include "tests/support/program.h"
 #include "tests/support/scratch.h"
@@ -70,14 +70,15 @@ START_TEST(lines_repeat_with_the_seed_and_are_like_those_that_jobs_read)
 {
     g_autoptr(GArray) specimens = take_slab("F[RAT]RI");
     const char *all = keep(stele_specimens_text(&g_array_index(specimens, stele_specimen, 0), 1));
-    stele_setter one, same;
-    stele_setter_start(&one, specimens, 7);
-    stele_setter_start(&same, specimens, 7);
+    stele_line_maker one, same;
+    stele_line_maker_start(&one, specimens, 7);
+    stele_line_maker_start(&same, specimens, 7);
     int real = 0, lines = 60;
     for (int i = 0; i < lines; i++) {
         g_autoptr(GString) text = g_string_new(NULL);
         g_autoptr(GString) again = g_string_new(NULL);
-        stele_plane line = stele_setter_next(&one, text), copy = stele_setter_next(&same, again);
+        stele_plane line = stele_line_maker_next(&one, text),
+                    copy = stele_line_maker_next(&same, again);
         ck_assert(g_string_equal(text, again) && line.width == copy.width);
         ck_assert_mem_eq(line.values, copy.values, stele_plane_area(&line) * sizeof(float));
         ck_assert(text->len >= STELE_PHRASE_SHORTEST &&
@@ -92,18 +93,18 @@ START_TEST(lines_repeat_with_the_seed_and_are_like_those_that_jobs_read)
         stele_plane_release(&copy);
     }
     ck_assert(real > lines / 4 && real < 3 * lines / 4);
-    stele_setter_release(&one);
-    stele_setter_release(&same);
+    stele_line_maker_release(&one);
+    stele_line_maker_release(&same);
 }
 END_TEST
 
-START_TEST(the_exam_counts_the_edits_to_the_right_letters)
+START_TEST(evaluation_counts_the_edits_to_the_right_letters)
 {
     g_autoptr(GArray) specimens = take_slab("F[RAT]RI");
     int right = 0, wrong = 0, letters = g_array_index(specimens, stele_specimen, 0).letters;
     stele_error err = {0};
-    ck_assert(!stele_exam_sit(&right, specimens, NULL, NULL, &err));
-    ck_assert(!stele_exam_sit(&wrong, specimens, "grc", NULL, &err));
+    ck_assert(!stele_ocr_count_edits(&right, specimens, NULL, NULL, &err));
+    ck_assert(!stele_ocr_count_edits(&wrong, specimens, "grc", NULL, &err));
     ck_assert_int_lt(right, letters / 3);
     ck_assert_int_gt(wrong, right);
 }
@@ -115,7 +116,7 @@ START_TEST(a_fifth_is_held_back_and_no_transcription_is_on_both_sides)
     g_autoptr(GArray) held = stele_specimens_new();
     for (int i = 0; i < 2 * _i; i++)
         g_array_append_val(taught, ((stele_specimen){.reading = {(char)('a' + i % _i)}}));
-    stele_exam_hold_back(held, taught, (uint64_t)_i);
+    stele_ocr_hold_back(held, taught, (uint64_t)_i);
     ck_assert_uint_eq(held->len, _i == 1 ? 0 : 2 * MAX(_i / 5, 1));
     ck_assert_uint_eq(held->len + taught->len, 2 * (size_t)_i);
     for (unsigned i = 0; i < held->len; i++)
@@ -170,12 +171,12 @@ TESTS(train_ocr)
     tcase_add_checked_fixture(tests, make_slab, NULL);
     tcase_add_test(tests, phrases_break_at_lost_and_unclear_letters);
     tcase_add_test(tests, lines_repeat_with_the_seed_and_are_like_those_that_jobs_read);
-    tcase_add_test(tests, the_exam_counts_the_edits_to_the_right_letters);
+    tcase_add_test(tests, evaluation_counts_the_edits_to_the_right_letters);
     tcase_add_test(tests, bad_requests_are_refused_and_leave_nothing);
     tcase_add_test(tests, a_signal_ends_the_trainer_and_installs_nothing);
 }
 
-TESTS(ocr_exam)
+TESTS(ocr_hold_back)
 {
     tcase_add_loop_test(tests, a_fifth_is_held_back_and_no_transcription_is_on_both_sides, 1, 12);
 }

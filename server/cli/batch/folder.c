@@ -10,7 +10,7 @@
 static const char *const mask_suffixes[] = {"-mask", "_mask", NULL};
 
 /* With no picture to belong to, funerary-mask.tif is a photograph. */
-static bool is_companion(const stele_listing *listing, const char *stem)
+static bool is_companion(const stele_folder_listing *listing, const char *stem)
 {
     g_autofree char *folded = stele_name_fold(stem);
     const char *dot = strrchr(folded, '.');
@@ -23,14 +23,14 @@ static bool is_companion(const stele_listing *listing, const char *stem)
 }
 
 /* One that Stele cannot read is listed too, and so fails in the summary, unless it has a copy. */
-static bool is_item(const stele_listing *listing, const char *path, const char *stem)
+static bool is_item(const stele_folder_listing *listing, const char *path, const char *stem)
 {
     stele_naming naming = stele_format_naming(path, NULL);
     if (naming == STELE_NAMES_NO_PICTURE || is_companion(listing, stem)) return false;
     return naming != STELE_NAMES_UNREAD || !stele_listing_has_picture(listing, stem);
 }
 
-static void give_companions(stele_item *item, const stele_listing *listing, const char *stem)
+static void give_companions(stele_item *item, const stele_folder_listing *listing, const char *stem)
 {
     for (const stele_input *input = stele_input_table; input->name; input++) {
         g_autofree char *suffix = g_strconcat(".", input->name, NULL);
@@ -43,7 +43,7 @@ static void give_companions(stele_item *item, const stele_listing *listing, cons
 
 stele_status stele_items_from_folder(GPtrArray *items, const char *folder, stele_error *err)
 {
-    stele_listing listing;
+    stele_folder_listing listing;
     stele_status status = stele_listing_read(&listing, folder, "image", err);
     for (unsigned i = 0; i < listing.paths->len; i++) {
         const char *path = listing.paths->pdata[i];

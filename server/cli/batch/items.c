@@ -69,7 +69,7 @@ static bool takes(const stele_item *item, const stele_flag *flag)
 
 static stele_status give_from_folder(GPtrArray *items, const stele_flag *flag, stele_error *err)
 {
-    stele_listing listing;
+    stele_folder_listing listing;
     stele_status status = stele_listing_read(&listing, flag->value, flag->name, err);
     unsigned without = 0;
     for (unsigned i = 0; i < items->len; i++) {

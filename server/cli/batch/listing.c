@@ -25,8 +25,8 @@ static void index_path(void *path, void *by_stem)
     g_ptr_array_add(paths, path);
 }
 
-stele_status stele_listing_read(stele_listing *listing, const char *folder, const char *input,
-                                stele_error *err)
+stele_status stele_listing_read(stele_folder_listing *listing, const char *folder,
+                                const char *input, stele_error *err)
 {
     listing->paths = g_ptr_array_new_with_free_func(g_free);
     listing->by_stem = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_paths);
@@ -44,7 +44,7 @@ stele_status stele_listing_read(stele_listing *listing, const char *folder, cons
     return STELE_OK;
 }
 
-void stele_listing_release(stele_listing *listing)
+void stele_listing_release(stele_folder_listing *listing)
 {
     g_hash_table_unref(listing->by_stem);
     g_ptr_array_unref(listing->paths);
@@ -55,7 +55,7 @@ static bool is_picture(const char *path)
     return stele_format_naming(path, NULL) >= STELE_NAMES_READ;
 }
 
-bool stele_listing_has_picture(const stele_listing *listing, const char *stem)
+bool stele_listing_has_picture(const stele_folder_listing *listing, const char *stem)
 {
     g_autofree char *key = stele_name_fold(stem);
     const GPtrArray *paths = g_hash_table_lookup(listing->by_stem, key);
@@ -73,7 +73,7 @@ static bool suits(const stele_input *input, const char *path)
     return input->is_text ? stele_path_ends(path, "txt xml") : is_picture(path);
 }
 
-void stele_listing_give(const stele_listing *listing, const char *stem, const char *suffix,
+void stele_listing_give(const stele_folder_listing *listing, const char *stem, const char *suffix,
                         stele_item *item, const char *input)
 {
     g_autofree char *name = g_strconcat(stem, suffix, NULL), *key = stele_name_fold(name);

@@ -3,7 +3,7 @@
 #include "server/cli/batch/batch.h"
 #include "server/cli/commands.h"
 #include "server/cli/compare/documents.h"
-#include "server/cli/compare/entrants.h"
+#include "server/cli/compare/variants.h"
 
 #define PAGE "comparison.html"
 
@@ -24,31 +24,31 @@ static const stele_flag_rule rules[] = {
 };
 
 typedef struct {
-    GPtrArray *entrants, *pictures;
+    GPtrArray *variants, *pictures;
 } comparison;
 
 /* Leaves the flags that are not methods in `others`. */
-static stele_status read_methods(GPtrArray *entrants, GArray *others, const GArray *flags,
+static stele_status read_methods(GPtrArray *variants, GArray *others, const GArray *flags,
                                  stele_error *err)
 {
     const stele_flag *flag = NULL;
     STELE_EACH_FLAG (flag, flags) {
         if (!g_str_equal(flag->name, "method"))
             stele_flags_add(others, flag->name, flag->value);
-        else if (stele_entrants_add(entrants, flag->value, err))
+        else if (stele_variants_add(variants, flag->value, err))
             return err->status;
     }
-    return ablates ? stele_entrants_ablate(entrants, err) : STELE_OK;
+    return ablates ? stele_variants_ablate(variants, err) : STELE_OK;
 }
 
-static void add_item(GPtrArray *items, const stele_item *picture, const stele_entrant *entrant)
+static void add_item(GPtrArray *items, const stele_item *picture, const stele_variant *variant)
 {
     stele_item *item = stele_items_add(items);
-    item->name = g_build_filename(entrant->folder, picture->name, NULL);
+    item->name = g_build_filename(variant->folder, picture->name, NULL);
     item->fault = g_strdup(picture->fault);
     g_strfreev(item->settings);
     item->settings = g_strdupv(picture->settings);
-    for (char **setting = entrant->settings; *setting; setting++) {
+    for (char **setting = variant->settings; *setting; setting++) {
         g_auto(GStrv) parts = g_strsplit(*setting, "=", 2);
         item->settings = g_environ_setenv(item->settings, parts[0], parts[1], TRUE);
     }
@@ -60,12 +60,12 @@ static stele_status multiply(comparison *compared, stele_batch_plan *plan, stele
     compared->pictures = plan->items;
     plan->items = stele_items_new();
     for (unsigned p = 0; p < compared->pictures->len; p++)
-        for (unsigned i = 0; i < compared->entrants->len; i++)
-            add_item(plan->items, compared->pictures->pdata[p], compared->entrants->pdata[i]);
-    for (unsigned i = 0; i < compared->entrants->len; i++) {
-        const stele_entrant *entrant = compared->entrants->pdata[i];
+        for (unsigned i = 0; i < compared->variants->len; i++)
+            add_item(plan->items, compared->pictures->pdata[p], compared->variants->pdata[i]);
+    for (unsigned i = 0; i < compared->variants->len; i++) {
+        const stele_variant *variant = compared->variants->pdata[i];
         g_autofree char *folder =
-            g_build_filename(plan->order.outputs.picture, entrant->folder, NULL);
+            g_build_filename(plan->order.outputs.picture, variant->folder, NULL);
         if (stele_items_prepare_folder(compared->pictures, folder, "output", err))
             return err->status;
     }
@@ -83,7 +83,7 @@ static stele_status write_tables(const stele_batch_plan *plan, json_t *const *ou
 {
     const comparison *compared = context;
     stele_table table;
-    stele_table_read(&table, compared->pictures, compared->entrants, plan, outcomes);
+    stele_table_read(&table, compared->pictures, compared->variants, plan, outcomes);
     stele_status status = save(stele_table_csv(&table), table.folder, "comparison.csv", err);
     if (!status) status = save(stele_table_means_csv(&table), table.folder, "means.csv", err);
     if (!status) status = save(stele_table_html(&table, watch), table.folder, PAGE, err);
@@ -93,10 +93,10 @@ static stele_status write_tables(const stele_batch_plan *plan, json_t *const *ou
 
 static stele_status run(const GArray *flags, stele_error *err)
 {
-    g_autoptr(GPtrArray) entrants = stele_entrants_new();
+    g_autoptr(GPtrArray) variants = stele_variants_new();
     g_autoptr(GArray) others = stele_flags_new();
-    if (read_methods(entrants, others, flags, err)) return err->status;
-    comparison compared = {.entrants = entrants};
+    if (read_methods(variants, others, flags, err)) return err->status;
+    comparison compared = {.variants = variants};
     stele_batch_plan plan;
     stele_status status = stele_batch_plan_read(&plan, others, (int)parallel, err);
     if (!status) status = multiply(&compared, &plan, err);

@@ -11,22 +11,22 @@
 /* So that a page of any comparison still opens. */
 enum { MOST_SHOWN = 600, PREVIEW_SIDE = 640 };
 
-static bool has_column(const stele_table *table, const stele_sheet *sheet, int figure)
+static bool has_column(const stele_table *table, const stele_table_group *group, int figure)
 {
     for (int i = 0; i < table->rows; i++)
-        if (!isnan(sheet->rows[i].figures[figure])) return true;
+        if (!isnan(group->rows[i].figures[figure])) return true;
     return false;
 }
 
 /* The best metric of a column stands out, unless all are alike. */
-static void write_cell(GString *page, const stele_table *table, const stele_sheet *sheet,
-                       const stele_row *row, int figure)
+static void write_cell(GString *page, const stele_table *table, const stele_table_group *group,
+                       const stele_table_row *row, int figure)
 {
     const stele_metric_style *style = stele_figure_style(figure);
     double value = row->figures[figure], merit = stele_metric_merit(style, value);
     bool beats = false, beaten = figure >= STELE_METRICS;
     for (int i = 0; i < table->rows; i++) {
-        double other = stele_metric_merit(style, sheet->rows[i].figures[figure]);
+        double other = stele_metric_merit(style, group->rows[i].figures[figure]);
         beats |= merit > other;
         beaten |= other > merit;
     }
@@ -35,26 +35,26 @@ static void write_cell(GString *page, const stele_table *table, const stele_shee
     else
         g_string_append_printf(
             page, "<td class=\"number%s\">%.*f</td>", beats && !beaten ? " better" : "",
-            MAX(style->decimals, !sheet->picture && figure < STELE_METRICS), value);
+            MAX(style->decimals, !group->picture && figure < STELE_METRICS), value);
 }
 
-static void write_scores(GString *page, const stele_table *table, const stele_sheet *sheet)
+static void write_scores(GString *page, const stele_table *table, const stele_table_group *group)
 {
     int columns[STELE_FIGURES], count = 0;
     g_string_append(page, "<div class=\"wide\"><table class=\"scores\">\n<tr><th>Method</th>");
     for (int figure = 0; figure < STELE_FIGURES; figure++) {
         const stele_metric_style *style = stele_figure_style(figure);
-        if (!has_column(table, sheet, figure)) continue;
+        if (!has_column(table, group, figure)) continue;
         columns[count++] = figure;
         stele_markup(page, "<th class=\"number\">%s<span>%s</span></th>", style->title,
                      figure < STELE_METRICS ? stele_better_names[style->better] : "");
     }
-    for (const stele_row *row = sheet->rows; row < sheet->rows + table->rows; row++) {
+    for (const stele_table_row *row = group->rows; row < group->rows + table->rows; row++) {
         stele_markup(page, "</tr>\n<tr><td>%s</td>", row->label);
         for (int i = 0; i < count; i++)
-            write_cell(page, table, sheet, row, columns[i]);
+            write_cell(page, table, group, row, columns[i]);
     }
-    if (!sheet->picture) {
+    if (!group->picture) {
         g_string_append(page, "</tr>\n<tr class=\"aside\"><td>pictures averaged</td>");
         for (int i = 0; i < count; i++)
             stele_markup(page, "<td class=\"number\">%d</td>", table->averaged[columns[i]]);
@@ -76,33 +76,33 @@ static void write_figure(GString *page, const char *path, const char *label, ste
     stele_markup(page, " alt=\"%s\"><figcaption>%s</figcaption></figure>\n", label, label);
 }
 
-static void write_gallery(GString *page, const stele_table *table, const stele_sheet *sheet,
+static void write_gallery(GString *page, const stele_table *table, const stele_table_group *group,
                           const stele_watch *watch)
 {
-    const char *reference = stele_item_get(sheet->picture, "reference");
+    const char *reference = stele_item_get(group->picture, "reference");
     g_string_append(page, "<div class=\"gallery\">\n");
-    if (reference) write_figure(page, reference, "reference", sheet->damage, watch);
-    write_figure(page, stele_item_get(sheet->picture, "image"), sheet->rows->label, sheet->damage,
+    if (reference) write_figure(page, reference, "reference", group->damage, watch);
+    write_figure(page, stele_item_get(group->picture, "image"), group->rows->label, group->damage,
                  watch);
-    for (const stele_row *row = sheet->rows; row < sheet->rows + table->rows; row++) {
+    for (const stele_table_row *row = group->rows; row < group->rows + table->rows; row++) {
         if (!row->result) continue;
         g_autofree char *path = g_build_filename(table->folder, row->result, NULL);
-        write_figure(page, path, row->label, sheet->damage, watch);
+        write_figure(page, path, row->label, group->damage, watch);
     }
     g_string_append(page, "</div>\n");
 }
 
 /* A picture that no method could restore is not decoded here, since it may be what crashed them. */
-static void write_picture(GString *page, const stele_table *table, const stele_sheet *sheet,
+static void write_picture(GString *page, const stele_table *table, const stele_table_group *group,
                           const stele_watch *watch)
 {
-    g_autofree char *name = g_utf8_make_valid(sheet->picture->name, -1);
+    g_autofree char *name = g_utf8_make_valid(group->picture->name, -1);
     stele_markup(page, "<h2>%s</h2>\n", name);
-    if (sheet->scored) {
-        write_gallery(page, table, sheet, watch);
-        write_scores(page, table, sheet);
+    if (group->scored) {
+        write_gallery(page, table, group, watch);
+        write_scores(page, table, group);
     }
-    for (const stele_row *row = sheet->rows + 1; row < sheet->rows + table->rows; row++)
+    for (const stele_table_row *row = group->rows + 1; row < group->rows + table->rows; row++)
         if (!row->result)
             stele_markup(page, "<p class=\"review\">%s: %s</p>\n", row->label,
                          row->outcome ? stele_member_text(row->outcome, "error") : "not yet run");
@@ -124,7 +124,7 @@ GBytes *stele_table_html(const stele_table *table, const stele_watch *watch)
         stele_markup(page, "<p class=\"aside\">%s</p>\n", (char *)table->notes->pdata[i]);
     int shown = MIN(table->pictures, MAX(1, MOST_SHOWN / table->rows));
     for (int p = 0; p < shown; p++)
-        write_picture(page, table, &table->sheets[p], watch);
+        write_picture(page, table, &table->groups[p], watch);
     if (shown < table->pictures)
         stele_markup(page, "<p>These are the first %d pictures. comparison.csv has all %d.</p>\n",
                      shown, table->pictures);

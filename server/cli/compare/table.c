@@ -4,7 +4,7 @@
 
 #include "api/archive/members.h"
 #include "engine/image/boxes.h"
-#include "server/cli/compare/entrants.h"
+#include "server/cli/compare/variants.h"
 
 const stele_metric_style *stele_figure_style(int figure)
 {
@@ -13,18 +13,19 @@ const stele_metric_style *stele_figure_style(int figure)
     return figure < STELE_METRICS ? &stele_metric_styles[figure] : &costs[figure - STELE_METRICS];
 }
 
-static stele_sheet blank_sheet(const stele_item *picture, const GPtrArray *entrants)
+static stele_table_group blank_group(const stele_item *picture, const GPtrArray *variants)
 {
-    stele_sheet sheet = {.picture = picture, .rows = g_new0(stele_row, entrants->len + 1)};
-    for (unsigned i = 0; i <= entrants->len; i++) {
-        sheet.rows[i].label = i ? ((stele_entrant *)entrants->pdata[i - 1])->label : "damaged";
+    stele_table_group group = {.picture = picture,
+                               .rows = g_new0(stele_table_row, variants->len + 1)};
+    for (unsigned i = 0; i <= variants->len; i++) {
+        group.rows[i].label = i ? ((stele_variant *)variants->pdata[i - 1])->label : "damaged";
         for (int figure = 0; figure < STELE_FIGURES; figure++)
-            sheet.rows[i].figures[figure] = NAN;
+            group.rows[i].figures[figure] = NAN;
     }
-    return sheet;
+    return group;
 }
 
-static void read_metrics(stele_row *row, const json_t *metrics)
+static void read_metrics(stele_table_row *row, const json_t *metrics)
 {
     for (int metric = 0; metric < STELE_METRICS; metric++)
         row->figures[metric] = stele_member_number(metrics, stele_metric_styles[metric].name);
@@ -51,7 +52,7 @@ static void add_note(stele_table *table, char *note)
         g_ptr_array_add(table->notes, note);
 }
 
-static void read_notes(stele_table *table, const stele_row *row, const json_t *metrics)
+static void read_notes(stele_table *table, const stele_table_row *row, const json_t *metrics)
 {
     for (int metric = 0; metric < STELE_METRICS; metric++) {
         const stele_metric_style *style = &stele_metric_styles[metric];
@@ -65,7 +66,7 @@ static void read_notes(stele_table *table, const stele_row *row, const json_t *m
                                         row->label));
 }
 
-static void read_row(stele_table *table, stele_sheet *sheet, stele_row *row,
+static void read_row(stele_table *table, stele_table_group *group, stele_table_row *row,
                      const stele_batch_plan *plan, const stele_item *item)
 {
     const char *extension = stele_member_text(row->outcome, "extension");
@@ -80,23 +81,23 @@ static void read_row(stele_table *table, stele_sheet *sheet, stele_row *row,
         stele_member_number(report, "seconds") - stele_member_number(report, "metrics_seconds");
     row->figures[STELE_FIGURE_STEPS] = stele_member_number(report, "optimizer/iterations");
     read_notes(table, row, stele_member(report, "metrics"));
-    if (sheet->scored) return;
-    sheet->scored = true;
-    sheet->damage = damage_of(report);
-    read_metrics(sheet->rows, stele_member(report, "metrics_before"));
+    if (group->scored) return;
+    group->scored = true;
+    group->damage = damage_of(report);
+    read_metrics(group->rows, stele_member(report, "metrics_before"));
 }
 
 /* All of a column's means are over the same pictures, or a method would gain by failing on the
  * hard ones. A row that has the figure for no picture is left out, and spoils nothing. */
 static void average(stele_table *table, int figure)
 {
-    stele_row *sums = table->means.rows;
+    stele_table_row *sums = table->means.rows;
     for (int p = 0; p < table->pictures; p++)
         for (int i = 0; i < table->rows; i++)
-            if (!isnan(table->sheets[p].rows[i].figures[figure])) sums[i].figures[figure] = 0;
+            if (!isnan(table->groups[p].rows[i].figures[figure])) sums[i].figures[figure] = 0;
     int count = 0;
     for (int p = 0; p < table->pictures; p++) {
-        const stele_row *rows = table->sheets[p].rows;
+        const stele_table_row *rows = table->groups[p].rows;
         bool all = true, any = false;
         for (int i = 0; i < table->rows; i++) {
             bool has = !isnan(rows[i].figures[figure]);
@@ -113,21 +114,21 @@ static void average(stele_table *table, int figure)
     table->averaged[figure] = count;
 }
 
-void stele_table_read(stele_table *table, const GPtrArray *pictures, const GPtrArray *entrants,
+void stele_table_read(stele_table *table, const GPtrArray *pictures, const GPtrArray *variants,
                       const stele_batch_plan *plan, json_t *const *outcomes)
 {
     *table = (stele_table){.folder = plan->order.outputs.picture,
                            .pictures = (int)pictures->len,
-                           .rows = (int)entrants->len + 1,
-                           .sheets = g_new(stele_sheet, pictures->len),
-                           .means = blank_sheet(NULL, entrants),
+                           .rows = (int)variants->len + 1,
+                           .groups = g_new(stele_table_group, pictures->len),
+                           .means = blank_group(NULL, variants),
                            .notes = g_ptr_array_new_with_free_func(g_free)};
     for (int p = 0, at = 0; p < table->pictures; p++) {
-        stele_sheet *sheet = &table->sheets[p];
-        *sheet = blank_sheet(pictures->pdata[p], entrants);
+        stele_table_group *group = &table->groups[p];
+        *group = blank_group(pictures->pdata[p], variants);
         for (int i = 1; i < table->rows; i++, at++) {
-            sheet->rows[i].outcome = outcomes[at];
-            read_row(table, sheet, &sheet->rows[i], plan, plan->items->pdata[at]);
+            group->rows[i].outcome = outcomes[at];
+            read_row(table, group, &group->rows[i], plan, plan->items->pdata[at]);
         }
     }
     for (int figure = 0; figure < STELE_FIGURES; figure++)
@@ -138,12 +139,12 @@ void stele_table_release(stele_table *table)
 {
     for (int p = 0; p < table->pictures; p++) {
         for (int i = 0; i < table->rows; i++) {
-            g_free(table->sheets[p].rows[i].result);
-            g_free(table->sheets[p].rows[i].device);
+            g_free(table->groups[p].rows[i].result);
+            g_free(table->groups[p].rows[i].device);
         }
-        g_free(table->sheets[p].rows);
+        g_free(table->groups[p].rows);
     }
-    g_free(table->sheets);
+    g_free(table->groups);
     g_free(table->means.rows);
     g_ptr_array_unref(table->notes);
 }

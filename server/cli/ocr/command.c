@@ -1,13 +1,13 @@
 /* `stele train ocr`: a Tesseract model, from pictures and their transcriptions. */
 #include <stdio.h>
 
-#include "engine/ocr/exam.h"
+#include "engine/ocr/evaluation.h"
 #include "engine/text/ocr.h"
 #include "server/cli/batch/items.h"
 #include "server/cli/commands.h"
 #include "server/cli/console.h"
-#include "server/cli/ocr/course.h"
 #include "server/cli/ocr/tool.h"
+#include "server/cli/ocr/training.h"
 
 enum { MOST_LETTERS = 200000 }; /* Each takes about 15 kB. */
 
@@ -101,12 +101,12 @@ static stele_status read_specimens(GArray *specimens, const char *pictures, cons
                       pictures);
 }
 
-static stele_status examine(const GArray *held_back, const char *model, const stele_watch *watch,
-                            stele_error *err)
+static stele_status print_errors(const GArray *held_back, const char *model,
+                                 const stele_watch *watch, stele_error *err)
 {
     int letters = count_letters(held_back), trained = 0, stock = 0;
-    if (stele_exam_sit(&trained, held_back, model, watch, err) ||
-        stele_exam_sit(&stock, held_back, NULL, watch, err))
+    if (stele_ocr_count_edits(&trained, held_back, model, watch, err) ||
+        stele_ocr_count_edits(&stock, held_back, NULL, watch, err))
         return err->status;
     stele_console_clear();
     if (letters)
@@ -121,7 +121,8 @@ static stele_status examine(const GArray *held_back, const char *model, const st
 
 static stele_status train(const stele_options *options, const GArray *flags, stele_error *err)
 {
-    stele_ocr_course course = {options->model, base, options->iterations, (uint64_t)options->seed};
+    stele_ocr_training training = {options->model, base, options->iterations,
+                                   (uint64_t)options->seed};
     const stele_watch *watch = stele_console_watch();
     g_autoptr(GArray) taught = stele_specimens_new();
     g_autoptr(GArray) held_back = stele_specimens_new();
@@ -129,16 +130,17 @@ static stele_status train(const stele_options *options, const GArray *flags, ste
         read_specimens(taught, taught_pictures, flags, watch, err))
         return err->status;
     if (held_back_pictures)
-        stele_exam_drop_shared(taught, held_back);
+        stele_ocr_drop_shared(taught, held_back);
     else
-        stele_exam_hold_back(held_back, taught, course.seed);
+        stele_ocr_hold_back(held_back, taught, training.seed);
     if (!taught->len)
         return stele_fail(err, STELE_ERR_INPUT, "held_back",
                           "held_back has every transcription, and leaves none to learn from");
-    if (stele_ocr_course_run(&course, taught, watch, err)) return err->status;
+    if (stele_ocr_train(&training, taught, watch, err)) return err->status;
     stele_console_say("learnt from %d letters of %u picture%s; use --language %s",
-                      count_letters(taught), taught->len, taught->len == 1 ? "" : "s", course.name);
-    return examine(held_back, course.name, watch, err);
+                      count_letters(taught), taught->len, taught->len == 1 ? "" : "s",
+                      training.name);
+    return print_errors(held_back, training.name, watch, err);
 }
 
 static stele_status run(const GArray *flags, stele_error *err)

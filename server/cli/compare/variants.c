@@ -1,4 +1,4 @@
-#include "server/cli/compare/entrants.h"
+#include "server/cli/compare/variants.h"
 
 #include <string.h>
 
@@ -15,39 +15,39 @@ static const char *const ablations[][2] = {
     {"init", "noise"},
 };
 
-static void free_entrant(void *pointer)
+static void free_variant(void *pointer)
 {
-    stele_entrant *entrant = pointer;
-    g_strfreev(entrant->settings);
-    g_free(entrant->label);
-    g_free(entrant->folder);
-    g_free(entrant);
+    stele_variant *variant = pointer;
+    g_strfreev(variant->settings);
+    g_free(variant->label);
+    g_free(variant->folder);
+    g_free(variant);
 }
 
-GPtrArray *stele_entrants_new(void)
+GPtrArray *stele_variants_new(void)
 {
-    return g_ptr_array_new_with_free_func(free_entrant);
+    return g_ptr_array_new_with_free_func(free_variant);
 }
 
 /* Some file systems do not tell folders apart by case. */
 static gboolean are_alike(const void *one, const void *other)
 {
-    return !g_ascii_strcasecmp(((const stele_entrant *)one)->folder,
-                               ((const stele_entrant *)other)->folder);
+    return !g_ascii_strcasecmp(((const stele_variant *)one)->folder,
+                               ((const stele_variant *)other)->folder);
 }
 
 /* Takes the settings. */
-static void enter(GPtrArray *entrants, char **settings)
+static void add_variant(GPtrArray *variants, char **settings)
 {
     g_autofree char *joined = g_strjoinv(" ", settings);
     const char *label = joined + strlen("method=");
-    stele_entrant *entrant = g_new(stele_entrant, 1);
-    *entrant = (stele_entrant){settings, g_strdup(label),
+    stele_variant *variant = g_new(stele_variant, 1);
+    *variant = (stele_variant){settings, g_strdup(label),
                                g_strdelimit(g_uri_escape_string(label, " =,", FALSE), " ", '+')};
-    if (g_ptr_array_find_with_equal_func(entrants, entrant, are_alike, NULL))
-        free_entrant(entrant);
+    if (g_ptr_array_find_with_equal_func(variants, variant, are_alike, NULL))
+        free_variant(variant);
     else
-        g_ptr_array_add(entrants, entrant);
+        g_ptr_array_add(variants, variant);
 }
 
 /* `word` is NAME=VALUE, where the name may be spelt as a flag. */
@@ -71,7 +71,7 @@ static stele_status take_option(char ***settings, const char *word, stele_error 
     return STELE_OK;
 }
 
-static stele_status add_method(GPtrArray *entrants, const char *method, char **words,
+static stele_status add_method(GPtrArray *variants, const char *method, char **words,
                                stele_error *err)
 {
     stele_options trial;
@@ -80,11 +80,11 @@ static stele_status add_method(GPtrArray *entrants, const char *method, char **w
     g_auto(GStrv) settings = g_environ_setenv(NULL, "method", stele_method_of(&trial)->name, TRUE);
     for (; *words; words++)
         if (take_option(&settings, *words, err)) return err->status;
-    enter(entrants, g_steal_pointer(&settings));
+    add_variant(variants, g_steal_pointer(&settings));
     return STELE_OK;
 }
 
-stele_status stele_entrants_add(GPtrArray *entrants, const char *text, stele_error *err)
+stele_status stele_variants_add(GPtrArray *variants, const char *text, stele_error *err)
 {
     g_autofree char *clean = g_strstrip(g_utf8_make_valid(text, -1));
     if (!*clean) return stele_fail(err, STELE_ERR_OPTION, "method", "method is empty");
@@ -92,21 +92,21 @@ stele_status stele_entrants_add(GPtrArray *entrants, const char *text, stele_err
     g_auto(GStrv) words = g_regex_split_simple("(?<![,\\s])\\s+", clean, 0, 0);
     g_auto(GStrv) methods = g_strsplit(words[0], ",", 0);
     for (char **method = methods; *method; method++)
-        if (add_method(entrants, *method, words + 1, err)) return err->status;
+        if (add_method(variants, *method, words + 1, err)) return err->status;
     return STELE_OK;
 }
 
-stele_status stele_entrants_ablate(GPtrArray *entrants, stele_error *err)
+stele_status stele_variants_ablate(GPtrArray *variants, stele_error *err)
 {
     bool found = false;
-    for (unsigned i = 0, chosen = entrants->len; i < chosen; i++) {
-        char **settings = ((stele_entrant *)entrants->pdata[i])->settings;
+    for (unsigned i = 0, chosen = variants->len; i < chosen; i++) {
+        char **settings = ((stele_variant *)variants->pdata[i])->settings;
         const stele_method *method = stele_method_find(settings[0] + strlen("method="));
         if (method->structured || method->recipe) continue;
         found = true;
         for (size_t k = 0; k < G_N_ELEMENTS(ablations); k++)
-            enter(entrants,
-                  g_environ_setenv(g_strdupv(settings), ablations[k][0], ablations[k][1], TRUE));
+            add_variant(variants, g_environ_setenv(g_strdupv(settings), ablations[k][0],
+                                                   ablations[k][1], TRUE));
     }
     return found ? STELE_OK
                  : stele_fail(err, STELE_ERR_OPTION, "ablations",

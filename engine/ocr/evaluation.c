@@ -1,4 +1,4 @@
-#include "engine/ocr/exam.h"
+#include "engine/ocr/evaluation.h"
 
 #include "engine/metrics/legibility.h"
 #include "engine/random.h"
@@ -11,7 +11,7 @@ static bool has_reading(GPtrArray *readings, const stele_specimen *specimen)
     return g_ptr_array_find_with_equal_func(readings, specimen->reading, g_str_equal, NULL);
 }
 
-void stele_exam_hold_back(GArray *held_back, GArray *taught, uint64_t seed)
+void stele_ocr_hold_back(GArray *held_back, GArray *taught, uint64_t seed)
 {
     gsize count = 0;
     g_autofree stele_specimen *all = g_array_steal(taught, &count);
@@ -25,7 +25,7 @@ void stele_exam_hold_back(GArray *held_back, GArray *taught, uint64_t seed)
         g_array_append_val(has_reading(kept, &all[i]) ? taught : held_back, all[i]);
 }
 
-void stele_exam_drop_shared(GArray *taught, const GArray *held_back)
+void stele_ocr_drop_shared(GArray *taught, const GArray *held_back)
 {
     g_autoptr(GPtrArray) readings = g_ptr_array_new();
     for (unsigned i = 0; i < held_back->len; i++)
@@ -53,8 +53,8 @@ static stele_status read_phrase(int *edits, stele_ocr *ocr, const stele_phrase *
     return STELE_OK;
 }
 
-stele_status stele_exam_sit(int *edits, const GArray *specimens, const char *language,
-                            const stele_watch *watch, stele_error *err)
+stele_status stele_ocr_count_edits(int *edits, const GArray *specimens, const char *language,
+                                   const stele_watch *watch, stele_error *err)
 {
     *edits = 0;
     stele_status status = STELE_OK;

@@ -32,11 +32,12 @@ GBytes *stele_table_csv(const stele_table *table)
 {
     GString *csv = add_line(NULL, CELLS("picture", "method", "status"), NULL,
                             CELLS("device", "result", "warnings", "error"));
-    for (const stele_sheet *sheet = table->sheets; sheet < table->sheets + table->pictures; sheet++)
-        for (const stele_row *row = sheet->rows; row < sheet->rows + table->rows; row++) {
-            const char *status = row == sheet->rows ? "" : stele_outcome_status(row->outcome);
+    for (const stele_table_group *group = table->groups; group < table->groups + table->pictures;
+         group++)
+        for (const stele_table_row *row = group->rows; row < group->rows + table->rows; row++) {
+            const char *status = row == group->rows ? "" : stele_outcome_status(row->outcome);
             g_autofree char *warnings = stele_outcome_warnings(row->outcome);
-            add_line(csv, CELLS(sheet->picture->name, row->label, status), row->figures,
+            add_line(csv, CELLS(group->picture->name, row->label, status), row->figures,
                      CELLS(row->device ? row->device : "", row->result ? row->result : "", warnings,
                            stele_member_text(row->outcome, "error")));
         }
@@ -46,7 +47,8 @@ GBytes *stele_table_csv(const stele_table *table)
 GBytes *stele_table_means_csv(const stele_table *table)
 {
     GString *csv = add_line(NULL, CELLS("method"), NULL, NO_CELLS);
-    for (const stele_row *row = table->means.rows; row < table->means.rows + table->rows; row++)
+    for (const stele_table_row *row = table->means.rows; row < table->means.rows + table->rows;
+         row++)
         add_line(csv, CELLS(row->label), row->figures, NO_CELLS);
     double counts[STELE_FIGURES];
     for (int figure = 0; figure < STELE_FIGURES; figure++)

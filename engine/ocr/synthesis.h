@@ -1,7 +1,6 @@
-/* Lines to train on, set from specimens: stretches of real ones, and new ones of the same glyphs.
- */
-#ifndef STELE_ENGINE_OCR_SETTING_H
-#define STELE_ENGINE_OCR_SETTING_H
+/* Lines to train on: stretches of the specimens' own, and new ones of the same glyphs. */
+#ifndef STELE_ENGINE_OCR_SYNTHESIS_H
+#define STELE_ENGINE_OCR_SYNTHESIS_H
 
 #include "engine/ocr/specimens.h"
 #include "engine/random.h"
@@ -14,14 +13,14 @@ typedef struct {
     GHashTable *found;   /* How often each of them was found. */
     int most_letters;    /* Of any specimen. */
     stele_random random;
-} stele_setter;
+} stele_line_maker;
 
 /* Borrows the specimens: one at least, and none without letters. */
-void stele_setter_start(stele_setter *setter, const GArray *specimens, uint64_t seed);
-void stele_setter_release(stele_setter *setter);
+void stele_line_maker_start(stele_line_maker *maker, const GArray *specimens, uint64_t seed);
+void stele_line_maker_release(stele_line_maker *maker);
 
 /* The next line, prepared as those are that jobs read; its letters are appended to `text`. The
  * caller owns the plane, which has no values if memory ran out. */
-stele_plane stele_setter_next(stele_setter *setter, GString *text);
+stele_plane stele_line_maker_next(stele_line_maker *maker, GString *text);
 
 #endif
