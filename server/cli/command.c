@@ -71,14 +71,14 @@ void stele_command_print_help(const stele_command *command)
 typedef struct {
     const stele_command *command;
     GArray *rules;
-    bool *given;   /* One for each rule. */
-    GArray *flags; /* For the command's function. */
+    GHashTable *given; /* The set of rules that have had a value. */
+    GArray *flags;     /* For the command's function. */
 } parser;
 
 static stele_status take(const parser *parse, const stele_flag_rule *rule, const char *value,
                          stele_error *err)
 {
-    parse->given[rule - RULE_AT(parse->rules, 0)] = true;
+    g_hash_table_add(parse->given, (void *)rule);
     if (rule->amount)
         return stele_amount_read(rule->amount, value, rule->measure, rule->least, rule->most,
                                  rule->name, err);
@@ -101,7 +101,7 @@ static stele_status take_plain(const parser *parse, const char *value, stele_err
 {
     for (unsigned i = 0; i < parse->rules->len; i++) {
         const stele_flag_rule *rule = RULE_AT(parse->rules, i);
-        if (rule->plain && (rule->repeats || !parse->given[i]))
+        if (rule->plain && (rule->repeats || !g_hash_table_contains(parse->given, rule)))
             return take(parse, rule, value, err);
     }
     return stele_fail(err, STELE_ERR_OPTION, NULL, "unexpected '%s'; see `stele %s --help`", value,
@@ -159,10 +159,11 @@ stele_status stele_command_run(const stele_command *command, char **words, stele
 {
     g_autoptr(GArray) rules = gather_rules(command);
     g_autoptr(GArray) flags = stele_flags_new();
-    g_autofree bool *given = g_new0(bool, rules->len);
+    g_autoptr(GHashTable) given = g_hash_table_new(NULL, NULL);
     parser parse = {command, rules, given, flags};
     stele_status status = take_words(&parse, words, err);
     for (unsigned i = 0; !status && i < rules->len; i++)
-        if (!given[i]) status = take_default(&parse, RULE_AT(rules, i), err);
+        if (!g_hash_table_contains(given, RULE_AT(rules, i)))
+            status = take_default(&parse, RULE_AT(rules, i), err);
     return status ? status : command->run(flags, err);
 }

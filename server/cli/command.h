@@ -18,12 +18,12 @@ typedef struct {
     bool required, hidden;
     bool plain;   /* Plain arguments go to such rows, in order. Only the usage names them. */
     bool repeats; /* It takes all the plain arguments that are left. */
+    stele_measure measure; /* Of an amount. */
 
     /* Where the value goes. Without one of these, the flag is handed to the command's function. */
     const char **text; /* Never empty. */
     bool *on;          /* A switch, which needs no value. */
     int64_t *amount;
-    stele_measure measure;
     int64_t least, most;
 } stele_flag_rule;
 

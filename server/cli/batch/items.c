@@ -115,8 +115,7 @@ static stele_status give_flags(GPtrArray *items, const GArray *flags, stele_erro
     return STELE_OK;
 }
 
-/* `seen` counts the uses of each name, so that many items of one name take no longer than others.
- */
+/* `seen` counts the uses of each name, so that numbering many of one name is not quadratic. */
 static void name_item(stele_item *item, GHashTable *seen)
 {
     const char *given = stele_item_get(item, "name"), *image = stele_item_get(item, "image");
