@@ -1,8 +1,8 @@
 /* A restoration's first step. What is cheap to refuse is refused before anything is decoded. */
 #include "engine/work.h"
 
+#include "engine/image/export.h"
 #include "engine/image/mask.h"
-#include "engine/image/save.h"
 
 static char *name_of(const stele_file *file, const char *input)
 {
@@ -157,7 +157,7 @@ stele_status stele_work_read(stele_work *work, stele_error *err)
         open_source(&work->picture, &findings->image, &request->image, "image", err);
     if (status) return status;
     const stele_picture *picture = work->picture;
-    status = stele_save_choose(&work->options->format, picture, err);
+    status = stele_export_choose_format(&work->options->format, picture, err);
     if (!status) status = open_mask(&mask, &findings->mask, &request->mask, "mask", picture, err);
     if (!status)
         status = open_mask(&work->face, &findings->face, &request->face, "face", picture, err);

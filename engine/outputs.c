@@ -4,8 +4,8 @@
 #include "engine/formats/saving.h"
 #include "engine/formats/xmp.h"
 #include "engine/image/boxes.h"
+#include "engine/image/export.h"
 #include "engine/image/previews.h"
-#include "engine/image/save.h"
 
 typedef struct {
     const char *path, *role;
@@ -58,7 +58,7 @@ static void declare(stele_records *records, const stele_work *work)
 stele_status stele_work_write(stele_work *work, const stele_outputs *outputs, stele_error *err)
 {
     const stele_format *format = stele_format_written(work->options->format);
-    stele_records kept = stele_save_records(work->picture, format);
+    stele_records kept = stele_export_records(work->picture, format);
     /* A grey or CMYK picture's profile would not fit the tint. */
     stele_records shown = {.across = kept.across,
                            .down = kept.down,

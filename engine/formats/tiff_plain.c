@@ -12,10 +12,15 @@ typedef struct {
     bool swapped;
 } rows;
 
-static guint64 offset_at(const stele_tag *offsets, size_t index)
+/* 0 unless the tag holds unsigned numbers. */
+static guint64 number_at(const stele_tag *tag, size_t index)
 {
-    if (offsets->type == TIFF_LONG8) return ((const guint64 *)offsets->values)[index];
-    return offsets->type == TIFF_LONG ? ((const guint32 *)offsets->values)[index] : 0;
+    switch (tag->type) {
+    case TIFF_SHORT: return ((const guint16 *)tag->values)[index];
+    case TIFF_LONG: return ((const guint32 *)tag->values)[index];
+    case TIFF_LONG8: return ((const guint64 *)tag->values)[index];
+    default: return 0;
+    }
 }
 
 static bool is_plain(const VipsImage *decoded, const stele_tags *tags)
@@ -38,13 +43,11 @@ static guint64 find_start(const VipsImage *decoded, const stele_tags *tags, guin
 {
     const stele_tag *offsets = stele_tags_find(tags, TIFFTAG_STRIPOFFSETS);
     const stele_tag *height = stele_tags_find(tags, TIFFTAG_ROWSPERSTRIP);
-    guint64 each = !height                      ? G_MAXUINT32
-                   : height->type == TIFF_SHORT ? *(const guint16 *)height->values
-                                                : offset_at(height, 0);
+    guint64 each = height ? number_at(height, 0) : G_MAXUINT32;
     if (!offsets || !each || offsets->count != ((guint64)decoded->Ysize - 1) / each + 1) return 0;
-    guint64 start = offset_at(offsets, 0);
+    guint64 start = number_at(offsets, 0);
     for (size_t i = 1; i < offsets->count; i++)
-        if (offset_at(offsets, i) != start + i * each * VIPS_IMAGE_SIZEOF_LINE(decoded)) return 0;
+        if (number_at(offsets, i) != start + i * each * VIPS_IMAGE_SIZEOF_LINE(decoded)) return 0;
     return start < file_size && VIPS_IMAGE_SIZEOF_IMAGE(decoded) <= file_size - start ? start : 0;
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "engine/image/rows.h"
+#include "engine/image/walk.h"
 #include "engine/letters/height.h"
 #include "kernels/integers.h"
 

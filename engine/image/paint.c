@@ -2,6 +2,7 @@
 
 #include "engine/image/display.h"
 #include "engine/image/rows.h"
+#include "engine/image/walk.h"
 
 static void store_pixel(const stele_picture *picture, const float *rgb, void *samples)
 {

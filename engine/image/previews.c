@@ -4,7 +4,7 @@
 
 #include "engine/image/boxes.h"
 #include "engine/image/display.h"
-#include "engine/image/rows.h"
+#include "engine/image/walk.h"
 
 enum { LONGEST_SIDE = 1200, QUALITY = 85, LEAST_MARGIN = 64 };
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "engine/image/rows.h"
+#include "engine/image/walk.h"
 
 typedef struct {
     float weight, rgb[3];

@@ -1,4 +1,4 @@
-/* A libvips image a row at a time, and the parts of a region that cross a box. */
+/* A libvips image's samples, a row or a strip at a time. */
 #ifndef STELE_ENGINE_IMAGE_ROWS_H
 #define STELE_ENGINE_IMAGE_ROWS_H
 
@@ -60,19 +60,5 @@ typedef stele_status stele_strip_visitor(void *context, stele_box strip, stele_e
 stele_status stele_strips_visit(const VipsImage *image, int rows, stele_strip_visitor *visit,
                                 void *context, const stele_watch *watch, const char *stage,
                                 stele_error *err);
-
-/* for (stele_walk walk = stele_walk_start(region, box); stele_walk_next(&walk);) ... walk.run */
-typedef struct {
-    stele_run run; /* Cut to the box; `first` still numbers its first position in the region. */
-    const stele_region *region;
-    stele_box box;
-    size_t next;
-} stele_walk;
-
-stele_walk stele_walk_start(const stele_region *region, stele_box box);
-bool stele_walk_next(stele_walk *walk);
-
-/* A run that lies inside the region, with `first` as the region numbers its positions. */
-stele_run stele_run_within(const stele_region *region, stele_run run);
 
 #endif

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "engine/image/boxes.h"
-#include "engine/image/rows.h"
+#include "engine/image/walk.h"
 #include "kernels/vectorised.h"
 
 enum {

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "engine/image/boxes.h"
-#include "engine/image/rows.h"
+#include "engine/image/walk.h"
 #include "engine/metrics/flow.h"
 #include "kernels/element.h"
 #include "kernels/vectorised.h"

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "engine/image/patches.h"
-#include "engine/image/rows.h"
+#include "engine/image/walk.h"
 #include "engine/random.h"
 #include "engine/texture/grain.h"
 #include "engine/texture/targets.h"

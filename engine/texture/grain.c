@@ -6,7 +6,7 @@
 
 #include "engine/image/boxes.h"
 #include "engine/image/mean.h"
-#include "engine/image/rows.h"
+#include "engine/image/walk.h"
 #include "engine/texture/view.h"
 
 enum { TILE = 256, ROUNDS = 3, MOST_CELLS = 1 << 20 };

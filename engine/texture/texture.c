@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/image/rows.h"
+#include "engine/image/walk.h"
 #include "engine/texture/hues.h"
 #include "engine/texture/start.h"
 #include "engine/texture/targets.h"

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "engine/image/rows.h"
+#include "engine/image/walk.h"
 
 void stele_pixels_make_grey(float *rgb, size_t count)
 {

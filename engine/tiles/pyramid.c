@@ -65,9 +65,13 @@ static stele_status decode_part(VipsImage **part, const stele_picture *picture, 
 static stele_status decode_whole(stele_pyramid *pyramid, stele_error *err)
 {
     stele_picture *picture = pyramid->picture;
-    if (stele_picture_decode(picture, NULL, err) || store(&pyramid->levels[0], picture->image, err))
-        return err->status;
-    g_set_object(&picture->image, pyramid->levels[0]); /* A small one was decoded into memory. */
+    if (stele_picture_decode(picture, NULL, err)) return err->status;
+    if (picture->image->dtype != VIPS_IMAGE_SETBUF) {
+        pyramid->levels[0] = g_object_ref(picture->image); /* It is read from a file already. */
+        return STELE_OK;
+    }
+    if (store(&pyramid->levels[0], picture->image, err)) return err->status;
+    g_set_object(&picture->image, pyramid->levels[0]);
     return STELE_OK;
 }
 
@@ -120,7 +124,8 @@ static stele_status cut(VipsImage **part, stele_pyramid *pyramid, const stele_ii
 
 /* Colours are converted after scaling, where there are fewest. The caller owns the result, which is
  * NULL when memory ran out. */
-static VipsImage *dress(VipsImage *part, const stele_picture *picture, const stele_iiif_view *view)
+static VipsImage *shape_view(VipsImage *part, const stele_picture *picture,
+                             const stele_iiif_view *view)
 {
     g_autoptr(GObject) scope = G_OBJECT(vips_image_new());
     VipsImage **steps = (VipsImage **)vips_object_local_array(VIPS_OBJECT(scope), 5);
@@ -147,7 +152,7 @@ stele_status stele_pyramid_render(stele_pyramid *pyramid, const stele_iiif_view 
     g_autoptr(held_image) part = NULL;
     stele_status status = cut(&part, pyramid, view, err);
     if (!part) return status;
-    g_autoptr(held_image) image = dress(part, pyramid->picture, view);
+    g_autoptr(held_image) image = shape_view(part, pyramid->picture, view);
     if (!image) return stele_fail_memory(err);
     int failed = view->lossless
                      ? vips_pngsave(image, path, "strip", TRUE, "compression", PNG_EFFORT, NULL)

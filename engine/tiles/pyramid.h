@@ -1,5 +1,5 @@
 /* A picture at every halving of its size, so that a view costs as much as it shows. Each level is
- * made when it is first wanted, and lies in a nameless file in TMPDIR. */
+ * made when it is first wanted, and lies in a nameless file in TMPDIR, or in the picture's own. */
 #ifndef STELE_ENGINE_TILES_PYRAMID_H
 #define STELE_ENGINE_TILES_PYRAMID_H
 

@@ -20,7 +20,7 @@
 stele_status stele_viewing_run(json_t **done, const json_t *task, stele_error *err);
 
 /* Frees the disk of pictures that nobody has looked at for some minutes, as a deleted one's must
- * be. false if this worker has never looked at any. */
+ * be. false if none is left. */
 bool stele_viewing_tidy(void);
 
 #endif

@@ -144,3 +144,32 @@ raster raster_load(const char *path)
     g_object_unref(file);
     return picture;
 }
+
+const char *tiff_of_tags(const char *name, const int tags[][2], int count, size_t size)
+{
+    enum { FIRST = 10, SHORT = 3 };
+    guint8 *file = keep(g_malloc0(size));
+    memcpy(file, (guint8[]){'I', 'I', 42, 0, 8, 0, 0, 0, count, 0}, FIRST);
+    for (int i = 0; i < count; i++) {
+        guint16 entry[6] = {GUINT16_TO_LE(tags[i][0]), GUINT16_TO_LE(SHORT), GUINT16_TO_LE(1), 0,
+                            GUINT16_TO_LE(tags[i][1])};
+        memcpy(file + FIRST + i * sizeof entry, entry, sizeof entry);
+    }
+    return scratch_write(name, file, size);
+}
+
+stele_picture *picture_open(const char *path)
+{
+    stele_picture *picture = NULL;
+    stele_error err = {0};
+    ck_assert_msg(!stele_picture_open(&picture, &(stele_file){path, NULL}, "image", &err), "%s",
+                  err.detail);
+    return picture;
+}
+
+stele_picture *picture_decode(stele_picture *picture)
+{
+    stele_error err = {0};
+    ck_assert_msg(!stele_picture_decode(picture, NULL, &err), "%s", err.detail);
+    return picture;
+}

@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <vips/vips.h>
 
-#include "kernels/region.h"
+#include "engine/image/picture.h"
 
 typedef struct {
     int width, height, bands;
@@ -45,5 +45,13 @@ const char *raster_save(const raster *picture, const char *name);
 
 /* As displayed, through libvips's own choice of loader. */
 raster raster_load(const char *path);
+
+/* A TIFF of `size` bytes, with these tags, each an id and one SHORT, and then zeros. Unlike
+ * libvips's, and like a scanner's, it has its directory first. Returns the path. */
+const char *tiff_of_tags(const char *name, const int tags[][2], int count, size_t size);
+
+/* Through Stele's own loaders, which must succeed. The caller closes the picture. */
+stele_picture *picture_open(const char *path);
+stele_picture *picture_decode(stele_picture *picture);
 
 #endif

@@ -76,6 +76,15 @@ outcome restore(restoration job)
     return result;
 }
 
+outcome restore_hole(const char *image, stele_box hole, const char *options)
+{
+    stele_picture *picture = picture_open(image);
+    raster mask = raster_mask(picture->width, picture->height, hole);
+    stele_picture_close(picture);
+    return restore_or_fail(
+        (restoration){image, raster_save(&mask, "mask.png"), .options = options});
+}
+
 json_t *report_at(json_t *report, const char *path)
 {
     g_auto(GStrv) steps = g_strsplit(path, ".", -1);

@@ -27,6 +27,9 @@ outcome restore_or_fail(restoration job);
 /* As above, and asserts that it succeeds. */
 outcome restore(restoration job);
 
+/* As restore_or_fail, under a mask of one box. */
+outcome restore_hole(const char *image, stele_box hole, const char *options);
+
 /* A member of a report, by a path such as "layers.0.weight". NULL if there is none. */
 json_t *report_at(json_t *report, const char *path);
 

@@ -69,3 +69,10 @@ int count_files(const char *path)
     g_dir_close(listing);
     return count;
 }
+
+bool file_holds(const char *path, const char *text)
+{
+    size_t size = 0;
+    const char *bytes = read_file(path, &size);
+    return memmem(bytes, size, text, strlen(text));
+}

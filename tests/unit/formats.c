@@ -39,12 +39,9 @@ static void expect_round_trip(int choice, const raster *picture)
     const char *path = NULL;
     char sha256[STELE_HASH_SIZE], of_file[STELE_HASH_SIZE];
     stele_error err = {0};
-    stele_picture *read = NULL;
-    ck_assert_msg(!save(&path, sha256, format, picture, &err) &&
-                      !stele_hash_file(of_file, path, NULL, &err) &&
-                      !stele_picture_open(&read, &(stele_file){path, NULL}, "image", &err) &&
-                      !stele_picture_decode(read, NULL, &err),
-                  "%s", err.detail);
+    ck_assert_msg(!save(&path, sha256, format, picture, &err), "%s", err.detail);
+    ck_assert(!stele_hash_file(of_file, path, NULL, &err));
+    stele_picture *read = picture_decode(picture_open(path));
     ck_assert_str_eq(sha256, of_file);
     ck_assert_ptr_eq(read->format, format);
     int named = -1;

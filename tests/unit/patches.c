@@ -1,8 +1,9 @@
 #include "engine/image/patches.h"
 
+#include <glib.h>
 #include <string.h>
 
-#include "engine/image/rows.h"
+#include "engine/image/walk.h"
 #include "engine/random.h"
 #include "tests/support/tests.h"
 

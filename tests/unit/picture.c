@@ -47,19 +47,12 @@ START_TEST(a_jpeg_cut_short_and_closed_again_is_refused)
 }
 END_TEST
 
-/* Unlike libvips's, a scanner's TIFF has its directory first, which survives the cut. */
 START_TEST(a_tiff_without_its_last_rows_is_refused)
 {
-    static const guint16 tags[][2] = {{256, 40}, {257, 40},  {258, 8},  {259, 1},
-                                      {262, 1},  {273, 200}, {278, 40}, {279, 1600}};
-    guint8 file[200 + 1600] = {'I', 'I', 42, 0, 8, 0, 0, 0, COUNT(tags)};
-    for (int i = 0; i < COUNT(tags); i++) {
-        guint16 entry[6] = {GUINT16_TO_LE(tags[i][0]), GUINT16_TO_LE(3), GUINT16_TO_LE(1), 0,
-                            GUINT16_TO_LE(tags[i][1])};
-        memcpy(file + 10 + i * sizeof entry, entry, sizeof entry);
-    }
-    ck_assert_int_eq(raster_load(scratch_write("whole.tif", file, sizeof file)).height, 40);
-    expect_refusal(scratch_write("half.tif", file, 1000), STELE_ERR_INPUT, "truncated");
+    static const int tags[][2] = {{256, 40}, {257, 40},  {258, 8},  {259, 1},
+                                  {262, 1},  {273, 200}, {278, 40}, {279, 1600}};
+    ck_assert_int_eq(raster_load(tiff_of_tags("whole.tif", tags, COUNT(tags), 1800)).height, 40);
+    expect_refusal(tiff_of_tags("half.tif", tags, COUNT(tags), 1000), STELE_ERR_INPUT, "truncated");
 }
 END_TEST
 
@@ -138,10 +131,8 @@ static bool refuse_progress(void *context, const stele_progress *progress)
 START_TEST(decoding_can_be_cancelled)
 {
     raster samples = raster_black(300, 300, 1, 255);
-    stele_file file = {raster_save(&samples, "a.png"), NULL};
-    stele_picture *picture = NULL;
+    stele_picture *picture = picture_open(raster_save(&samples, "a.png"));
     stele_error err = {0};
-    ck_assert_int_eq(stele_picture_open(&picture, &file, "image", &err), STELE_OK);
     ck_assert_int_eq(stele_picture_decode(picture, &(stele_watch){refuse_progress, NULL}, &err),
                      STELE_ERR_CANCELLED);
     stele_picture_close(picture);
@@ -151,13 +142,10 @@ END_TEST
 START_TEST(a_box_reads_as_rgb_from_0_to_1)
 {
     raster samples = raster_random(50, 80, 1 + _i % 4, _i < 4 ? 255 : 65535, (uint64_t)_i);
-    stele_file file = {raster_save(&samples, "a.png"), NULL};
-    stele_picture *picture = NULL;
+    stele_picture *picture = picture_decode(picture_open(raster_save(&samples, "a.png")));
     stele_error err = {0};
     float rgb[70][9][3];
-    ck_assert(!stele_picture_open(&picture, &file, "image", &err) &&
-              !stele_picture_decode(picture, NULL, &err) &&
-              !stele_picture_read(picture, (stele_box){41, 7, 9, 70}, &rgb[0][0][0], &err));
+    ck_assert(!stele_picture_read(picture, (stele_box){41, 7, 9, 70}, &rgb[0][0][0], &err));
     for (int y = 0; y < 70; y++)
         for (int i = 0; i < 9 * 3; i++) {
             int sample = raster_at(&samples, 41 + i / 3, 7 + y)[samples.bands < 3 ? 0 : i % 3];

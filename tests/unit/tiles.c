@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "engine/tiles/gallery.h"
+#include "engine/tiles/cache.h"
 #include "engine/watch.h"
 #include "tests/support/pictures.h"
 #include "tests/support/scratch.h"
@@ -85,31 +85,31 @@ START_TEST(max_keeps_within_the_limits)
 END_TEST
 
 /* The file's name serves as its hash. */
-static stele_status render(stele_iiif_view *view, stele_gallery *gallery, const char *name,
+static stele_status render(stele_iiif_view *view, stele_tile_cache *cache, const char *name,
                            const char *wanted, stele_error *err)
 {
     int width = 0, height = 0;
     stele_file file = {.path = scratch_path(name)};
-    if (stele_gallery_admit(gallery, name, &file, &width, &height, err) ||
+    if (stele_tile_cache_admit(cache, name, &file, &width, &height, err) ||
         stele_iiif_parse(view, wanted, width, height, err))
         return err->status;
     unlink(scratch_path("view"));
-    return stele_gallery_render(gallery, view, scratch_path("view"), err);
+    return stele_tile_cache_render(cache, view, scratch_path("view"), err);
 }
 
-/* Deletes the file, which the gallery needs no more unless it has let the picture go. */
-static bool still_has(stele_gallery *gallery, const char *name)
+/* Deletes the file, which the cache needs no more unless it has let the picture go. */
+static bool still_has(stele_tile_cache *cache, const char *name)
 {
     stele_file file = {.path = scratch_path(name)};
     unlink(file.path);
-    return !stele_gallery_admit(gallery, name, &file, &(int){0}, &(int){0}, &(stele_error){0});
+    return !stele_tile_cache_admit(cache, name, &file, &(int){0}, &(int){0}, &(stele_error){0});
 }
 
-static raster look(stele_gallery *gallery, const char *name, const char *wanted)
+static raster look(stele_tile_cache *cache, const char *name, const char *wanted)
 {
     stele_iiif_view view = {0};
     stele_error err = {0};
-    ck_assert_msg(!render(&view, gallery, name, wanted, &err), "%s: %s", wanted, err.detail);
+    ck_assert_msg(!render(&view, cache, name, wanted, &err), "%s: %s", wanted, err.detail);
     raster seen = raster_load(scratch_path("view"));
     ck_assert_int_eq(view.quarter_turns % 2 ? seen.height : seen.width, view.width);
     ck_assert_int_eq(view.quarter_turns % 2 ? seen.width : seen.height, view.height);
@@ -120,19 +120,19 @@ START_TEST(full_resolution_is_exact_however_it_is_turned)
 {
     raster picture = raster_random(67, 53, 3, 255, 1);
     rename(raster_save(&picture, "a.png"), scratch_path("a"));
-    stele_gallery *gallery = stele_gallery_new(0);
-    raster plain = look(gallery, "a", "5,7,40,30/max/0/default.png");
-    raster turned = look(gallery, "a", "5,7,40,30/max/!90/default.png");
+    stele_tile_cache *cache = &(stele_tile_cache){0};
+    raster plain = look(cache, "a", "5,7,40,30/max/0/default.png");
+    raster turned = look(cache, "a", "5,7,40,30/max/!90/default.png");
     for (int y = 0; y < 30; y++)
         for (int x = 0; x < 40; x++) {
             const int *pixel = raster_at(&picture, 5 + x, 7 + y);
             ck_assert_mem_eq(raster_at(&plain, x, y), pixel, 3 * sizeof *pixel);
             ck_assert_mem_eq(raster_at(&turned, 29 - y, 39 - x), pixel, 3 * sizeof *pixel);
         }
-    raster bitonal = look(gallery, "a", "full/max/0/bitonal.png");
+    raster bitonal = look(cache, "a", "full/max/0/bitonal.png");
     ck_assert_int_eq(bitonal.bands, 1);
     ck_assert_int_eq(*raster_at(&bitonal, 9, 9) % 255, 0);
-    stele_gallery_free(gallery);
+    stele_tile_cache_forget(cache, INFINITY);
 }
 END_TEST
 
@@ -155,24 +155,24 @@ START_TEST(any_view_shows_its_region)
     enum { WIDTH = 331, HEIGHT = 207 };
     raster picture = ramps(WIDTH, HEIGHT);
     rename(raster_save(&picture, masters[_i]), scratch_path("a"));
-    stele_gallery *gallery = stele_gallery_new(0);
+    stele_tile_cache *cache = &(stele_tile_cache){0};
     GRand *random = g_rand_new_with_seed(2);
     for (int i = 0; i < 12; i++) {
         int x = g_rand_int_range(random, 0, WIDTH - 64), width = MIN(64 + 20 * i, WIDTH - x);
         int y = g_rand_int_range(random, 0, HEIGHT - 64), height = HEIGHT - y;
         int size = g_rand_int_range(random, 8, width >> i % 3);
         raster seen =
-            look(gallery, "a",
+            look(cache, "a",
                  keep(g_strdup_printf("%d,%d,%d,%d/%d,/0/default.png", x, y, width, height, size)));
         stele_box all = {0, 0, seen.width, seen.height};
         double pixel = (double)width / size + 2;
         ck_assert_double_eq_tol(raster_mean(&seen, all, 0) / 255 * WIDTH, x + width / 2.0, pixel);
         ck_assert_double_eq_tol(raster_mean(&seen, all, 1) / 255 * HEIGHT, y + height / 2.0, pixel);
     }
-    look(gallery, "a", "full/1,1/0/default.jpg");
-    look(gallery, "a", "330,206,1,1/^9,9/0/default.jpg");
+    look(cache, "a", "full/1,1/0/default.jpg");
+    look(cache, "a", "330,206,1,1/^9,9/0/default.jpg");
     g_rand_free(random);
-    stele_gallery_free(gallery);
+    stele_tile_cache_forget(cache, INFINITY);
 }
 END_TEST
 
@@ -184,31 +184,46 @@ START_TEST(a_tile_of_a_large_jpeg_2000_is_exact)
     ck_assert(!vips_embed(small, &large, 2050, 2060, 2100, 2100, NULL));
     g_object_unref(small);
     image_save(large, "a.jp2[lossless]");
-    stele_gallery *gallery = stele_gallery_new(0);
-    raster seen = look(gallery, "a.jp2", "2050,2060,40,30/max/0/default.png");
+    stele_tile_cache *cache = &(stele_tile_cache){0};
+    raster seen = look(cache, "a.jp2", "2050,2060,40,30/max/0/default.png");
     for (int i = 0; i < 40 * 30; i++)
         ck_assert_int_eq(*raster_at(&seen, i % 40, i / 40), corner.samples[i]);
-    stele_gallery_free(gallery);
+    stele_tile_cache_forget(cache, INFINITY);
+}
+END_TEST
+
+/* Larger than is decoded into memory. The file is sparse, and so all black. */
+START_TEST(a_tile_of_an_uncompressed_master_needs_no_copy_of_it)
+{
+    enum { SIDE = 9000, START = 200 };
+    static const int tags[][2] = {{256, SIDE}, {257, SIDE}, {258, 8},
+                                  {259, 1},    {262, 1},    {273, START}};
+    ck_assert(!truncate(tiff_of_tags("a.tif", tags, COUNT(tags), START), START + SIDE * SIDE));
+    g_setenv("TMPDIR", "/dev/null", TRUE);
+    stele_tile_cache *cache = &(stele_tile_cache){0};
+    raster seen = look(cache, "a.tif", "8990,8990,10,10/max/0/default.png");
+    ck_assert_int_eq(*raster_at(&seen, 9, 9), 0);
+    stele_tile_cache_forget(cache, INFINITY);
 }
 END_TEST
 
 START_TEST(the_picture_unused_longest_goes_first)
 {
     raster picture = raster_random(40, 40, 3, 255, 1);
-    stele_gallery *gallery = stele_gallery_new((uint64_t)2 * 40 * 40 * 3);
+    stele_tile_cache *cache = &(stele_tile_cache){.most_bytes = (uint64_t)2 * 40 * 40 * 3};
     static const char *const names[] = {"a.png", "b.png", "a.png", "c.png"};
     for (int i = 0; i < COUNT(names); i++) {
         if (i != 2) raster_save(&picture, names[i]);
-        look(gallery, names[i], "full/max/0/default.jpg");
+        look(cache, names[i], "full/max/0/default.jpg");
     }
-    ck_assert(still_has(gallery, "a.png"));
-    ck_assert(!still_has(gallery, "b.png"));
+    ck_assert(still_has(cache, "a.png"));
+    ck_assert(!still_has(cache, "b.png"));
     double between = stele_now();
-    look(gallery, "c.png", "full/max/0/default.jpg");
-    stele_gallery_forget(gallery, between);
-    ck_assert(!still_has(gallery, "a.png"));
-    ck_assert(still_has(gallery, "c.png"));
-    stele_gallery_free(gallery);
+    look(cache, "c.png", "full/max/0/default.jpg");
+    stele_tile_cache_forget(cache, between);
+    ck_assert(!still_has(cache, "a.png"));
+    ck_assert(still_has(cache, "c.png"));
+    stele_tile_cache_forget(cache, INFINITY);
 }
 END_TEST
 
@@ -218,13 +233,13 @@ START_TEST(half_a_picture_is_refused_and_forgotten)
     size_t size = 0;
     const char *bytes = read_file(raster_save(&picture, "whole.jpg"), &size);
     scratch_write("half.jpg", bytes, size / 2);
-    stele_gallery *gallery = stele_gallery_new(0);
+    stele_tile_cache *cache = &(stele_tile_cache){0};
     stele_iiif_view view;
     stele_error err = {0};
-    ck_assert_int_eq(render(&view, gallery, "half.jpg", "full/9,/0/default.jpg", &err),
+    ck_assert_int_eq(render(&view, cache, "half.jpg", "full/9,/0/default.jpg", &err),
                      STELE_ERR_INPUT);
-    ck_assert(!still_has(gallery, "half.jpg"));
-    stele_gallery_free(gallery);
+    ck_assert(!still_has(cache, "half.jpg"));
+    stele_tile_cache_forget(cache, INFINITY);
 }
 END_TEST
 
@@ -236,6 +251,7 @@ TESTS(tiles)
     tcase_add_test(tests, full_resolution_is_exact_however_it_is_turned);
     tcase_add_loop_test(tests, any_view_shows_its_region, 0, COUNT(masters));
     tcase_add_test(tests, a_tile_of_a_large_jpeg_2000_is_exact);
+    tcase_add_test(tests, a_tile_of_an_uncompressed_master_needs_no_copy_of_it);
     tcase_add_test(tests, the_picture_unused_longest_goes_first);
     tcase_add_test(tests, half_a_picture_is_refused_and_forgotten);
 }

@@ -5,7 +5,7 @@ import { byId } from '../dom.js';
 import { addMark, clearMarks } from '../state/marks.js';
 import { maskMark } from '../state/mask.js';
 import { requestFor } from '../state/request.js';
-import { change, openPicture, watch, work } from '../state/work.js';
+import { change, currentPicture, watch, work } from '../state/work.js';
 import { onChoose, onDrop } from './files.js';
 import { attempt, clearNotes, say, stop } from './status.js';
 
@@ -39,7 +39,7 @@ function openMask(file) {
   stop(status);
   attempt(status, `Reading ${file.name}`, async ({ signal }) => {
     const mask = input(await upload(file, file.name, signal));
-    const found = await addDetected({ image: input(openPicture()), mask }, signal);
+    const found = await addDetected({ image: input(currentPicture()), mask }, signal);
     if (!found) say(status, `“${file.name}” marks nothing. Damage is light in a mask.`, 'warning');
   });
 }

@@ -2,7 +2,7 @@
 import { getJson } from '../client/http.js';
 import { upload, view } from '../client/stele.js';
 import { byId, fill, html, iconButton } from '../dom.js';
-import { change, openPicture, watch, work } from '../state/work.js';
+import { change, currentPicture, watch, work } from '../state/work.js';
 import { thumbnail } from '../viewer/tiles.js';
 import { onChoose, onDrop } from './files.js';
 import { uploadPicture } from './picture.js';
@@ -17,7 +17,7 @@ const collections = byId('collection', HTMLSelectElement);
 function add({ hash, name }) {
   if (work.exemplars.some((old) => old.hash === hash)) return;
   // Reports and letter boxes know an exemplar by its name alone.
-  if ([openPicture(), ...work.exemplars].some((old) => old.name === name)) {
+  if ([currentPicture(), ...work.exemplars].some((old) => old.name === name)) {
     say(status, `Another picture is already called “${name}”. Rename one of them.`, 'problem');
   } else {
     change({ exemplars: [...work.exemplars, { hash, name }] });
@@ -35,7 +35,7 @@ function addFile(file) {
 /** @param {import('../client/stele.js').Box} box */
 export function cutExemplar(box) {
   attempt(status, 'Cutting the exemplar', async ({ signal }) => {
-    const cut = await view(openPicture(), box, 'max', signal, 'png');
+    const cut = await view(currentPicture(), box, 'max', signal, 'png');
     add(await upload(cut, `box-${box.join('-')}.png`, signal));
     byId('exemplars').lastElementChild?.scrollIntoView({ block: 'nearest' });
   });

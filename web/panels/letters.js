@@ -2,7 +2,7 @@
 import { sameLine } from '../client/stele.js';
 import { byId, html, refill } from '../dom.js';
 import * as letters from '../state/letters.js';
-import { change, openPicture, watch, work } from '../state/work.js';
+import { change, currentPicture, watch, work } from '../state/work.js';
 import { editorMap } from '../viewer/editor.js';
 import { inside } from '../viewer/letter-layer.js';
 import { pointOf } from '../viewer/map.js';
@@ -70,7 +70,7 @@ function boxFields(letter, box) {
   const field = (/** @type {string} */ label, /** @type {number} */ i) => {
     const change = (/** @type {{target: HTMLInputElement}} */ { target }) => {
       const typed = box.map((old, side) => (side === i ? Number(target.value) : old));
-      letters.pin({ ...letter, box: inside(typed, openPicture()) });
+      letters.pin({ ...letter, box: inside(typed, currentPicture()) });
     };
     const input = html('input', { type: 'number', id: `box-${i}`, value: box[i], change });
     return html('label', {}, label, input);
@@ -83,7 +83,7 @@ function boxFields(letter, box) {
  * @param {Letter[]} all
  */
 function glyphChoices(letter, all) {
-  const picture = openPicture();
+  const picture = currentPicture();
   const choice = (/** @type {Letter} */ other, /** @type {number} */ i) => {
     const source = { name: picture.name, box: /** @type {Box} */ (other.box) };
     const label = `Copy ${placeOf(other)}`;
@@ -118,7 +118,7 @@ function place(letter, all) {
   const [, , width, height] = all.find(({ box }) => box)?.box ?? [0, 0, 40, 40];
   const centre = editorMap()?.getCenter();
   const [x, y] = centre ? pointOf(centre) : [0, 0];
-  const box = inside([x - width / 2, y - height / 2, width, height], openPicture());
+  const box = inside([x - width / 2, y - height / 2, width, height], currentPicture());
   letters.pin({ ...letter, box });
 }
 

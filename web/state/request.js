@@ -2,14 +2,14 @@
 import { input, upload } from '../client/stele.js';
 import { coco } from './letters.js';
 import { maskFile } from './mask.js';
-import { openPicture, work } from './work.js';
+import { currentPicture, work } from './work.js';
 
 /**
  * @param {AbortSignal} signal
  * @returns {Promise<import('./work.js').Upload | null>} Null if nothing is marked.
  */
 export async function uploadMask(signal) {
-  const file = await maskFile(openPicture());
+  const file = await maskFile(currentPicture());
   return file && upload(file, 'mask.png', signal);
 }
 
@@ -19,7 +19,7 @@ export async function uploadMask(signal) {
  * @param {import('./work.js').Upload | null} mask
  */
 export function requestFor({ text, pins }, mask) {
-  const picture = openPicture();
+  const picture = currentPicture();
   const { exemplars, exemplarLetters, collection, options } = work;
   const reads = text.trim() !== '';
   const members = {

@@ -94,7 +94,7 @@ export function watch(members, listener) {
 }
 
 /** The picture, for code that cannot be reached without one. */
-export function openPicture() {
+export function currentPicture() {
   if (!work.picture) throw new Error('No picture is open.');
   return work.picture;
 }

@@ -1,4 +1,4 @@
-#include "engine/image/save.h"
+#include "engine/image/export.h"
 
 #include "engine/options.h"
 
@@ -10,7 +10,7 @@ static int usual_format(const stele_picture *picture)
     return STELE_FORMAT_PNG;
 }
 
-stele_status stele_save_choose(int *format, const stele_picture *picture, stele_error *err)
+stele_status stele_export_choose_format(int *format, const stele_picture *picture, stele_error *err)
 {
     if (*format == STELE_UNSET) *format = usual_format(picture);
     const stele_format *chosen = stele_format_written(*format);
@@ -25,7 +25,7 @@ stele_status stele_save_choose(int *format, const stele_picture *picture, stele_
     return STELE_OK;
 }
 
-stele_records stele_save_records(const stele_picture *picture, const stele_format *format)
+stele_records stele_export_records(const stele_picture *picture, const stele_format *format)
 {
     stele_records records = picture->records;
     if (format == picture->format) return records;
