@@ -11,7 +11,7 @@ char *stele_needs_of(const stele_new_job *new_job);
 /* Whether a worker on this machine has them all. */
 bool stele_needs_are_met(const char *needs, bool has_gpu);
 
-/* Tells the other daemons which backbones this machine's workers have. */
+/* Tells the other daemons, in the table `means`, which backbones this machine has. */
 void stele_backbones_announce(stele_queue *queue);
 
 /* The best backbone of the workers last heard from, or NULL if none ever was. *name is static. */

@@ -24,7 +24,7 @@ stele_status reopen_queue(void);
 
 stele_job_file stage(const char *role, char content);
 
-/* Gives the wanted its options and one input. */
+/* Gives the job its options and one input. */
 stele_status try_to_add(stele_new_job wanted, char content, stele_job *job);
 stele_job add(stele_new_job wanted, char content);
 

@@ -8,22 +8,22 @@
 
 static const stele_new_job plain;
 
-START_TEST(a_repeated_order_gets_the_same_job_even_from_a_full_queue)
+START_TEST(a_repeat_gets_the_same_job_even_from_a_full_queue)
 {
     settings.max_queued = 1;
     ASSERT_OK(reopen_queue());
-    stele_new_job order = {"a", .idempotency_key = "key", .fingerprint = "1"};
-    stele_job job = add(order, 'a');
+    stele_new_job wanted = {"a", .idempotency_key = "key", .fingerprint = "1"};
+    stele_job job = add(wanted, 'a');
     ASSERT_OK(reopen_queue());
-    ck_assert_str_eq(add(order, 'a').id, job.id);
-    order.fingerprint = "2";
-    ck_assert_int_eq(try_to_add(order, 'b', &job), STELE_ERR_OPTION);
+    ck_assert_str_eq(add(wanted, 'a').id, job.id);
+    wanted.fingerprint = "2";
+    ck_assert_int_eq(try_to_add(wanted, 'b', &job), STELE_ERR_OPTION);
     ck_assert_int_eq(try_to_add((stele_new_job){.owner = "a"}, 'c', &job), STELE_ERR_BUSY);
     ck_assert_str_eq(find(job.id).id, job.id); /* A refusal gives no other job's id. */
     ck_assert_int_eq(stele_queue_check_room(queue, "a", &err), STELE_ERR_BUSY);
     AWAIT(count_blobs() == 1);
-    order.owner = "b";
-    add(order, 'b');
+    wanted.owner = "b";
+    add(wanted, 'b');
     claim();
     add((stele_new_job){.owner = "a"}, 'c');
 }
@@ -186,7 +186,7 @@ END_TEST
 
 void add_job_tests(TCase *tests)
 {
-    tcase_add_test(tests, a_repeated_order_gets_the_same_job_even_from_a_full_queue);
+    tcase_add_test(tests, a_repeat_gets_the_same_job_even_from_a_full_queue);
     tcase_add_test(tests, no_owner_reaches_anothers_job);
     tcase_add_test(tests, listings_are_paged_and_filtered);
     tcase_add_test(tests, counts_follow_every_change);
