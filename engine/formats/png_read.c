@@ -159,7 +159,8 @@ static void read_chunks(reader *from, int fd)
  * round differently, and for nonsense. */
 static GBytes *make_profile(colour_space space, bool grey)
 {
-    enum { DATE_OFFSET = 24, DATE_SIZE = 12 };
+    enum { DATE_OFFSET = 24 };
+    static const guint8 fixed_date[12] = {0x07, 0xD0, 0, 1, 0, 1}; /* Results hold no time. */
     bool is_srgb = true;
     cmsCIExyY points[4];
     for (int i = 0; i < 9; i++)
@@ -174,13 +175,14 @@ static GBytes *make_profile(colour_space space, bool grey)
                                    (cmsToneCurve *[]){curve, curve, curve});
     cmsFreeToneCurve(curve);
     if (!profile) return NULL;
-    guint8 bytes[4096];
-    cmsUInt32Number size = sizeof bytes;
-    bool saved = cmsSaveProfileToMem(profile, bytes, &size);
+    cmsUInt32Number size = 0;
+    bool saved = cmsSaveProfileToMem(profile, NULL, &size); /* Only this call sets the size. */
+    g_autofree guint8 *bytes = g_malloc0(size);
+    saved = saved && cmsSaveProfileToMem(profile, bytes, &size);
     cmsCloseProfile(profile);
-    memcpy(bytes + DATE_OFFSET, "\7\xd0\0\1\0\1\0\0\0\0\0\0",
-           DATE_SIZE); /* Results hold no time. */
-    return saved ? g_bytes_new(bytes, size) : NULL;
+    if (!saved) return NULL;
+    memcpy(bytes + DATE_OFFSET, fixed_date, sizeof fixed_date);
+    return g_bytes_new_take(g_steal_pointer(&bytes), size);
 }
 
 VipsImage *stele_load_png(int fd, stele_records *records)

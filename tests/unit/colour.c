@@ -20,7 +20,7 @@ static GBytes *make_profile(int bands)
             : cmsCreateRGBProfile(
                   &white, &(cmsCIExyYTRIPLE){{0.64, 0.33, 1}, {0.21, 0.71, 1}, {0.15, 0.06, 1}},
                   (cmsToneCurve *[]){curve, curve, curve});
-    char bytes[4096];
+    char bytes[4096] = {0};
     cmsUInt32Number size = sizeof bytes;
     ck_assert(cmsSaveProfileToMem(profile, bytes, &size));
     cmsCloseProfile(profile);

@@ -161,6 +161,11 @@ START_TEST(a_pngs_gamma_is_kept_as_it_is_or_as_a_profile)
     ck_assert_ptr_nonnull(memmem(bytes, size, linear, sizeof linear - 1));
     bytes = read_file(restore_hole(image, hole, "format=tiff").picture, &size);
     ck_assert_ptr_nonnull(memmem(bytes, size, "mntrRGB XYZ \7\xd0", 14)); /* With a fixed date. */
+
+    stele_picture *read = picture_open(image);
+    const void *profile = g_bytes_get_data(read->records.profile, &size);
+    ck_assert_uint_eq(size, stele_big_endian(profile, 4)); /* Nothing follows its own length. */
+    stele_picture_close(read);
 }
 END_TEST
 
