@@ -117,9 +117,10 @@ stele_status stele_save_jp2(stele_saving *to, stele_error *err)
 {
     int depth = stele_saving_depth(to);
     g_autoptr(GByteArray) boxes = stele_jp2_boxes_write(to->records, to->image, depth);
-    g_autofree void *planes = g_malloc(VIPS_IMAGE_SIZEOF_PEL(to->image) * TILE * TILE);
-    writer tiles = {to->file, to->image, depth, .planes = planes, .err = err};
+    writer tiles = {to->file, to->image, depth, .err = err};
+    tiles.planes = g_malloc(VIPS_IMAGE_SIZEOF_PEL(to->image) * TILE * TILE);
     stele_status status = stele_staged_write(to->file, boxes->data, boxes->len, err);
     if (!status) status = write_codestream(&tiles, to->watch);
+    g_free(tiles.planes);
     return status ? status : write_size(to->file, (off_t)boxes->len - 8, err);
 }

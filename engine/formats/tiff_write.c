@@ -68,8 +68,8 @@ static GBytes *make_head(stele_tags *tags, guint64 row_size, int height, int row
     guint64 size = row_size * (guint64)height;
     bool big = size > G_MAXUINT32 - ROOM_FOR_TAGS;
     int count = stele_ceil_div(height, rows);
-    g_autofree guint64 *wide = g_new(guint64, count);
-    g_autofree guint32 *narrow = g_new(guint32, count), *sizes = g_new(guint32, count);
+    guint64 *wide = g_new(guint64, count);
+    guint32 *narrow = g_new(guint32, count), *sizes = g_new(guint32, count);
     for (int i = 0; i < count; i++) {
         wide[i] = start + row_size * (guint64)(i * rows);
         narrow[i] = (guint32)wide[i];
@@ -79,6 +79,9 @@ static GBytes *make_head(stele_tags *tags, guint64 row_size, int height, int row
     stele_tags_set(tags, TIFFTAG_STRIPBYTECOUNTS, TIFF_LONG, (size_t)count, sizes);
     stele_tags_set(tags, TIFFTAG_STRIPOFFSETS, big ? TIFF_LONG8 : TIFF_LONG, (size_t)count,
                    big ? (void *)wide : narrow);
+    g_free(sizes);
+    g_free(narrow);
+    g_free(wide);
     return stele_tags_write(tags, big);
 }
 
