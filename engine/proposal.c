@@ -8,6 +8,7 @@
 static stele_status take_damage(stele_work *work, const stele_scene *scene, stele_plane shape,
                                 stele_error *err)
 {
+    if (!shape.values) return stele_fail_memory(err);
     stele_box grid = stele_plane_box(&shape);
     stele_box picture = {0, 0, work->picture->width, work->picture->height};
     stele_region *near = stele_region_box(grid);

@@ -4,6 +4,7 @@
 TESTS = $(BUILD)/unit-tests $(BUILD)/service-tests $(BUILD)/queue-tests $(BUILD)/sample-tests
 
 $(BUILD)/unit-tests: $(call objects,$(call sources,tests/unit))
+$(BUILD)/unit-tests: private override LDFLAGS += -Wl,--wrap=malloc,--wrap=calloc # For shortage.c.
 $(BUILD)/service-tests: $(call objects,$(call sources,tests/service))
 $(BUILD)/sample-tests: $(call objects,$(call sources,tests/sample))
 $(TESTS): $(call objects,$(call sources,tests/support)) $(BUILD)/libstele.a

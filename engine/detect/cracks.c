@@ -39,16 +39,6 @@ static float measure_side(const stele_looks *looks, stele_crack_route route, int
     return (float)reach + 1;
 }
 
-static void draw_disc(stele_plane *shape, float x, float y, float radius)
-{
-    stele_box box = stele_box_intersect(stele_box_around(x, y, 2 * radius + 3, 2 * radius + 3),
-                                        stele_plane_box(shape));
-    for (int row = box.y; row < box.y + box.height; row++)
-        for (int column = box.x; column < box.x + box.width; column++)
-            if (hypotf((float)column - x, (float)row - y) <= radius)
-                stele_plane_row(shape, row)[column] = 1;
-}
-
 static void draw_route(stele_plane *cracks, const stele_looks *looks, stele_crack_route route)
 {
     int ends = (int)(looks->height / 8); /* The discs reach on over these. */
@@ -56,8 +46,8 @@ static void draw_route(stele_plane *cracks, const stele_looks *looks, stele_crac
         const stele_station *at = &route.stations[i];
         float from = -measure_side(looks, route, i, -1), to = measure_side(looks, route, i, 1);
         float middle = (from + to) / 2;
-        draw_disc(cracks, at->x + middle * at->across_x, at->y + middle * at->across_y,
-                  (to - from) / 2);
+        stele_plane_set_disc(cracks, at->x + middle * at->across_x, at->y + middle * at->across_y,
+                             (to - from) / 2);
     }
 }
 
@@ -118,6 +108,7 @@ static bool is_branch(const stele_looks *looks, stele_crack_route route, const s
 static void add_cracks(stele_plane *cracks, GArray *routes, const stele_looks *looks)
 {
     g_auto(stele_plane) depths = stele_shape_depths(cracks);
+    if (!STELE_NEEDS(cracks, &depths)) return;
     for (unsigned i = routes->len; i-- > 0;) {
         stele_crack_route route = g_array_index(routes, stele_crack_route, i);
         if (!is_crack(looks, route) && !is_branch(looks, route, &depths)) continue;
@@ -131,7 +122,7 @@ static void add_spalls(stele_plane *cracks, const stele_looks *looks, const stel
 {
     float height = looks->height;
     g_auto(stele_plane) spalls = stele_shape_depths(cracks);
-    for (size_t i = 0; i < stele_plane_area(cracks); i++)
+    for (size_t i = 0; spalls.values && i < stele_plane_area(&spalls); i++)
         spalls.values[i] = spalls.values[i] > -1.2F * height &&
                            looks->rough.values[i] > STELE_BROKEN && barred->values[i] == 0 &&
                            looks->text.values[i] > -0.1F * height;
@@ -143,14 +134,15 @@ static void add_spalls(stele_plane *cracks, const stele_looks *looks, const stel
 stele_plane stele_find_cracks(const stele_looks *looks, const stele_plane *patches)
 {
     enum { ROUNDS = 4 }; /* Each finds the branches of the last one's. */
-    g_auto(stele_plane) barred = stele_sure(stele_plane_copy(patches));
+    g_auto(stele_plane) barred = stele_plane_copy(patches);
     stele_shape_grow(&barred, 0.15F * looks->height);
     for (size_t i = 0; i < stele_plane_area(&barred); i++)
         if (looks->erased.values[i] > 0 || looks->inland.values[i] <= 0.1F * looks->height)
             barred.values[i] = 1;
 
-    stele_plane cracks = stele_shape_blank(&barred);
     g_autoptr(GArray) routes = stele_crack_routes_find(looks, &barred);
+    if (!routes) return (stele_plane){0};
+    stele_plane cracks = stele_shape_blank(&barred);
     for (int round = 0; round < ROUNDS; round++)
         add_cracks(&cracks, routes, looks);
     add_spalls(&cracks, looks, &barred);

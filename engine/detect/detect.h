@@ -9,7 +9,7 @@ typedef struct {
     stele_plane holes, patches, cracks;
 } stele_detection;
 
-/* Fails only when it is cancelled. Always release *out. */
+/* Always release *out. */
 stele_status stele_detection_make(stele_detection *out, const stele_scene *scene,
                                   const stele_watch *watch, stele_error *err);
 

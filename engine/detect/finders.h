@@ -1,4 +1,4 @@
-/* The kinds of damage. Each finder returns a shape of the scene's size, which the caller owns. */
+/* The kinds of damage. Each finder returns a shape of the scene's size, as in shapes.h. */
 #ifndef STELE_ENGINE_DETECT_FINDERS_H
 #define STELE_ENGINE_DETECT_FINDERS_H
 

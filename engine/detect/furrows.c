@@ -10,15 +10,6 @@ static float ramp(float value, float from, float to)
     return CLAMP(share, 0, 1);
 }
 
-static stele_plane turned(const stele_plane *plane)
-{
-    stele_plane out = stele_sure(stele_plane_new(plane->height, plane->width));
-    for (int y = 0; y < plane->height; y++)
-        for (int x = 0; x < plane->width; x++)
-            stele_plane_row(&out, x)[y] = stele_plane_row(plane, y)[x];
-    return out;
-}
-
 /* The mean along a straight line through each pixel, `reach` each way. */
 STELE_VECTORISED static stele_plane mean_along(const stele_plane *plane, float angle, float reach)
 {
@@ -28,7 +19,7 @@ STELE_VECTORISED static stele_plane mean_along(const stele_plane *plane, float a
     for (int step = -rows; step <= rows; step++) {
         int shift = (int)lroundf((float)step * tanf(angle));
         int first = MAX(-shift, 0), end = MIN(plane->width - shift, plane->width);
-        for (int y = MAX(-step, 0); y < MIN(plane->height - step, plane->height); y++) {
+        for (int y = MAX(-step, 0); y < MIN(out.height - step, out.height); y++) {
             float *sum = stele_plane_row(&out, y);
             const float *row = stele_plane_row(plane, y + step);
 #pragma omp simd
@@ -53,6 +44,7 @@ STELE_VECTORISED static stele_plane find_furrows(const stele_furrows *view, floa
             dx * dx * t->xx.values[i] + 2 * dx * dy * t->xy.values[i] + dy * dy * t->yy.values[i];
     stele_plane_replace(&change, mean_along(&change, angle, reach));
     stele_plane out = mean_along(&view->lined, angle, reach);
+    if (!STELE_NEEDS(&out, &change)) return out;
 #pragma omp simd
     for (size_t i = 0; i < area; i++) {
         float line = ramp(out.values[i], 0.55F, 0.9F) * ramp(change.values[i], 0.7F, 0.35F);
@@ -67,6 +59,7 @@ static stele_plane find_any(const stele_furrows *view, int steps, float height)
     stele_plane any = stele_shape_blank(&view->lined);
     for (int step = -steps; step <= steps; step++) {
         g_auto(stele_plane) some = find_furrows(view, (float)(step * G_PI / 10), height);
+        STELE_NEEDS(&any, &some);
         for (size_t i = 0; i < stele_plane_area(&any); i++)
             any.values[i] = MAX(any.values[i], some.values[i]);
     }
@@ -79,9 +72,10 @@ static stele_plane mean_beside(const stele_plane *plane, const stele_looks *look
     float slope = looks->slope;
     int width = plane->width, rise = (int)ceilf(fabsf(slope) * (float)width);
     int near = (int)(0.6F * looks->height), far = (int)(4.1F * looks->height) + 1;
-    g_auto(stele_plane) smooth = stele_sure(stele_plane_blur(plane, 1));
+    g_auto(stele_plane) smooth = stele_plane_blur(plane, 1);
+    stele_plane out = stele_shape_blank(&smooth);
+    if (!out.values) return out;
     float *sums = g_new0(float, width + 1);
-    stele_plane out = stele_shape_blank(plane);
     for (int start = -rise; start < plane->height + rise; start++) {
         for (int x = 0; x < width; x++) {
             int y = start + (int)floorf(slope * (float)x);
@@ -106,11 +100,12 @@ static stele_furrows view_upright(const stele_looks *looks, const stele_plane *b
                           .lined = stele_shape_blank(barred),
                           .broken = stele_shape_blank(barred),
                           .tensor = stele_tensor_planes_of(&looks->tone, 0.7F, 1.5F),
-                          .barred = stele_sure(stele_plane_copy(barred))};
+                          .barred = stele_plane_copy(barred)};
     /* Stone has many pale streaks, so a pale line must be twice as plain. */
     float plain = pale ? 2 * looks->faint : -looks->faint;
     stele_tensor_planes *t = &view.tensor;
-    for (size_t i = 0; i < stele_plane_area(barred); i++) {
+    STELE_NEEDS(&view.lined, &view.broken, &t->xx);
+    for (size_t i = 0; i < stele_plane_area(&view.lined); i++) {
         float relief = looks->tone.values[i] - looks->ground.values[i];
         view.lined.values[i] = ramp(relief, plain / 2, 1.5F * plain);
         if (!pale && looks->scene->face.values[i] > 0)
@@ -123,25 +118,31 @@ static stele_furrows view_upright(const stele_looks *looks, const stele_plane *b
     return view;
 }
 
-void stele_furrows_measure(stele_furrows views[2], const stele_looks *looks,
+bool stele_furrows_measure(stele_furrows views[2], const stele_looks *looks,
                            const stele_plane *barred, bool pale)
 {
     stele_furrows *upright = &views[0], *other = &views[1];
     *upright = view_upright(looks, barred, pale);
     const stele_tensor_planes *t = &upright->tensor;
-    *other = (stele_furrows){.turned = true,
-                             .pale = pale,
-                             .lined = turned(&upright->lined),
-                             .broken = turned(&upright->broken),
-                             .tensor = {turned(&t->yy), turned(&t->xy), turned(&t->xx)},
-                             .barred = turned(&upright->barred)};
+    *other =
+        (stele_furrows){.turned = true,
+                        .pale = pale,
+                        .lined = stele_plane_transpose(&upright->lined),
+                        .broken = stele_plane_transpose(&upright->broken),
+                        .tensor = {stele_plane_transpose(&t->yy), stele_plane_transpose(&t->xy),
+                                   stele_plane_transpose(&t->xx)},
+                        .barred = stele_plane_transpose(&upright->barred)};
+    const stele_tensor_planes *u = &other->tensor;
+    if (!STELE_NEEDS(&other->lined, &other->broken, &other->barred, &u->xx, &u->xy, &u->yy))
+        return false;
     g_auto(stele_plane) steep = find_any(upright, 2, looks->height);
     g_auto(stele_plane) level = find_any(other, 1, looks->height);
-    stele_plane_replace(&level, turned(&level));
+    stele_plane_replace(&level, stele_plane_transpose(&level));
     upright->steep = mean_beside(&steep, looks);
     upright->level = mean_beside(&level, looks);
-    other->steep = turned(&upright->steep);
-    other->level = turned(&upright->level);
+    other->steep = stele_plane_transpose(&upright->steep);
+    other->level = stele_plane_transpose(&upright->level);
+    return other->steep.values && other->level.values;
 }
 
 stele_plane stele_furrows_gain(const stele_furrows *view, float angle, float letter_height)

@@ -19,8 +19,9 @@ typedef struct {
     stele_plane steep, level;   /* The share of furrows of each kind in the rows nearby. */
 } stele_furrows;
 
-/* Makes both views, of dark lines and broken surface or else of pale lines. Release each. */
-void stele_furrows_measure(stele_furrows views[2], const stele_looks *looks,
+/* Makes both views, of dark lines and broken surface or else of pale lines. false when memory ran
+ * out. Always release each. */
+bool stele_furrows_measure(stele_furrows views[2], const stele_looks *looks,
                            const stele_plane *barred, bool pale);
 void stele_furrows_release(stele_furrows *view);
 

@@ -1,15 +1,18 @@
 #include "engine/detect/looks.h"
 
+#include <stdlib.h>
+
 #include "engine/detect/ruling.h"
 
 static const float black = 0.1F; /* Added before a logarithm, so that noise in the dark is small. */
 
 stele_tensor_planes stele_tensor_planes_of(const stele_plane *plane, float inner, float outer)
 {
-    g_auto(stele_plane) smooth = stele_sure(stele_plane_blur(plane, inner));
+    g_auto(stele_plane) smooth = stele_plane_blur(plane, inner);
     stele_plane xx = stele_shape_blank(plane), xy = stele_shape_blank(plane),
                 yy = stele_shape_blank(plane);
-    for (int y = 0; y < plane->height; y++) {
+    STELE_NEEDS(&xx, &smooth, &xy, &yy);
+    for (int y = 0; y < xx.height; y++) {
         const float *row = stele_plane_row(&smooth, y);
         const float *above = stele_plane_row(&smooth, MAX(y - 1, 0));
         const float *below = stele_plane_row(&smooth, MIN(y + 1, plane->height - 1));
@@ -22,10 +25,12 @@ stele_tensor_planes stele_tensor_planes_of(const stele_plane *plane, float inner
             yy.values[i] = dy * dy;
         }
     }
-    stele_plane_replace(&xx, stele_sure(stele_plane_blur(&xx, outer)));
-    stele_plane_replace(&xy, stele_sure(stele_plane_blur(&xy, outer)));
-    stele_plane_replace(&yy, stele_sure(stele_plane_blur(&yy, outer)));
-    return (stele_tensor_planes){xx, xy, yy};
+    stele_plane_replace(&xx, stele_plane_blur(&xx, outer));
+    stele_plane_replace(&xy, stele_plane_blur(&xy, outer));
+    stele_plane_replace(&yy, stele_plane_blur(&yy, outer));
+    stele_tensor_planes tensor = {xx, xy, yy};
+    if (!xx.values || !xy.values || !yy.values) stele_tensor_planes_release(&tensor);
+    return tensor;
 }
 
 void stele_tensor_planes_release(stele_tensor_planes *tensor)
@@ -45,12 +50,13 @@ static float directed(const stele_tensor_planes *t, size_t i)
 static stele_plane measure_grain(const stele_scene *scene)
 {
     const float fine = 1.5F, faintest = 1e-6F;
-    stele_plane grain = stele_sure(stele_plane_blur(&scene->grey, scene->letter_height / 2));
-    for (size_t i = 0; i < stele_plane_area(&grain); i++)
+    stele_plane grain = stele_plane_blur(&scene->grey, scene->letter_height / 2);
+    for (size_t i = 0; grain.values && i < stele_plane_area(&grain); i++)
         grain.values[i] = scene->grey.values[i] / (MAX(grain.values[i], 0) + black);
-    g_auto(stele_plane) coarse = stele_sure(stele_plane_blur(&grain, fine));
+    g_auto(stele_plane) coarse = stele_plane_blur(&grain, fine);
     stele_plane_add(&grain, -1, &coarse);
     g_auto(stele_tensor_planes) t = stele_tensor_planes_of(&grain, 0, fine);
+    STELE_NEEDS(&grain, &t.xx);
     for (size_t i = 0; i < stele_plane_area(&grain); i++) {
         float least = (t.xx.values[i] + t.yy.values[i] - directed(&t, i)) / 2;
         grain.values[i] = logf(MAX(least, 0) + faintest) / 2;
@@ -58,33 +64,38 @@ static stele_plane measure_grain(const stele_scene *scene)
     return grain;
 }
 
-static void measure_tones(stele_looks *looks)
+static bool measure_tones(stele_looks *looks)
 {
     g_auto(stele_plane) tone = stele_shape_blank(&looks->scene->grey);
     for (size_t i = 0; i < stele_plane_area(&tone); i++)
         tone.values[i] = logf(MAX(looks->scene->grey.values[i], 0) + black);
-    looks->tone = stele_sure(stele_plane_blur(&tone, 0.7F));
+    looks->tone = stele_plane_blur(&tone, 0.7F);
     looks->ground = stele_rank_filter(&looks->tone, NULL, 0.6F, 0.4F * looks->height, 4);
 
     g_auto(stele_tensor_planes) t = stele_tensor_planes_of(&tone, 1, looks->height / 10);
-    looks->strokes = stele_shape_blank(&tone);
-    for (size_t i = 0; i < stele_plane_area(&tone); i++)
+    looks->strokes = stele_shape_blank(&t.xx);
+    for (size_t i = 0; i < stele_plane_area(&looks->strokes); i++)
         looks->strokes.values[i] = sqrtf(directed(&t, i));
+    return looks->strokes.values && looks->ground.values;
 }
 
-static void measure_hand(stele_looks *looks, stele_zone writing)
+static bool measure_hand(stele_looks *looks, stele_zone writing)
 {
     for (size_t i = 0; i < stele_plane_area(&looks->strokes); i++)
         looks->strokes.values[i] /= looks->hand;
-    g_auto(stele_plane) dark = stele_sure(stele_plane_copy(&looks->ground));
+    g_auto(stele_plane) dark = stele_plane_copy(&looks->ground);
     stele_plane_add(&dark, -1, &looks->tone);
-    looks->ink = stele_zone_quantile(writing, &dark, 0.95F);
+    if (!dark.values) return false;
+    looks->ink = stele_zone_quantile(writing, &dark, 0.95F, looks->scratch);
     looks->faint = fmaxf(0.05F, 0.12F * looks->ink);
 
     dark = stele_plane_threshold(dark, looks->ink / 2);
     g_auto(stele_plane) depths = stele_shape_depths(&dark);
-    g_auto(stele_plane) written = stele_sure(stele_plane_product(&dark, &looks->bands));
-    looks->half_stroke = fmaxf(stele_zone_quantile(stele_zone_all(&written), &depths, 0.9F), 1);
+    g_auto(stele_plane) written = stele_plane_product(&dark, &looks->bands);
+    if (!depths.values || !written.values) return false;
+    looks->half_stroke =
+        fmaxf(stele_zone_quantile(stele_zone_all(&written), &depths, 0.9F, looks->scratch), 1);
+    return true;
 }
 
 stele_plane stele_looks_excess(const stele_looks *looks, const stele_plane *plane)
@@ -98,7 +109,7 @@ stele_plane stele_looks_excess(const stele_looks *looks, const stele_plane *plan
 
 static stele_plane find_erasures(const stele_looks *looks)
 {
-    stele_plane strips = stele_plane_threshold(stele_sure(stele_plane_copy(&looks->rough)), 0.35F);
+    stele_plane strips = stele_plane_threshold(stele_plane_copy(&looks->rough), 0.35F);
     stele_shape_open(&strips, 0.35F * looks->height);
     stele_ruling_keep_strips(&strips, looks->height);
     stele_shape_grow(&strips, looks->height / 4);
@@ -107,18 +118,17 @@ static stele_plane find_erasures(const stele_looks *looks)
 
 bool stele_looks_take(stele_looks *out, const stele_scene *scene)
 {
-    const float least_hand = 1e-3F;
-    *out = (stele_looks){.scene = scene, .height = scene->letter_height};
-    measure_tones(out);
-    stele_ruling_draw(out);
+    *out = (stele_looks){.scene = scene,
+                         .height = scene->letter_height,
+                         .scratch = malloc(stele_plane_area(&scene->grey) * sizeof(float))};
+    if (!out->scratch || !measure_tones(out) || !stele_ruling_draw(out)) return false;
     stele_zone writing = stele_zone_all(&out->bands);
-    out->hand = stele_zone_quantile(writing, &out->strokes, 0.7F);
-    if (!(out->hand > least_hand)) return false;
-    measure_hand(out, writing);
+    out->hand = stele_zone_quantile(writing, &out->strokes, 0.7F, out->scratch);
+    if (!stele_looks_show_writing(out)) return true;
     out->grain = measure_grain(scene);
     out->rough = stele_looks_excess(out, &out->grain);
     out->erased = find_erasures(out);
-    return true;
+    return out->erased.values && measure_hand(out, writing);
 }
 
 void stele_looks_release(stele_looks *looks)
@@ -128,4 +138,5 @@ void stele_looks_release(stele_looks *looks)
                              &looks->inland,  &looks->rough,  &looks->erased};
     for (size_t i = 0; i < G_N_ELEMENTS(planes); i++)
         stele_plane_release(planes[i]);
+    free(looks->scratch);
 }

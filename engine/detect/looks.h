@@ -3,7 +3,7 @@
 #define STELE_ENGINE_DETECT_LOOKS_H
 
 #include "engine/detect/scene.h"
-#include "engine/detect/shapes.h"
+#include "engine/detect/zones.h"
 
 /* The roughness from which a surface counts as broken. */
 #define STELE_BROKEN 0.6F
@@ -35,14 +35,21 @@ typedef struct {
     stele_plane inland; /* The depth within the face's outline, which encloses its holes. */
     stele_plane rough;  /* How far even the least grain nearby exceeds the writing's. */
     stele_plane erased; /* The shape of the rough strips that may be erasures. */
+
+    float *scratch; /* For stele_zone_quantile. */
 } stele_looks;
 
-/* Borrows the scene. false if it shows no writing, so that there is nothing to judge damage by.
- * Always release *out. */
+/* Borrows the scene. false when memory ran out. Always release *out. */
 bool stele_looks_take(stele_looks *out, const stele_scene *scene);
 void stele_looks_release(stele_looks *looks);
 
-/* Of a plane blurred by `inner`, and averaged over `outer`. */
+/* Without any, there is nothing to judge damage by, and the looks are not complete. */
+static inline bool stele_looks_show_writing(const stele_looks *looks)
+{
+    return looks->hand > 1e-3F;
+}
+
+/* Of a plane blurred by `inner`, and averaged over `outer`. All three have values, or none. */
 stele_tensor_planes stele_tensor_planes_of(const stele_plane *plane, float inner, float outer);
 void stele_tensor_planes_release(stele_tensor_planes *tensor);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(stele_tensor_planes, stele_tensor_planes_release)

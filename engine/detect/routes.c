@@ -125,7 +125,7 @@ static void add_stretches(GArray *routes, const stele_looks *looks, stele_crack_
     }
 }
 
-static void trace(GArray *routes, const stele_looks *looks, const stele_furrows *view)
+static bool trace(GArray *routes, const stele_looks *looks, const stele_furrows *view)
 {
     float height = looks->height;
     stele_plane gains[STELE_HEADINGS];
@@ -134,12 +134,13 @@ static void trace(GArray *routes, const stele_looks *looks, const stele_furrows 
     g_autoptr(GPtrArray) trails = stele_trails_find(gains, turn_cost * height, least_gain * height);
     for (int h = 0; h < STELE_HEADINGS; h++)
         stele_plane_release(&gains[h]);
-    for (unsigned i = 0; i < trails->len; i++) {
+    for (unsigned i = 0; trails && i < trails->len; i++) {
         const stele_trail *trail = trails->pdata[i];
         g_autofree stele_station *stations = stations_of(trail, view, looks);
         add_stretches(routes, looks,
                       (stele_crack_route){.stations = stations, .count = trail->count});
     }
+    return trails;
 }
 
 static void release_route(void *route)
@@ -151,13 +152,15 @@ GArray *stele_crack_routes_find(const stele_looks *looks, const stele_plane *bar
 {
     GArray *routes = g_array_new(false, false, sizeof(stele_crack_route));
     g_array_set_clear_func(routes, release_route);
-    for (int pale = 0; pale <= 1; pale++) {
+    bool ok = true;
+    for (int pale = 0; ok && pale <= 1; pale++) {
         stele_furrows views[2];
-        stele_furrows_measure(views, looks, barred, pale);
+        ok = stele_furrows_measure(views, looks, barred, pale);
         for (int i = 0; i < 2; i++) {
-            trace(routes, looks, &views[i]);
+            ok = ok && trace(routes, looks, &views[i]);
             stele_furrows_release(&views[i]);
         }
     }
+    if (!ok) g_clear_pointer(&routes, g_array_unref);
     return routes;
 }

@@ -32,7 +32,7 @@ static inline float stele_station_relief(const stele_station *at, const stele_lo
 }
 
 /* The unbroken furrows, dark or pale, that are no ruled lines. They keep off `barred`, a shape.
- * The array owns their stations. */
+ * The array owns their stations. NULL when memory ran out. */
 GArray *stele_crack_routes_find(const stele_looks *looks, const stele_plane *barred);
 
 #endif

@@ -1,5 +1,7 @@
 #include "engine/detect/ruling.h"
 
+#include <string.h>
+
 #include "engine/quantile.h"
 
 /* How far the strokes on a course outdo those on its busier side. A moulding runs on through both,
@@ -20,33 +22,34 @@ static float writing_at(const stele_looks *looks, const stele_course *course, in
     return face * fmaxf(inside - 1.3F * fminf(beside[0], beside[1]), 0);
 }
 
-/* Cuts a course back to its first and last letters. */
-static stele_course trimmed(const stele_looks *looks, stele_course course)
+/* Cuts a course back to its first and last letters. false when memory ran out. */
+static bool trim(stele_course *course, const stele_looks *looks)
 {
     int width = looks->strokes.width;
-    int left = (int)CLAMP(course.left - looks->height, 0, width - 1);
-    int right = (int)CLAMP(course.right + looks->height, left + 1, width);
-    g_auto(stele_plane) writing = stele_sure(stele_plane_new(right - left, 1));
-    for (int x = left; x < right; x++)
-        writing.values[x - left] = writing_at(looks, &course, x);
-    stele_plane_replace(&writing, stele_sure(stele_plane_blur(&writing, looks->height / 3)));
-    g_auto(stele_plane) sorted = stele_sure(stele_plane_copy(&writing));
-    float least = 0.5F * stele_quantile(sorted.values, (size_t)sorted.width, 0.7F, 0);
+    int left = (int)CLAMP(course->left - looks->height, 0, width - 1);
+    int right = (int)CLAMP(course->right + looks->height, left + 1, width);
+    g_auto(stele_plane) writing = stele_plane_new(right - left, 1);
+    for (int x = left; writing.values && x < right; x++)
+        writing.values[x - left] = writing_at(looks, course, x);
+    stele_plane_replace(&writing, stele_plane_blur(&writing, looks->height / 3));
+    if (!writing.values) return false;
+    memcpy(looks->scratch, writing.values, (size_t)writing.width * sizeof(float));
+    float least = 0.5F * stele_quantile(looks->scratch, (size_t)writing.width, 0.7F, 0);
     int first = 0, last = writing.width - 1;
     while (first < last && writing.values[first] <= least)
         first++;
     while (last > first && writing.values[last] <= least)
         last--;
-    course.left = (float)(left + first);
-    course.right = (float)(left + last);
-    return course;
+    course->left = (float)(left + first);
+    course->right = (float)(left + last);
+    return true;
 }
 
-static void draw_band(stele_plane *shape, const stele_course *course, float along, float across)
+static void draw_band(stele_plane *shape, const stele_course *course, float margin)
 {
-    int last = MIN((int)(course->right + along), shape->width - 1);
-    for (int x = MAX((int)(course->left - along), 0); x <= last; x++) {
-        float middle = stele_course_y(course, (float)x), half = course->height / 2 + across;
+    int last = MIN((int)course->right, shape->width - 1);
+    for (int x = MAX((int)course->left, 0); x <= last; x++) {
+        float middle = stele_course_y(course, (float)x), half = course->height / 2 + margin;
         for (int y = MAX((int)(middle - half), 0); y < MIN(middle + half, shape->height); y++)
             stele_plane_row(shape, y)[x] = 1;
     }
@@ -65,7 +68,7 @@ static void bridge(float *values, int count, size_t stride, float widest)
 
 static stele_plane measure_inland(const stele_scene *scene)
 {
-    g_auto(stele_plane) outline = stele_sure(stele_plane_copy(&scene->face));
+    g_auto(stele_plane) outline = stele_plane_copy(&scene->face);
     stele_shape_grow(&outline, 0.2F * scene->letter_height);
     stele_shape_grow(&outline, -0.2F * scene->letter_height);
     stele_shape_join(&outline, &scene->face, stele_plane_box(&outline));
@@ -88,28 +91,31 @@ static float slope_of_lines(const stele_courses *courses)
 void stele_ruling_keep_strips(stele_plane *shape, float letter_height)
 {
     g_auto(stele_blobs) blobs = stele_blobs_find(shape);
+    if (!blobs.boxes) stele_plane_release(shape);
     for (size_t i = 0; i < stele_plane_area(shape); i++) {
         stele_box box = blobs.boxes[blobs.parts.of[i]];
         shape->values[i] *= box.width > 4.5F * letter_height && box.width > 2 * box.height;
     }
 }
 
-void stele_ruling_draw(stele_looks *looks)
+bool stele_ruling_draw(stele_looks *looks)
 {
     const stele_scene *scene = looks->scene;
     stele_plane *text = &looks->text;
     looks->bands = stele_shape_blank(&scene->face);
     *text = stele_shape_blank(&scene->face);
+    if (!looks->bands.values || !text->values) return false;
     for (int i = 0; i < scene->courses.count; i++) {
-        stele_course course = trimmed(looks, scene->courses.items[i]);
-        draw_band(&looks->bands, &course, 0, 0);
-        draw_band(text, &course, 0, looks->height / 4);
+        stele_course course = scene->courses.items[i];
+        if (!trim(&course, looks)) return false;
+        draw_band(&looks->bands, &course, 0);
+        draw_band(text, &course, looks->height / 4);
     }
-    stele_plane_replace(&looks->bands,
-                        stele_sure(stele_plane_product(&looks->bands, &scene->face)));
+    stele_plane_replace(&looks->bands, stele_plane_product(&looks->bands, &scene->face));
     for (int x = 0; x < text->width; x++)
         bridge(text->values + x, text->height, (size_t)text->width, 4 * looks->height);
     stele_plane_replace(text, stele_shape_depths(text));
     looks->slope = slope_of_lines(&scene->courses);
     looks->inland = measure_inland(scene);
+    return looks->bands.values && text->values && looks->inland.values;
 }

@@ -1,7 +1,7 @@
-/* Shapes, as planes of 1 and 0, and statistics over them. Reaches are in pixels.
+/* Shapes, as planes of 1 and 0. Reaches are in pixels.
  *
- * A scene's size is bounded, so here running out of memory ends the process, as it does in GLib,
- * and no plane returned is without values. The caller owns each, most often through g_auto. */
+ * The caller owns each plane returned, most often through g_auto. As in plane.h, one that is made
+ * or changed has no values when memory ran out, now or for an argument. */
 #ifndef STELE_ENGINE_DETECT_SHAPES_H
 #define STELE_ENGINE_DETECT_SHAPES_H
 
@@ -13,8 +13,10 @@
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(stele_plane, stele_plane_release)
 
-/* The same plane, once it is known to have values. */
-stele_plane stele_sure(stele_plane plane);
+/* Whether a plane and the others, which it is to be worked out from, all have values. If not it is
+ * released, so that a loop over its pixels does nothing. */
+#define STELE_NEEDS(plane, ...) stele_plane_needs(plane, (const stele_plane *[]){__VA_ARGS__, NULL})
+bool stele_plane_needs(stele_plane *plane, const stele_plane *const *others);
 
 /* All zero, and of the other's size. */
 stele_plane stele_shape_blank(const stele_plane *like);
@@ -41,7 +43,7 @@ void stele_shape_keep(stele_plane *shape, const stele_plane *seed);
 /* Adds another shape, which lies in `box`. */
 void stele_shape_join(stele_plane *shape, const stele_plane *other, stele_box box);
 
-/* A shape's connected parts, numbered from 1. */
+/* A shape's connected parts, numbered from 1. `boxes` is NULL when memory ran out. */
 typedef struct {
     stele_parts parts;
     stele_box whole, *boxes;
@@ -53,32 +55,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(stele_blobs, stele_blobs_release)
 
 /* One part alone, with a margin round it. Sets *box to where that plane lies. */
 stele_plane stele_blobs_cut(stele_box *box, const stele_blobs *blobs, int number, float margin);
-
-/* The pixels of `by` that are above `low` and at most `high`. It lies in `box` of the plane that is
- * measured. */
-typedef struct {
-    const stele_plane *by;
-    stele_box box;
-    float low, high;
-} stele_zone;
-
-static inline stele_zone stele_zone_of(const stele_plane *shape, stele_box box)
-{
-    return (stele_zone){shape, box, 0, INFINITY};
-}
-
-static inline stele_zone stele_zone_all(const stele_plane *shape)
-{
-    return stele_zone_of(shape, stele_plane_box(shape));
-}
-
-/* Both are NaN for an empty zone, which then fails any test. */
-float stele_zone_quantile(stele_zone zone, const stele_plane *plane, float share);
-float stele_zone_share_above(stele_zone zone, const stele_plane *plane, float limit);
-
-/* At each pixel, a quantile of the square within `reach`, from `samples` of them each way. `where`
- * is NULL, or a shape with some pixel, outside which nothing is counted. */
-stele_plane stele_rank_filter(const stele_plane *plane, const stele_plane *where, float share,
-                              float reach, int samples);
 
 #endif

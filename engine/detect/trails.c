@@ -117,8 +117,11 @@ static stele_trail *take(stele_plane *taken, const stele_trail_step *steps, int 
 GPtrArray *stele_trails_find(stele_plane gains[STELE_HEADINGS], float turn, float least)
 {
     lattice l = {.scores = gains, .turn = turn};
-    for (int h = 0; h < STELE_HEADINGS; h++)
+    g_auto(stele_plane) taken = stele_shape_blank(gains);
+    for (int h = 0; h < STELE_HEADINGS; h++) {
+        if (!STELE_NEEDS(&taken, &gains[h])) return NULL;
         l.slopes[h] = tanf(stele_heading_angle(h));
+    }
     g_autofree float *best = g_new(float, gains->width);
     g_autoptr(GArray) ends = g_array_new(false, false, sizeof(state));
     for (int y = 0; y < gains->height; y++) {
@@ -130,7 +133,6 @@ GPtrArray *stele_trails_find(stele_plane gains[STELE_HEADINGS], float turn, floa
 
     GPtrArray *trails = g_ptr_array_new_with_free_func(g_free);
     g_autofree stele_trail_step *steps = g_new0(stele_trail_step, gains->height);
-    g_auto(stele_plane) taken = stele_shape_blank(gains);
     for (unsigned i = 0; i < ends->len; i++) {
         state end = g_array_index(ends, state, i), before = follow(steps, &l, end, &taken);
         if (end.score - before.score > least)

@@ -24,7 +24,8 @@ typedef struct {
 
 /* gains has a plane for each heading: what a pixel's length of path earns there, or loses. They are
  * spent. A step to the next heading costs `turn`. Returns the trails that earn over `least`, the
- * best first, in an array that owns them. One that meets a better one ends there. */
+ * best first, in an array that owns them. One that meets a better one ends there. NULL when memory
+ * ran out, now or for the gains. */
 GPtrArray *stele_trails_find(stele_plane gains[STELE_HEADINGS], float turn, float least);
 
 #endif

@@ -17,7 +17,7 @@ static void join(stele_plane *shape, const stele_plane *other)
 
 stele_plane stele_detection_all(const stele_detection *detection)
 {
-    stele_plane all = stele_sure(stele_plane_copy(&detection->holes));
+    stele_plane all = stele_plane_copy(&detection->holes);
     join(&all, &detection->patches);
     join(&all, &detection->cracks);
     return all;
@@ -68,6 +68,7 @@ stele_plane stele_detection_weigh(const stele_detection *detection, const stele_
     brief b = {reading, rooms, .alone = options->mask_from == STELE_MASK_FROM_READING,
                .keeps_erasures = options->erasures == STELE_ERASURES_KEEP};
     stele_plane shape = stele_shape_blank(&detection->patches);
+    if (!shape.values) return shape;
     if (!b.alone && !has_unplaced_erasure(b)) join(&shape, &detection->patches);
     add_lost(&shape, b);
     /* A letter is still seen with a crack across it, and an erasure may have a hole in it. */

@@ -6,7 +6,7 @@
 #include "engine/detect/detect.h"
 #include "engine/options.h"
 
-/* Both return a shape of the scene's size, which the caller owns. */
+/* Both return a shape of the scene's size, as in shapes.h. */
 
 /* All that was detected. */
 stele_plane stele_detection_all(const stele_detection *detection);

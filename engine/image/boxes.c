@@ -44,6 +44,16 @@ void stele_plane_set_in(stele_plane *plane, stele_box box, float value)
             stele_plane_row(plane, y)[x] = value;
 }
 
+void stele_plane_set_disc(stele_plane *plane, float x, float y, float radius)
+{
+    stele_box box = stele_box_intersect(stele_box_around(x, y, 2 * radius + 3, 2 * radius + 3),
+                                        stele_plane_box(plane));
+    for (int row = box.y; row < box.y + box.height; row++)
+        for (int column = box.x; column < box.x + box.width; column++)
+            if (hypotf((float)column - x, (float)row - y) <= radius)
+                stele_plane_row(plane, row)[column] = 1;
+}
+
 float stele_plane_mean_in(const stele_plane *plane, stele_box box)
 {
     stele_box part = stele_box_intersect(box, stele_plane_box(plane));

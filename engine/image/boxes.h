@@ -59,6 +59,9 @@ stele_plane stele_plane_crop(const stele_plane *plane, stele_box box);
 /* Sets the part of the box that is on the plane. */
 void stele_plane_set_in(stele_plane *plane, stele_box box, float value);
 
+/* Sets to 1 the pixels within `radius` of a point. Their middles are at whole numbers. */
+void stele_plane_set_disc(stele_plane *plane, float x, float y, float radius);
+
 /* The mean over the part of the box that is on the plane, or 0 if none is. */
 float stele_plane_mean_in(const stele_plane *plane, stele_box box);
 

@@ -32,6 +32,16 @@ stele_plane stele_plane_copy(const stele_plane *plane)
     return out;
 }
 
+stele_plane stele_plane_transpose(const stele_plane *plane)
+{
+    if (!plane->values) return *plane;
+    stele_plane out = stele_plane_new(plane->height, plane->width);
+    for (int y = 0; out.values && y < out.height; y++)
+        for (int x = 0; x < out.width; x++)
+            stele_plane_row(&out, y)[x] = stele_plane_row(plane, x)[y];
+    return out;
+}
+
 stele_plane stele_plane_product(const stele_plane *a, const stele_plane *b)
 {
     if (!a->values) return *a;

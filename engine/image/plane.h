@@ -70,6 +70,9 @@ void stele_plane_replace(stele_plane *plane, stele_plane next);
 
 stele_plane stele_plane_copy(const stele_plane *plane);
 
+/* With rows for columns. */
+stele_plane stele_plane_transpose(const stele_plane *plane);
+
 /* Pixel by pixel, of planes of one size. */
 stele_plane stele_plane_product(const stele_plane *a, const stele_plane *b);
 

@@ -1,20 +1,10 @@
 #include "engine/learned/harm.h"
 
-#include "kernels/integers.h"
+#include "engine/image/boxes.h"
 
 static float between(stele_random *random, float least, float most)
 {
     return least + (most - least) * stele_random_uniform(random);
-}
-
-static void stamp(stele_plane *mask, float x, float y, float radius)
-{
-    int right = stele_min((int)(x + radius) + 1, mask->width - 1),
-        bottom = stele_min((int)(y + radius) + 1, mask->height - 1);
-    for (int row = stele_max((int)(y - radius), 0); row <= bottom; row++)
-        for (int column = stele_max((int)(x - radius), 0); column <= right; column++)
-            if ((column - x) * (column - x) + (row - y) * (row - y) <= radius * radius)
-                stele_plane_row(mask, row)[column] = 1;
 }
 
 /* Both are the track of a disc that wanders and swells. All in letter heights. */
@@ -35,7 +25,7 @@ void stele_harm_outline(stele_plane *mask, stele_harm harm, float x, float y, fl
         float at_x = x, at_y = y, angle = heading + way * (float)M_PI, swell = 0;
         int steps = (int)(between(random, tracks[harm].length[0], tracks[harm].length[1]) / step);
         for (int i = 0; i <= steps; i++) {
-            stamp(mask, at_x, at_y, fmaxf(letter * radius * expf(swell), 0.75F));
+            stele_plane_set_disc(mask, at_x, at_y, fmaxf(letter * radius * expf(swell), 0.75F));
             angle += tracks[harm].turning * sqrtf(step) * stele_random_normal(random);
             swell = 0.9F * swell + 0.08F * stele_random_normal(random);
             at_x += letter * step * cosf(angle);

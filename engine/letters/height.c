@@ -108,20 +108,11 @@ static verdict elect(const ballot *votes)
     };
 }
 
-static stele_plane transposed(const stele_plane *plane)
-{
-    stele_plane out = stele_plane_new(plane->height, plane->width);
-    for (int y = 0; out.values && y < out.height; y++)
-        for (int x = 0; x < out.width; x++)
-            stele_plane_row(&out, y)[x] = stele_plane_row(plane, x)[y];
-    return out;
-}
-
 /* For writing in columns, and photographs on their side. */
 static bool vote_turned(ballot *votes, const stele_plane *grey, const stele_plane *damage)
 {
-    stele_plane turned = transposed(grey);
-    stele_plane turned_damage = damage ? transposed(damage) : (stele_plane){0};
+    stele_plane turned = stele_plane_transpose(grey);
+    stele_plane turned_damage = damage ? stele_plane_transpose(damage) : (stele_plane){0};
     bool ok = vote(votes, &turned, damage ? &turned_damage : NULL);
     stele_plane_release(&turned_damage);
     stele_plane_release(&turned);

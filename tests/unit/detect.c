@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "engine/detect/detect.h"
 #include "engine/image/boxes.h"
 #include "engine/random.h"
 #include "tests/support/lettering.h"
@@ -10,6 +11,7 @@
 #include "tests/support/scratch.h"
 #include "tests/support/slab.h"
 #include "tests/support/tests.h"
+#include "tests/unit/shortage.h"
 
 #define TEXT "DIS MANI HELVIAE\nVALENTI FRATRI ET\nSORORI MONIMENTO\nHERED FIDELES DAT"
 
@@ -234,6 +236,51 @@ START_TEST(a_restoration_is_that_of_its_proposed_mask)
 }
 END_TEST
 
+/* With a chip, a hole and a crack, so that every finder has work. */
+static stele_scene damaged_scene(void)
+{
+    stone s = carve(CARVED, 2);
+    harm_letters(&s, 1, 3, (harm){0, 100, 8});
+    harm_letters(&s, 7, 1, (harm){0, 10, 2});
+    scratch(&s, (harm){0, 80, 8});
+    stele_scene scene = {.letter_height = HEIGHT,
+                         .grey = stele_plane_new(s.picture.width, s.picture.height),
+                         .face = stele_plane_new(s.picture.width, s.picture.height),
+                         .courses = {g_new(stele_course, 4), 4}};
+    for (size_t i = 0; i < stele_plane_area(&scene.grey); i++) {
+        scene.grey.values[i] = (float)s.picture.samples[i] / 255;
+        scene.face.values[i] = 1;
+    }
+    const int firsts[] = {0, 14, 29, 44, LETTERS};
+    for (int i = 0; i < 4; i++)
+        scene.courses.items[i] =
+            stele_course_through(s.boxes + firsts[i], firsts[i + 1] - firsts[i]);
+    return scene;
+}
+
+static stele_status try_detecting(const stele_scene *scene)
+{
+    stele_detection detection;
+    stele_status status = stele_detection_make(&detection, scene, NULL, &(stele_error){0});
+    stele_detection_release(&detection);
+    return status;
+}
+
+START_TEST(running_out_of_memory_is_an_error)
+{
+    stele_scene scene = damaged_scene();
+    shortage_after(INT_MAX);
+    ck_assert_int_eq(try_detecting(&scene), STELE_OK);
+    int allocations = INT_MAX - shortage_after(INT_MAX);
+    stele_random random = {1};
+    for (int round = 0; round < 8; round++) {
+        shortage_after(stele_random_below(&random, allocations));
+        ck_assert_int_eq(try_detecting(&scene), STELE_ERR_MEMORY);
+    }
+    stele_scene_release(&scene);
+}
+END_TEST
+
 TESTS(detect)
 {
     tcase_add_loop_test(tests, damage_is_found_and_sound_letters_are_left, 0, COUNT(damages));
@@ -245,4 +292,5 @@ TESTS(detect)
     tcase_add_test(tests, a_given_mask_comes_back_and_is_not_proposed_too);
     tcase_add_loop_test(tests, a_wrong_request_is_refused_with_its_cause, 0, COUNT(refusals));
     tcase_add_test(tests, a_restoration_is_that_of_its_proposed_mask);
+    tcase_add_test(tests, running_out_of_memory_is_an_error);
 }

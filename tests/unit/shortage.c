@@ -1,0 +1,26 @@
+#include "tests/unit/shortage.h"
+
+#include <stdatomic.h>
+#include <stddef.h>
+
+static atomic_long allowance = -1;
+
+int shortage_after(int allocations)
+{
+    return (int)atomic_exchange(&allowance, allocations);
+}
+
+/* NOLINTBEGIN(*-reserved-identifier,cert-dcl*): the linker chose these names. */
+void *__real_malloc(size_t size);
+void *__real_calloc(size_t count, size_t size);
+
+void *__wrap_malloc(size_t size)
+{
+    return allowance-- == 0 ? NULL : __real_malloc(size);
+}
+
+void *__wrap_calloc(size_t count, size_t size)
+{
+    return allowance-- == 0 ? NULL : __real_calloc(count, size);
+}
+/* NOLINTEND(*-reserved-identifier,cert-dcl*) */
