@@ -47,7 +47,8 @@ static stele_status step(float *loss, void *context, bool learn, stele_error *er
 
 static stele_status train(learning *state, stele_work *work, stele_engine *engine, stele_error *err)
 {
-    state->sampler = stele_sampler_make(&state->plates, STELE_PART_ALL, state->plates.items);
+    if (!stele_sampler_make(&state->sampler, &state->plates, STELE_PART_ALL, state->plates.items))
+        return stele_fail_memory(err);
     if (!state->sampler.places->len)
         return stele_fail(err, STELE_ERR_INPUT, "exemplar",
                           "the image has no intact patch of a letter's size to learn from; give an "

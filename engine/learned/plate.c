@@ -1,6 +1,7 @@
 #include "engine/learned/plate.h"
 
 #include "engine/fill/sketch.h"
+#include "kernels/integers.h"
 
 /* Takes the plane. */
 static stele_plane reduce(stele_plane plane, const stele_field *field)
@@ -83,22 +84,17 @@ stele_box stele_plate_damage_within(const stele_plate *plate, stele_box box)
     return right ? (stele_box){left, top, right - left, bottom - top} : (stele_box){0};
 }
 
-static int parts_in(int length, int part)
-{
-    return (length + part - 1) / part;
-}
-
 stele_tiles stele_plate_tiles(const stele_plate *plate, int side, int margin)
 {
     enum { MULTIPLE = 8 };
     stele_box all = stele_plate_damage_within(
         plate, (stele_box){0, 0, plate->planes->width, plate->planes->height});
     if (!all.width) return (stele_tiles){0};
-    int across = parts_in(all.width, side), down = parts_in(all.height, side);
-    int width = parts_in(all.width, across), height = parts_in(all.height, down);
+    int across = stele_ceil_div(all.width, side), down = stele_ceil_div(all.height, side);
+    int width = stele_ceil_div(all.width, across), height = stele_ceil_div(all.height, down);
     stele_tiles tiles = {g_new(stele_box, across * down), 0,
-                         MULTIPLE * parts_in(width + 2 * margin, MULTIPLE),
-                         MULTIPLE * parts_in(height + 2 * margin, MULTIPLE)};
+                         MULTIPLE * stele_ceil_div(width + 2 * margin, MULTIPLE),
+                         MULTIPLE * stele_ceil_div(height + 2 * margin, MULTIPLE)};
     for (int i = 0; i < across * down; i++) {
         stele_box core = stele_plate_damage_within(
             plate,

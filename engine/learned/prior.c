@@ -5,12 +5,11 @@
 #include "engine/learned/steps.h"
 #include "engine/random.h"
 
-enum { TILE = 512, TILE_MARGIN = 16, CODE_CHANNELS = 16, DENOISING_SKIP = 4 };
+enum { TILE = 512, TILE_MARGIN = 16, MOST_HALVINGS = 8, CODE_CHANNELS = 16, DENOISING_SKIP = 4 };
 
 /* The network's picture runs from 0 to 1, which stands for this much colour either side of 0. */
 static const float colour_reach = 5;
-/* The published jitter, 1/30, is as large as the code's own spread, and takes thousands of steps.
- */
+/* The published jitter, 1/30, equals the code's own spread, and takes thousands of steps. */
 static const float code_height = 0.1F, jitter = 0.01F;
 
 typedef struct {
@@ -50,14 +49,15 @@ static stele_status build(fitting *fit, const stele_plate *plate, stele_box box,
         stele_nn_input(fit->graph, (stele_shape){1, box.height, box.width, STELE_PLATE_TRUTH});
     stele_node *counted = stele_nn_slice(seen, STELE_PLATE_KNOWN, 1);
     if (denoises) counted = stele_nn_add(counted, 1, stele_nn_slice(seen, STELE_PLATE_WORN, 1));
-    stele_dip_design design = {learner->size, denoises ? DENOISING_SKIP : 0, true, 3};
-    stele_node *picture = stele_dip(learner->parameters, stele_nn_jitter(code, jitter), design);
+    stele_node *picture = stele_dip(learner->parameters, stele_nn_jitter(code, jitter),
+                                    learner->size, denoises ? DENOISING_SKIP : 0);
     fit->made = stele_node_keep(stele_nn_scale(picture, 2 * colour_reach, -colour_reach));
     fit->loss = stele_nn_mse(fit->made, stele_nn_slice(seen, STELE_PLATE_COLOUR, 3), counted);
     if (stele_graph_finish(fit->graph, fit->loss, err)) return err->status;
 
     size_t area = (size_t)box.width * box.height;
-    g_autofree float *values = g_new(float, area *CODE_CHANNELS);
+    g_autofree float *values = g_try_malloc_n(area, sizeof(float[CODE_CHANNELS]));
+    if (!values) return stele_fail_memory(err);
     stele_random random = {learner->seed};
     for (size_t i = 0; i < area * CODE_CHANNELS; i++)
         values[i] = code_height * stele_random_uniform(&random);
@@ -71,14 +71,15 @@ stele_status stele_prior_mend(stele_plane colour[3], stele_lbfgs_result *result,
                               const stele_learner *learner, const stele_plate *plate,
                               stele_lbfgs_limits limits, const stele_watch *watch, stele_error *err)
 {
-    /* The coarsest scale needs two pixels each way. */
-    stele_tiles tiles = stele_plate_tiles(plate, TILE, MAX(TILE_MARGIN, 1 << learner->size.depth));
+    /* The coarsest scale should have two pixels each way, as far as a tile's size allows. */
+    int margin = MAX(TILE_MARGIN, 1 << MIN(learner->size.depth, MOST_HALVINGS));
+    stele_tiles tiles = stele_plate_tiles(plate, TILE, margin);
     size_t count = 3 * (size_t)tiles.width * tiles.height;
-    float *latest = g_new(float, count), *average = g_new0(float, count);
+    float *latest = g_try_new(float, count), *average = g_try_new0(float, count);
     if (limits.deadline > 0)
         limits.deadline = stele_now() + (limits.deadline - stele_now()) / tiles.count;
 
-    stele_status status = STELE_OK;
+    stele_status status = !count || (latest && average) ? STELE_OK : stele_fail_memory(err);
     for (int i = 0; !status && i < tiles.count; i++) {
         fitting fit = {.learner = *learner, .count = count, .latest = latest, .average = average};
         stele_lbfgs_result later = {0};

@@ -18,7 +18,7 @@ static bool is_in_part(const stele_plate *plate, int x, stele_plate_part part)
 }
 
 /* The known share of each patch, and how strongly marked its known part is. */
-static void find_places(GArray *places, const stele_plate *plate, stele_plate_part part)
+static bool find_places(GArray *places, const stele_plate *plate, stele_plate_part part)
 {
     const stele_plane *green = &plate->planes[STELE_PLATE_COLOUR + 1],
                       *known = &plate->planes[STELE_PLATE_KNOWN];
@@ -27,7 +27,8 @@ static void find_places(GArray *places, const stele_plate *plate, stele_plate_pa
     stele_plane_replace(&marks, stele_plane_product(&marks, &marks));
     stele_plane_replace(&marks, stele_window_mean(&marks, SIDE / 4, SIDE / 4));
     stele_plane blank = stele_window_mean(&plate->blank, SIDE / 2, SIDE / 2);
-    for (int y = 0; share.values && marks.values && y < share.height; y += STRIDE)
+    bool ok = share.values && marks.values && (blank.values || !plate->blank.values);
+    for (int y = 0; ok && y < share.height; y += STRIDE)
         for (int x = 0; x < share.width; x += STRIDE) {
             size_t at = stele_plane_index(&share, x, y);
             bool useful = !stele_plate_is_pair(plate) || stele_plate_damage(plate, at) > 0;
@@ -40,20 +41,21 @@ static void find_places(GArray *places, const stele_plate *plate, stele_plate_pa
     stele_plane_release(&blank);
     stele_plane_release(&marks);
     stele_plane_release(&share);
+    return ok;
 }
 
-stele_sampler stele_sampler_make(const stele_plates *plates, stele_plate_part part,
-                                 const stele_plate *masked)
+bool stele_sampler_make(stele_sampler *out, const stele_plates *plates, stele_plate_part part,
+                        const stele_plate *masked)
 {
-    stele_sampler sampler = {masked, g_array_new(FALSE, FALSE, sizeof(stele_patch_site)),
-                             g_array_new(FALSE, FALSE, sizeof(stele_patch_site))};
+    *out = (stele_sampler){masked, g_array_new(FALSE, FALSE, sizeof(stele_patch_site)),
+                           g_array_new(FALSE, FALSE, sizeof(stele_patch_site))};
     for (int i = 0; i < plates->count; i++)
-        find_places(sampler.places, &plates->items[i], part);
+        if (!find_places(out->places, &plates->items[i], part)) return false;
     for (int y = 0; masked && y < masked->planes->height; y++)
         for (int x = y % STRIDE; x < masked->planes->width; x += STRIDE)
             if (stele_plate_damage(masked, stele_plane_index(masked->planes, x, y)) > 0.5F)
-                g_array_append_vals(sampler.scars, &(stele_patch_site){masked, x, y, 0, 0}, 1);
-    return sampler;
+                g_array_append_vals(out->scars, &(stele_patch_site){masked, x, y, 0, 0}, 1);
+    return true;
 }
 
 void stele_sampler_release(stele_sampler *sampler)

@@ -16,9 +16,10 @@ typedef struct {
     GArray *places, *scars;    /* Of stele_patch_site: in the plates, and on that one's damage. */
 } stele_sampler;
 
-/* Borrows the plates and `masked`. There may be no places. Always release the result. */
-stele_sampler stele_sampler_make(const stele_plates *plates, stele_plate_part part,
-                                 const stele_plate *masked);
+/* Borrows the plates and `masked`. There may be no places. false when memory ran out. Always
+ * release *out. */
+bool stele_sampler_make(stele_sampler *out, const stele_plates *plates, stele_plate_part part,
+                        const stele_plate *masked);
 void stele_sampler_release(stele_sampler *sampler);
 
 /* Each is [count][side][side][channels]. */

@@ -99,11 +99,10 @@ stele_status stele_training_run(stele_training_record *record, stele_engine *eng
                                 const char *name, const stele_watch *watch, stele_error *err)
 {
     *record = (stele_training_record){0};
-    training run = {.taught = stele_sampler_make(plates, STELE_PART_TRAINED, NULL),
-                    .held_back = stele_sampler_make(plates, STELE_PART_HELD_BACK, NULL),
-                    .record = record,
-                    .name = name};
-    stele_status status = begin(&run, engine, options, err);
+    training run = {.record = record, .name = name};
+    bool sampled = stele_sampler_make(&run.taught, plates, STELE_PART_TRAINED, NULL) &&
+                   stele_sampler_make(&run.held_back, plates, STELE_PART_HELD_BACK, NULL);
+    stele_status status = sampled ? begin(&run, engine, options, err) : stele_fail_memory(err);
     if (!status) status = take_steps(&run, options, watch, err);
     stele_trainer_close(run.test);
     stele_trainer_close(run.trainer);

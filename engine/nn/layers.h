@@ -18,7 +18,6 @@ stele_node *stele_nn_parameter(stele_graph *graph, stele_parameters *parameters,
 typedef enum {
     STELE_PAD_ZEROS, /* Of dilation * (kernel - 1) / 2, which keeps the size at stride 1. */
     STELE_PAD_REFLECT,
-    STELE_PAD_NONE,
 } stele_padding;
 
 typedef struct {
@@ -60,9 +59,6 @@ stele_node *stele_nn_multiply(stele_node *a, stele_node *b);
 stele_node *stele_nn_concat(stele_node *a, stele_node *b);
 stele_node *stele_nn_slice(stele_node *x, int first, int channels);
 
-/* Each position's channels over their length, or over `least` if that is greater. */
-stele_node *stele_nn_unit(stele_node *x, float least);
-
 /* Adds nearly normal noise, which follows from the trained parameters' seed and steps. In a graph
  * that trains nothing, it is x. */
 stele_node *stele_nn_jitter(stele_node *x, float deviation);
@@ -76,7 +72,6 @@ stele_node *stele_nn_pad(stele_node *x, int margin, stele_padding padding);
 
 /* Without padding; what does not fill a window is dropped. */
 stele_node *stele_nn_max_pool(stele_node *x, int kernel, int stride);
-stele_node *stele_nn_mean_pool(stele_node *x, int kernel, int stride);
 
 /* DeepFill's contextual attention: rebuilds x, whose sides are even, from its own patches that lie
  * clear of the hole. `hole` has one channel at any size, and is 1 where pixels are missing. */

@@ -126,7 +126,7 @@ stele_node *stele_node_convolve(stele_node *x, stele_node *filter, stele_node *b
 /* A filter over its largest singular value. `estimate` is that of the left singular vector. */
 stele_node *stele_node_spectral(stele_node *filter, stele_node *estimate);
 
-/* As stele_nn_unit, for stretches of `length` values. */
+/* Each stretch of `length` values over its length as a vector, or over `least` if that is more. */
 stele_node *stele_node_unit(stele_node *x, int length, float least);
 
 /* Every kernel x kernel window, with a margin of zeros, as an image of its own. */

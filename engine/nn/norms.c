@@ -98,11 +98,6 @@ stele_node *stele_node_unit(stele_node *x, int length, float least)
     return stele_node_add(x->graph, like, &op, sizeof op);
 }
 
-stele_node *stele_nn_unit(stele_node *x, float least)
-{
-    return stele_node_unit(x, x->shape.channels, least);
-}
-
 /* The filter is a matrix, of `lines` outputs by `count`. */
 typedef struct {
     int lines, count;

@@ -148,9 +148,8 @@ stele_status stele_parameter_get(stele_parameter **out, stele_parameters *parame
 
 static bool is_listed(const stele_parameter *parameter, int part, stele_listing listing)
 {
-    if (!parameter->parts[part]) return false;
-    if (listing == STELE_LIST_GRADIENTS) return part == STELE_PART_GRADIENT;
-    return listing == STELE_LIST_STATE ? part != STELE_PART_GRADIENT : part == STELE_PART_VALUES;
+    return parameter->parts[part] &&
+           (part == STELE_PART_GRADIENT) == (listing == STELE_LIST_GRADIENTS);
 }
 
 stele_status stele_parameters_list(stele_array **out, stele_parameters *parameters,
@@ -186,21 +185,4 @@ stele_status stele_parameters_list(stele_array **out, stele_parameters *paramete
     free(*out);
     *out = NULL;
     return status;
-}
-
-static stele_status read_list(void *list, const stele_array *array, stele_error *err)
-{
-    const stele_array *found = list;
-    while (found->values && strcmp(found->name, array->name) != 0)
-        found++;
-    if (!found->values) return STELE_ERR_ABSENT;
-    if (!same_shape(found, array))
-        return stele_fail(err, STELE_ERR_MODEL, NULL, "%s has another shape", array->name);
-    memcpy(array->values, found->values, stele_array_count(array) * sizeof(float));
-    return STELE_OK;
-}
-
-stele_array_source stele_list_source(stele_array *list)
-{
-    return (stele_array_source){read_list, list};
 }

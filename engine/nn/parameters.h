@@ -41,8 +41,7 @@ void stele_parameters_close(stele_parameters *parameters);
 int stele_parameters_steps(const stele_parameters *parameters);
 
 typedef enum {
-    STELE_LIST_WEIGHTS,   /* All that is needed to run the network. */
-    STELE_LIST_STATE,     /* Those and Adam's state: all that is needed to resume exactly. */
+    STELE_LIST_STATE,     /* The weights and Adam's state: all that is needed to resume exactly. */
     STELE_LIST_GRADIENTS, /* Of the last step, under the weights' names. */
 } stele_listing;
 
@@ -50,8 +49,5 @@ typedef enum {
  * values are NULL. */
 stele_status stele_parameters_list(stele_array **out, stele_parameters *parameters,
                                    stele_listing listing, stele_error *err);
-
-/* A source that reads from such a list, and borrows it. */
-stele_array_source stele_list_source(stele_array *list);
 
 #endif

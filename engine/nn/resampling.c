@@ -5,12 +5,12 @@
 
 #include "engine/nn/node.h"
 
-enum { MOST_SHARES = 64 }; /* Along one axis. */
+enum { MOST_SHARES = 2 }; /* Along one axis. */
 
 typedef struct {
-    enum { NEAREST, BILINEAR, WINDOWS, MIRROR } kind;
-    int kernel, stride, margin; /* A window's positions are averaged. */
-    int patch; /* If not 0, each window is this many positions in turn, and `kernel` is 1. */
+    enum { NEAREST, BILINEAR, MIRROR, ZEROS, PATCHES } kind;
+    int margin;
+    int patch, stride; /* For PATCHES, which lists every window of that side in turn. */
 } rule;
 
 /* What makes position `at` of `to`, along an axis of `from`. Returns how many shares. */
@@ -32,10 +32,10 @@ static int shares_of(stele_share shares[MOST_SHARES], rule r, int at, int to, in
         shares[count++] = (stele_share){source < from ? source : period - source, 1};
         break;
     }
-    case WINDOWS: {
-        int first = (r.patch ? at / r.patch * r.stride + at % r.patch : at * r.stride) - r.margin;
-        for (int source = stele_max(first, 0); source < stele_min(first + r.kernel, from); source++)
-            shares[count++] = (stele_share){source, 1.0f / r.kernel};
+    case ZEROS:
+    case PATCHES: {
+        int source = (r.patch ? at / r.patch * r.stride + at % r.patch : at) - r.margin;
+        if (source >= 0 && source < from) shares[count++] = (stele_share){source, 1};
     }
     }
     return count;
@@ -56,7 +56,7 @@ static bool matrix_open(matrix *m, int positions, size_t shares)
 
 static bool build(matrix *m, rule r, stele_shape in, int height, int width)
 {
-    int most = r.kind == BILINEAR ? 2 : stele_max(r.kernel, 1), patch = stele_max(r.patch, 1);
+    int most = r.kind == BILINEAR ? MOST_SHARES : 1, patch = stele_max(r.patch, 1);
     if (!matrix_open(m, height * width, (size_t)height * width * most * most)) return false;
     for (int position = 0, count = 0; position < m->positions; m->starts[++position] = count) {
         int window = position / (patch * patch), within = position % (patch * patch);
@@ -120,7 +120,6 @@ static stele_node *resample(stele_node *x, rule r, int height, int width)
 {
     stele_graph *graph = x->graph;
     stele_shape shape = {x->shape.images, height, width, x->shape.channels};
-    stele_graph_needs(graph, r.kernel <= MOST_SHARES, "a smaller window");
     if (!stele_graph_fits(graph, shape)) return &graph->spare;
     if (r.patch) {
         shape.images *= height / r.patch * (width / r.patch);
@@ -158,21 +157,14 @@ stele_node *stele_nn_bilinear(stele_node *x, int height, int width)
 
 stele_node *stele_nn_pad(stele_node *x, int margin, stele_padding padding)
 {
-    if (!margin || padding == STELE_PAD_NONE) return x;
-    rule r = {padding == STELE_PAD_REFLECT ? MIRROR : WINDOWS, 1, 1, margin, 0};
+    if (!margin) return x;
+    rule r = {padding == STELE_PAD_REFLECT ? MIRROR : ZEROS, .margin = margin};
     return resample(x, r, x->shape.height + 2 * margin, x->shape.width + 2 * margin);
-}
-
-stele_node *stele_nn_mean_pool(stele_node *x, int kernel, int stride)
-{
-    return resample(x, (rule){WINDOWS, kernel, stride, 0, 0},
-                    windows_in(x->shape.height, kernel, stride),
-                    windows_in(x->shape.width, kernel, stride));
 }
 
 stele_node *stele_node_patches(stele_node *x, int kernel, int stride, int margin)
 {
-    return resample(x, (rule){WINDOWS, 1, stride, margin, kernel},
+    return resample(x, (rule){PATCHES, margin, kernel, stride},
                     kernel * windows_in(x->shape.height + 2 * margin, kernel, stride),
                     kernel * windows_in(x->shape.width + 2 * margin, kernel, stride));
 }

@@ -9,7 +9,6 @@
 
 enum {
     STELE_VGG_BLOCKS = 4,
-    STELE_VGG_WIDTH = 64,      /* Of the first. */
     STELE_VGG_MOST_DEPTH = 4,  /* Convolutions in a block. */
     STELE_VGG_WIDTH_STEP = 16, /* Each convolution's outputs are a multiple of this. */
     STELE_TAPS = 5,            /* relu1_1, then pool1 to pool4. */

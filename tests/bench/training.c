@@ -40,7 +40,7 @@ static ends build(const char *name, lesson l, stele_parameters *fixed, stele_net
         return (ends){made.filled, stele_nn_add(stele_nn_mse(made.coarse, target, NULL), 1,
                                                 stele_nn_mse(made.refined, target, NULL))};
     }
-    y = !strcmp(name, "dip")      ? stele_dip(p, x, (stele_dip_design){size, 4, true, 3})
+    y = !strcmp(name, "dip")      ? stele_dip(p, x, size, 4)
         : !strcmp(name, "dncnn")  ? stele_dncnn(p, x, 3, size)
         : !strcmp(name, "drunet") ? stele_drunet(p, x, 3, size)
                                   : stele_esrgan(p, x, 3, size);

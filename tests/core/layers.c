@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/nn/node.h"
 #include "tests/core/training.h"
 
 /* `other` has x's shape and is trained too. `hole` has one channel and is not. */
@@ -34,14 +35,13 @@ typedef struct {
     X(multiply, stele_nn_multiply(o.x, o.other))                                                   \
     X(spread, stele_nn_multiply(o.x, stele_nn_slice(o.other, 2, 1)))                               \
     X(concat, stele_nn_concat(o.x, o.other))                                                       \
-    X(unit, stele_nn_unit(o.x, 0.8f))                                                              \
+    X(unit, stele_node_unit(o.x, o.x->shape.channels, 0.8f))                                       \
     X(jitter, stele_nn_jitter(o.x, 0.5f))                                                          \
     X(nearest, stele_nn_nearest(o.x, 11, 5))                                                       \
     X(bilinear, stele_nn_bilinear(o.x, 12, 15))                                                    \
     X(zeros, stele_nn_pad(o.x, 1, STELE_PAD_ZEROS))                                                \
     X(mirror, stele_nn_pad(o.x, 2, STELE_PAD_REFLECT))                                             \
     X(max_pool, stele_nn_max_pool(o.x, 3, 2))                                                      \
-    X(mean_pool, stele_nn_mean_pool(o.x, 2, 2))                                                    \
     X(attention, stele_nn_attention(stele_nn_scale(o.x, 0.2f, 0), o.hole))                         \
     X(mean, stele_nn_mean(o.x))                                                                    \
     X(mse, stele_nn_mse(o.x, o.other, o.hole))                                                     \
@@ -162,7 +162,6 @@ static const struct {
     {mirror_layer, 2 * (7 * 1 + 0) + 1, 5}, /* From row 1, column 2. */
     {bilinear_layer, 2 * (15 * 2 + 3), -1.1250f},
     {max_pool_layer, 1, 5},
-    {mean_pool_layer, 1, 1.75f},
     {mse_layer, 0, 25 / 18.f},
     {l1_layer, 0, 29 / 18.f},
     {hinge_layer, 0, 62 / 18.f},

@@ -1,6 +1,7 @@
 #include "tests/core/training.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "engine/nn/selfcheck.h"
 #include "engine/random.h"
@@ -34,10 +35,21 @@ void node_seed(stele_node *input, uint64_t seed)
     free(values);
 }
 
+static stele_status read_list(void *list, const stele_array *array, stele_error *err)
+{
+    (void)err;
+    const stele_array *found = list;
+    while (found->values && strcmp(found->name, array->name) != 0)
+        found++;
+    if (!found->values) return STELE_ERR_ABSENT;
+    memcpy(array->values, found->values, stele_array_count(array) * sizeof(float));
+    return STELE_OK;
+}
+
 lesson lesson_open(stele_backend *backend, stele_type type, uint64_t seed, stele_array *list)
 {
     lesson l;
-    stele_array_source source = stele_list_source(list);
+    stele_array_source source = {read_list, list};
     MUST(stele_parameters_open(&l.parameters, backend, seed, list ? &source : NULL, &err));
     MUST(stele_graph_open(&l.graph, backend, type, l.parameters, &err));
     return l;

@@ -37,9 +37,10 @@ void lesson_close(lesson l);
 /* How many values differ, in lists of the same arrays. */
 size_t lists_differ(const stele_array *a, const stele_array *b);
 
-enum { LAYER_CASES = 31, VALUE_CASES = 15 };
+enum { LAYER_CASES = 30, VALUE_CASES = 14 };
 
 verdict check_dense(stele_backend *backend, int seed);
+verdict check_dense_nan(stele_backend *backend, int seed);
 verdict check_layer_gradient(stele_backend *backend, int seed);
 verdict check_layer_values(stele_backend *backend, int seed);
 verdict check_adam(stele_backend *backend, int seed);

@@ -56,6 +56,27 @@ START_TEST(each_method_repeats_keeps_to_the_mask_and_says_what_it_is)
 }
 END_TEST
 
+START_TEST(a_prior_may_have_more_scales_than_the_picture)
+{
+    outcome deep =
+        try_with(TINY "method=dip-inpaint network_width=4 network_depth=32 iterations=0");
+    ck_assert_msg(deep.report, "%s", deep.err.detail);
+}
+END_TEST
+
+/* The backdrop is too narrow for the survey to take it off the face. */
+START_TEST(a_scratch_leaves_no_streak_on_the_backdrop)
+{
+    const stele_box backdrop = {156, 0, 4, 72}, scratch = {120, 30, 40, 3}, end = {158, 30, 2, 3};
+    raster stone = raster_load(job.image), mask = raster_mask(160, 72, scratch);
+    raster_fill(&stone, backdrop, (int[]){0, 0, 0});
+    job.image = raster_save(&stone, "edge.png");
+    job.mask = raster_save(&mask, "scratch.png");
+    raster after = raster_load(try_with(TINY "method=drunet").picture);
+    ck_assert_double_lt(raster_mean(&after, end, 1), 50);
+}
+END_TEST
+
 static bool cancel_training(void *context, const stele_progress *progress)
 {
     (void)context;
@@ -275,6 +296,8 @@ TESTS(learned)
     tcase_add_checked_fixture(tests, make_stone, NULL);
     tcase_add_loop_test(tests, each_method_repeats_keeps_to_the_mask_and_says_what_it_is, 0,
                         COUNT(methods));
+    tcase_add_test(tests, a_prior_may_have_more_scales_than_the_picture);
+    tcase_add_test(tests, a_scratch_leaves_no_streak_on_the_backdrop);
     tcase_add_test(tests, training_can_be_cancelled_or_cut_short_and_repeated);
     tcase_add_test(tests, a_model_trained_on_made_pairs_resumes_exactly_and_serves_jobs);
     tcase_add_test(tests, a_gan_resumes_exactly_and_serves_as_a_method_or_a_surface);

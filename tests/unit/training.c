@@ -37,7 +37,7 @@ static stele_node *build(network which, lesson l, stele_shape shape, stele_netwo
     shape.channels = 1;
     stele_node *hole = stele_nn_scale(stele_nn_input(l.graph, shape), 0, 0.5f);
     switch (which) {
-    case DIP: return stele_dip(p, x, (stele_dip_design){size, 4, true, 3});
+    case DIP: return stele_dip(p, x, size, 4);
     case DNCNN: return stele_dncnn(p, x, 3, size);
     case DRUNET: return stele_drunet(p, x, 3, size);
     case ESRGAN: return stele_esrgan(p, x, 3, size);
@@ -75,10 +75,10 @@ START_TEST(networks_have_the_published_number_of_weights)
     };
     lesson l = lesson_open(cpu, STELE_F32, 1, NULL);
     build(rows[_i].which, l, (stele_shape){1, 8, 8, 3}, rows[_i].size);
-    stele_array *list = lesson_list(l, STELE_LIST_WEIGHTS);
+    stele_array *list = lesson_list(l, STELE_LIST_STATE);
     size_t count = 0;
     for (const stele_array *array = list; array->values; array++)
-        count += stele_array_count(array);
+        if (!g_str_has_prefix(array->name, "adam.")) count += stele_array_count(array);
     ck_assert_uint_eq(count, rows[_i].count);
     free(list);
     lesson_close(l);
@@ -135,13 +135,13 @@ static lesson trial(const stele_array_source *source)
     return l;
 }
 
-static stele_checkpoint *checkpoint_of(lesson l, stele_listing listing)
+static stele_checkpoint *checkpoint_of(lesson l)
 {
     GBytes *file;
     stele_checkpoint *checkpoint;
     json_t *metadata = json_pack("{s:s}", "method", "trial");
-    MUST(stele_checkpoint_encode(&file, (stele_parameters *[]){l.parameters, NULL}, listing,
-                                 metadata, &err));
+    MUST(stele_checkpoint_encode(&file, (stele_parameters *[]){l.parameters, NULL},
+                                 STELE_LIST_STATE, metadata, &err));
     static int count; /* An earlier one may still be mapped. */
     const char *path = scratch_write(keep(g_strdup_printf("%d.safetensors", count++)),
                                      g_bytes_get_data(file, NULL), g_bytes_get_size(file));
@@ -155,7 +155,7 @@ START_TEST(a_checkpoint_resumes_exactly)
 {
     lesson first = trial(NULL);
     lesson_step(first, 0.01f);
-    stele_checkpoint *checkpoint = checkpoint_of(first, STELE_LIST_STATE);
+    stele_checkpoint *checkpoint = checkpoint_of(first);
     ck_assert_str_eq(stele_checkpoint_metadata(checkpoint, "method"), "trial");
     stele_array_source source = stele_checkpoint_source(checkpoint);
     lesson second = trial(&source);
@@ -170,7 +170,7 @@ END_TEST
 START_TEST(weights_of_another_network_are_refused)
 {
     lesson saved = trial(NULL), l;
-    stele_checkpoint *checkpoint = checkpoint_of(saved, STELE_LIST_WEIGHTS);
+    stele_checkpoint *checkpoint = checkpoint_of(saved);
     stele_array_source source = stele_checkpoint_source(checkpoint);
     MUST(stele_parameters_open(&l.parameters, cpu, 1, &source, &err));
     MUST(stele_graph_open(&l.graph, cpu, STELE_F32, NULL, &err));
@@ -255,7 +255,7 @@ END_TEST
 
 START_TEST(a_perceptual_loss_draws_a_picture_towards_its_target)
 {
-    stele_shape shape = {1, 6, 6, 1};
+    stele_shape shape = {1, 6, 6, 3};
     lesson l = lesson_open(cpu, fastest(), 1, NULL);
     stele_parameters *vgg;
     MUST(stele_parameters_open(&vgg, cpu, 1, NULL, &err));

@@ -10,16 +10,10 @@ typedef struct {
     int width, depth;
 } stele_network_size;
 
-typedef struct {
-    stele_network_size size;
-    int skip; /* Channels that go round each scale: 4 to denoise, up to `width` or 0 to inpaint. */
-    bool bilinear;
-    int outputs;
-} stele_dip_design;
-
-/* Deep Image Prior's skip network, from a code of any size to a picture of that size. Depth
- * counts scales. */
-stele_node *stele_dip(stele_parameters *parameters, stele_node *code, stele_dip_design design);
+/* Deep Image Prior's skip network, from a code of any size to a colour picture of that size. Depth
+ * counts scales, and `skip` channels go round each: 4 to denoise, 0 to inpaint. */
+stele_node *stele_dip(stele_parameters *parameters, stele_node *code, stele_network_size size,
+                      int skip);
 
 /* Gives a picture of x's size with `outputs` channels. x starts with the damaged picture's, and any
  * more are hints, such as a mask. Its sides are multiples of 8. */
@@ -45,13 +39,9 @@ stele_deepfill_nodes stele_deepfill(stele_parameters *parameters, stele_node *pi
 stele_node *stele_critic(stele_parameters *parameters, stele_node *picture, stele_node *hole,
                          stele_network_size size);
 
-/* The last ReLU of each of VGG's first `blocks` blocks, up to 5, with max pooling between them.
- * rgb has 3 channels or 1. `form` has the first block's width, and the last's depth: 3 in VGG16 and
- * 4 in VGG19. Names are torchvision's. */
-void stele_vgg_features(stele_node *features[], int blocks, stele_parameters *vgg,
-                        stele_network_size form, stele_node *rgb);
-
-/* The mean absolute difference of those features, averaged over the blocks. */
+/* The mean absolute difference of two colour pictures' features, averaged over the last ReLU of
+ * each of VGG's first `blocks` blocks, up to 5. `form` has the first block's width, and the last's
+ * depth: 3 in VGG16 and 4 in VGG19. Names are torchvision's. */
 stele_node *stele_perceptual_loss(stele_parameters *vgg, stele_network_size form, int blocks,
                                   stele_node *made, stele_node *wanted);
 

@@ -6,7 +6,6 @@ enum { COLOURS = 3, MOST_BLOCKS = 5 };
 
 static stele_node *standardise(stele_node *rgb)
 {
-    if (stele_node_shape(rgb).channels == 1) rgb = stele_nn_concat(rgb, stele_nn_concat(rgb, rgb));
     float offsets[COLOURS];
     for (int c = 0; c < COLOURS; c++)
         offsets[c] = -stele_vgg_mean[c] * stele_vgg_gains[c];
@@ -14,8 +13,8 @@ static stele_node *standardise(stele_node *rgb)
 }
 
 /* Layers are numbered through ReLUs and poolings too. */
-void stele_vgg_features(stele_node *features[], int blocks, stele_parameters *vgg,
-                        stele_network_size form, stele_node *rgb)
+static void find_features(stele_node *features[], int blocks, stele_parameters *vgg,
+                          stele_network_size form, stele_node *rgb)
 {
     stele_node *x = standardise(rgb);
     for (int block = 0, layer = 0; block < blocks; block++, layer++) {
@@ -32,8 +31,8 @@ stele_node *stele_perceptual_loss(stele_parameters *vgg, stele_network_size form
                                   stele_node *made, stele_node *wanted)
 {
     stele_node *ours[MOST_BLOCKS] = {0}, *theirs[MOST_BLOCKS] = {0};
-    stele_vgg_features(theirs, blocks, vgg, form, wanted);
-    stele_vgg_features(ours, blocks, vgg, form, made);
+    find_features(theirs, blocks, vgg, form, wanted);
+    find_features(ours, blocks, vgg, form, made);
     stele_node *sum = stele_nn_l1(ours[0], theirs[0], NULL);
     for (int block = 1; block < blocks; block++)
         sum = stele_nn_add(sum, 1, stele_nn_l1(ours[block], theirs[block], NULL));
