@@ -20,7 +20,8 @@ STELE_ELEMENT float stele_from_bf16(uint16_t half)
     return value;
 }
 
-/* Ties go to even: sums of bf16 values tie often, so any other rule would bias them. */
+/* Ties go to even: sums of bf16 values tie often, so any other rule would bias them. Not for
+ * what a GPU has computed: its NaN has every low bit set, and would be rounded to -0. */
 STELE_ELEMENT uint16_t stele_to_bf16(float value)
 {
     uint32_t bits;

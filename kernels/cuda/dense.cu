@@ -1,5 +1,7 @@
 /* Dense convolution. cuDNN works on copies in the convolution's type, with their channels filled up
  * with zeros to what tensor cores need. */
+#include <cuda_bf16.h>
+
 #include "kernels/cuda/cuda.cuh"
 #include "kernels/rowwise/curves.h"
 
@@ -48,7 +50,7 @@ static __global__ void copy_in(void *copy, stele_type type, const float *values,
     if (row >= t.wide_rows) return;
     float value = row < t.rows && c < t.channels ? values[row * t.channels + c] : 0;
     if (type == STELE_BF16)
-        static_cast<uint16_t *>(copy)[i] = stele_to_bf16(value);
+        static_cast<__nv_bfloat16 *>(copy)[i] = __float2bfloat16(value);
     else
         static_cast<float *>(copy)[i] = value;
 }

@@ -243,6 +243,7 @@ const core_check core_checks[] = {
     {"descent within bounds", check_descent, 4},
     {"the same bytes twice", check_repeats, 2},
     {"dense convolutions against sums", check_dense, 40},
+    {"NaN passes through a convolution", check_dense_nan, 1},
     {"each layer by finite differences", check_layer_gradient, LAYER_CASES},
     {"layers against values by hand", check_layer_values, VALUE_CASES},
     {"Adam against its formula", check_adam, 1},

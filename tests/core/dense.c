@@ -77,6 +77,12 @@ static tensors pose(const stele_dense *d, int seed)
     return t;
 }
 
+static void release(tensors *t)
+{
+    for (int goal = 0; goal < GOALS; goal++)
+        free(t->values[goal]), free(t->wanted[goal]);
+}
+
 static double error_of(stele_backend *backend, const stele_dense *d, const tensors *t, bool add)
 {
     stele_arena arena = {.backend = backend};
@@ -109,8 +115,7 @@ verdict check_dense(stele_backend *backend, int seed)
     double errors[GOALS];
     for (d.goal = STELE_FIND_Y; d.goal <= STELE_FIND_FILTER; d.goal++)
         errors[d.goal] = error_of(backend, &d, &t, seed % 3 == 0);
-    for (int goal = 0; goal < GOALS; goal++)
-        free(t.values[goal]), free(t.wanted[goal]);
+    release(&t);
     /* cuDNN rounds its results to bf16 as well, and the CPU its mixes of lines. */
     double tolerance = d.type == STELE_BF16 ? 6e-3 : 1e-5;
     return judge(errors[0] < tolerance && errors[1] < tolerance && errors[2] < tolerance,
@@ -118,4 +123,15 @@ verdict check_dense(stele_backend *backend, int seed)
                  "in y, %.1e in x and %.1e in the filter",
                  d.height, d.width, d.inputs, d.outputs, d.kernel, d.stride, d.dilation, d.margin,
                  errors[0], errors[1], errors[2]);
+}
+
+/* Or a run that has diverged would go on with zeros. This NaN is the one that a GPU makes. */
+verdict check_dense_nan(stele_backend *backend, int seed)
+{
+    stele_dense d = seeded_shape(seed, backend->device.fastest);
+    tensors t = pose(&d, seed);
+    memcpy(t.values[STELE_FIND_FILTER], &(uint32_t){0x7FFFFFFF}, sizeof(float));
+    bool shows = isnan(error_of(backend, &d, &t, false));
+    release(&t);
+    return judge(shows, "the result is %s", shows ? "NaN" : "finite");
 }
