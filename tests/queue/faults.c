@@ -44,8 +44,10 @@ static void machine_start(machine *each, bool is_new)
     const char *const *flags =
         LIST("--listen=127.0.0.1:0", "--data", each->data, "--lease=2s", "--min-free=0");
     /* A store that has just restarted may not be ready, and the daemon then says so and exits. */
-    while (!(each->port = process_start(&each->daemon, flags)))
+    int port = 0;
+    while (!(port = process_start(&each->daemon, flags)))
         ck_assert_msg(plan.daemons > 1, "no daemon; see %s", each->daemon.log);
+    each->port = port;
 }
 
 /* The process id of its living worker, or 0. */
