@@ -123,29 +123,29 @@ static bool deflate_strip(GByteArray *piece, guint8 *bytes, size_t size, bool la
     return true;
 }
 
-static stele_status write_strip(void *context, stele_box strip, guint8 *rows, stele_error *err)
+static stele_status write_strip(void *context, stele_strip strip, guint8 *rows, stele_error *err)
 {
     static const guint8 zlib_header[] = {0x78, 0x01};
     writer *out = context;
-    size_t row_size = stele_saving_row_size(out->to), size = (size_t)strip.height * (1 + row_size);
+    size_t row_size = stele_saving_row_size(out->to),
+           size = (size_t)strip.box.height * (1 + row_size);
     g_autofree guint8 *filtered = g_malloc(size);
-    for (size_t y = 0; y < (size_t)strip.height; y++)
+    for (size_t y = 0; y < (size_t)strip.box.height; y++)
         filter_row(filtered + y * (1 + row_size), rows + y * row_size, row_size, out->to);
 
-    bool last = strip.y + strip.height == out->to->image->Ysize;
+    bool last = strip.box.y + strip.box.height == out->to->image->Ysize;
     g_autoptr(GByteArray) piece = g_byte_array_new();
-    if (strip.y == 0) g_byte_array_append(piece, zlib_header, sizeof zlib_header);
+    if (strip.box.y == 0) g_byte_array_append(piece, zlib_header, sizeof zlib_header);
     if (!deflate_strip(piece, filtered, size, last)) return stele_fail_memory(err);
     uLong checksum = adler32_z(adler32(0, NULL, 0), filtered, size);
-#pragma omp ordered
-    {
-        out->checksum = adler32_combine(out->checksum, checksum, (z_off_t)size);
-        guint32 trailer = GUINT32_TO_BE((guint32)out->checksum);
-        if (last) g_byte_array_append(piece, (const guint8 *)&trailer, sizeof trailer);
-        write_chunk(out, "IDAT", piece->data, piece->len);
-        if (last) write_chunk(out, "IEND", NULL, 0);
-        *err = out->fault;
-    }
+
+    stele_strip_await_turn(strip);
+    out->checksum = adler32_combine(out->checksum, checksum, (z_off_t)size);
+    guint32 trailer = GUINT32_TO_BE((guint32)out->checksum);
+    if (last) g_byte_array_append(piece, (const guint8 *)&trailer, sizeof trailer);
+    write_chunk(out, "IDAT", piece->data, piece->len);
+    if (last) write_chunk(out, "IEND", NULL, 0);
+    *err = out->fault;
     return err->status;
 }
 

@@ -4,26 +4,28 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "engine/image/rows.h"
-
 /* Brings the hash up to where the file ends now. */
 static stele_status hash_written(stele_saving *to, stele_error *err)
 {
     if (!to->hash) return STELE_OK;
     struct stat file;
     bool ok = fstat(to->file->fd, &file) == 0;
-#pragma omp critical(stele_saving_hash)
+    g_mutex_lock(&to->hashing);
     ok = ok && stele_hash_add_file(to->hash, to->file->fd, &to->hashed, file.st_size);
-    return ok ? STELE_OK : stele_staged_fail(to->file, errno, err);
+    int cause = errno;
+    g_mutex_unlock(&to->hashing);
+    return ok ? STELE_OK : stele_staged_fail(to->file, cause, err);
 }
 
 stele_status stele_save(stele_saving to, const stele_format *format, char *sha256, stele_error *err)
 {
     to.hash = sha256 ? stele_hash_new() : NULL;
     if (sha256 && !to.hash) return stele_fail_memory(err);
+    g_mutex_init(&to.hashing);
     stele_status status = format->save(&to, err);
     if (!status) status = hash_written(&to, err);
     if (!status && sha256) stele_hash_finish(to.hash, sha256);
+    g_mutex_clear(&to.hashing);
     stele_hash_free(to.hash);
     return status;
 }
@@ -62,13 +64,14 @@ typedef struct {
 } writing;
 
 /* One thread hashes while another writes. */
-static stele_status save_strip(void *context, stele_box strip, stele_error *err)
+static stele_status save_strip(void *context, stele_strip strip, stele_error *err)
 {
     const writing *how = context;
     stele_saving *to = how->to;
-    g_autofree guint8 *rows = g_malloc_n((size_t)strip.height, stele_saving_row_size(to));
+    g_autofree guint8 *rows = g_malloc_n((size_t)strip.box.height, stele_saving_row_size(to));
     stele_status status = hash_written(to, err);
-    if (!status) status = stele_rows_visit(to->image, strip, pack_row, &(packing){to, rows}, err);
+    if (!status)
+        status = stele_rows_visit(to->image, strip.box, pack_row, &(packing){to, rows}, err);
     return status ? status : how->write(how->context, strip, rows, err);
 }
 

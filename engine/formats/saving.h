@@ -5,17 +5,20 @@
 #include "engine/formats/formats.h"
 #include "engine/formats/records.h"
 #include "engine/hash.h"
+#include "engine/image/rows.h"
 #include "engine/staged.h"
-#include "engine/watch.h"
 
-/* Borrows all of these. */
+/* Borrows what it points to. */
 typedef struct stele_saving {
     const stele_staged *file;
     VipsImage *image;
     const stele_records *records;
     const stele_watch *watch;
-    stele_hash *hash; /* stele_save's own: NULL, or of the file's first `hashed` bytes. */
+
+    /* These are stele_save's own. The hash is NULL, or of the file's first `hashed` bytes. */
+    stele_hash *hash;
     off_t hashed;
+    GMutex hashing;
 } stele_saving;
 
 /* Writes the file, and gives its hash unless `sha256` is NULL. */
@@ -36,8 +39,8 @@ static inline size_t stele_saving_row_size(const stele_saving *to)
 
 /* Gets the strip's rows, and may change them. Samples of 16 bits are in this machine's byte order,
  * and others are packed with high bits first. It is called from several threads at once, and
- * appends to the file in an `omp ordered` block. */
-typedef stele_status stele_strip_writer(void *context, stele_box strip, guint8 *rows,
+ * awaits its turn before it appends to the file. */
+typedef stele_status stele_strip_writer(void *context, stele_strip strip, guint8 *rows,
                                         stele_error *err);
 
 /* Passes the whole image to `write`, in strips of `rows`. What is in the file by then is hashed

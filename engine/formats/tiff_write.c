@@ -85,14 +85,12 @@ static GBytes *make_head(stele_tags *tags, guint64 row_size, int height, int row
     return stele_tags_write(tags, big);
 }
 
-static stele_status write_strip(void *context, stele_box strip, guint8 *rows, stele_error *err)
+static stele_status write_strip(void *context, stele_strip strip, guint8 *rows, stele_error *err)
 {
     const stele_saving *to = context;
-    size_t size = (size_t)strip.height * stele_saving_row_size(to);
-    stele_status status = STELE_OK;
-#pragma omp ordered
-    status = stele_staged_write(to->file, rows, size, err);
-    return status;
+    size_t size = (size_t)strip.box.height * stele_saving_row_size(to);
+    stele_strip_await_turn(strip);
+    return stele_staged_write(to->file, rows, size, err);
 }
 
 stele_status stele_save_tiff(stele_saving *to, stele_error *err)

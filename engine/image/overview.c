@@ -121,14 +121,14 @@ static stele_status tally_row(void *context, int y, const void *samples, stele_e
 }
 
 /* The strip is of whole cells, so no other thread has any of them. */
-static stele_status tally_strip(void *context, stele_box strip, stele_error *err)
+static stele_status tally_strip(void *context, stele_strip strip, stele_error *err)
 {
     tally own = *(const tally *)context;
     g_autofree guint32 *sums = own.sums =
         g_new0(guint32, VIPS_IMAGE_N_ELEMENTS(own.picture->image));
-    g_autofree guint32 *damaged = own.damaged = g_new0(guint32, strip.width);
-    stele_status status = stele_rows_visit(own.picture->image, strip, tally_row, &own, err);
-#pragma omp ordered
+    g_autofree guint32 *damaged = own.damaged = g_new0(guint32, strip.box.width);
+    stele_status status = stele_rows_visit(own.picture->image, strip.box, tally_row, &own, err);
+    stele_strip_await_turn(strip);
     own.overview->chroma = MAX(own.overview->chroma, own.chroma);
     return status;
 }

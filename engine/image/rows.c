@@ -41,21 +41,51 @@ stele_status stele_rows_visit(VipsImage *image, stele_box box, stele_row_visitor
     return status;
 }
 
+/* Not `omp ordered`, which spins: on a busy machine that doubled the time of a master's writing. */
+struct stele_turns {
+    GMutex lock;
+    GCond passed;
+    int next_row;
+};
+
+void stele_strip_await_turn(stele_strip strip)
+{
+    g_mutex_lock(&strip.turns->lock);
+    while (strip.turns->next_row != strip.box.y)
+        g_cond_wait(&strip.turns->passed, &strip.turns->lock);
+    g_mutex_unlock(&strip.turns->lock);
+}
+
+static void pass_turn(stele_strip strip)
+{
+    stele_strip_await_turn(strip);
+    g_mutex_lock(&strip.turns->lock);
+    strip.turns->next_row += strip.box.height;
+    g_cond_broadcast(&strip.turns->passed);
+    g_mutex_unlock(&strip.turns->lock);
+}
+
 stele_status stele_strips_visit(const VipsImage *image, int rows, stele_strip_visitor *visit,
                                 void *context, const stele_watch *watch, const char *stage,
                                 stele_error *err)
 {
     int height = image->Ysize;
     atomic_bool failed = false;
-#pragma omp parallel for ordered schedule(static, 1) if (height > rows)
+    struct stele_turns turns = {.next_row = 0};
+    g_mutex_init(&turns.lock);
+    g_cond_init(&turns.passed);
+#pragma omp parallel for schedule(static, 1) if (height > rows)
     for (int top = 0; top < height; top += rows) {
-        if (failed) continue;
         const stele_watch *own = omp_get_thread_num() == 0 ? watch : NULL;
-        stele_box strip = {0, top, image->Xsize, MIN(rows, height - top)};
+        stele_strip strip = {{0, top, image->Xsize, MIN(rows, height - top)}, &turns};
         stele_error failure;
-        if (stele_watch_tell(own, (stele_progress){stage, top, height}, &failure) ||
-            visit(context, strip, &failure))
-            if (!atomic_exchange(&failed, true)) *err = failure;
+        bool fails =
+            !failed && (stele_watch_tell(own, (stele_progress){stage, top, height}, &failure) ||
+                        visit(context, strip, &failure));
+        if (fails && !atomic_exchange(&failed, true)) *err = failure;
+        pass_turn(strip);
     }
+    g_cond_clear(&turns.passed);
+    g_mutex_clear(&turns.lock);
     return failed ? err->status : STELE_OK;
 }

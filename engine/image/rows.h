@@ -53,12 +53,20 @@ typedef stele_status stele_row_visitor(void *context, int y, const void *samples
 stele_status stele_rows_visit(VipsImage *image, stele_box box, stele_row_visitor *visit,
                               void *context, stele_error *err);
 
-typedef stele_status stele_strip_visitor(void *context, stele_box strip, stele_error *err);
+typedef struct {
+    stele_box box;
+    struct stele_turns *turns;
+} stele_strip;
+
+typedef stele_status stele_strip_visitor(void *context, stele_strip strip, stele_error *err);
 
 /* Shares the image among threads, in strips of `rows`, until a visitor fails or the watch cancels.
- * A visitor may have one `omp ordered` block, which the strips pass from top to bottom. */
+ */
 stele_status stele_strips_visit(const VipsImage *image, int rows, stele_strip_visitor *visit,
                                 void *context, const stele_watch *watch, const char *stage,
                                 stele_error *err);
+
+/* Waits until the visitors of all the strips above have returned. */
+void stele_strip_await_turn(stele_strip strip);
 
 #endif

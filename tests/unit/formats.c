@@ -63,20 +63,26 @@ START_TEST(any_samples_come_back_and_the_hash_is_the_files)
 END_TEST
 
 /* Over a megabyte, so it is written in several strips, of which one cannot be compressed. */
-START_TEST(strips_are_joined_in_order)
+static raster several_strips(void)
 {
     raster picture = raster_black(1100, 170, 3, 65535),
            noise = raster_random(1100, 45, 3, 65535, 1);
     for (int y = 0; y < picture.height; y++)
         raster_fill(&picture, (stele_box){y, y, 900, 1}, (int[]){y, 300 * y, 65535 - y});
     memcpy(picture.samples, noise.samples, sizeof(int) * 1100 * 45 * 3);
+    return picture;
+}
+
+START_TEST(strips_are_joined_in_order)
+{
+    raster picture = several_strips();
     expect_round_trip(_i, &picture);
 }
 END_TEST
 
 START_TEST(a_write_that_fails_leaves_no_file)
 {
-    raster picture = raster_random(64, 64, 3, 255, 1);
+    raster picture = several_strips();
     struct rlimit usual;
     ck_assert(signal(SIGXFSZ, SIG_IGN) != SIG_ERR && !getrlimit(RLIMIT_FSIZE, &usual) &&
               !setrlimit(RLIMIT_FSIZE, &(struct rlimit){8000, usual.rlim_max}));
