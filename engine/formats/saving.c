@@ -68,11 +68,13 @@ static stele_status save_strip(void *context, stele_strip strip, stele_error *er
 {
     const writing *how = context;
     stele_saving *to = how->to;
-    g_autofree guint8 *rows = g_malloc_n((size_t)strip.box.height, stele_saving_row_size(to));
+    guint8 *rows = g_malloc_n((size_t)strip.box.height, stele_saving_row_size(to));
     stele_status status = hash_written(to, err);
     if (!status)
         status = stele_rows_visit(to->image, strip.box, pack_row, &(packing){to, rows}, err);
-    return status ? status : how->write(how->context, strip, rows, err);
+    if (!status) status = how->write(how->context, strip, rows, err);
+    g_free(rows);
+    return status;
 }
 
 stele_status stele_saving_strips(stele_saving *to, int rows, stele_strip_writer *write,
