@@ -18,7 +18,7 @@ typedef enum {
     STELE_LANE_MAIN, /* Return to the main lane, without waiting for the side. */
     STELE_LANE_SIDE, /* What follows comes after the main lane's work so far, beside its next. */
     STELE_LANE_JOIN, /* The main lane waits for the side. */
-} stele_lane;
+} stele_device_lane;
 
 typedef struct {
     /* These leave *out alone on a fault. Shared memory is small, and the host may use it too
@@ -65,7 +65,7 @@ typedef struct {
     /* Call it through STELE_ROWS. */
     void (*rowwise)(stele_backend *, stele_row_operation, int rows, const void *arguments);
 
-    void (*lane)(stele_backend *, stele_lane);
+    void (*lane)(stele_backend *, stele_device_lane);
     /* Does `work` and waits for it. work must queue the same operations every time, for a back end
      * may record them in *recording, which starts NULL, and replay that instead. */
     void (*repeat)(stele_backend *, stele_recording **recording, void (*work)(void *),

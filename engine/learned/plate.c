@@ -135,17 +135,13 @@ bool stele_plate_lay(stele_fill *fill, const stele_field *field, const stele_pla
     return true;
 }
 
-void stele_plate_release(stele_plate *plate)
-{
-    for (int i = 0; i < STELE_PLATE_PLANES; i++)
-        stele_plane_release(&plate->planes[i]);
-    stele_plane_release(&plate->blank);
-}
-
 void stele_plates_release(stele_plates *plates)
 {
-    for (int i = 0; i < plates->count; i++)
-        stele_plate_release(&plates->items[i]);
+    for (int i = 0; i < plates->count; i++) {
+        for (int plane = 0; plane < STELE_PLATE_PLANES; plane++)
+            stele_plane_release(&plates->items[i].planes[plane]);
+        stele_plane_release(&plates->items[i].blank);
+    }
     g_free(plates->items);
     *plates = (stele_plates){0};
 }

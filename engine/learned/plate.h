@@ -38,7 +38,7 @@ typedef struct {
 } stele_plates;
 
 /* `worn` has the field's size, and is 1 where its damage holds traces; NULL says that all of it
- * does. false when memory ran out. Always release *out. */
+ * does. false when memory ran out. Always release it, with its set. */
 bool stele_plate_make(stele_plate *out, const stele_field *field, const stele_plane *worn);
 
 /* Makes it a pair to learn from. `truth` is the undamaged picture, in the frame and light of
@@ -80,8 +80,7 @@ void stele_tile_paste(stele_plane colour[3], stele_box core, stele_box box, cons
 bool stele_plate_lay(stele_fill *fill, const stele_field *field, const stele_plate *plate,
                      const stele_plane colour[3]);
 
-/* These accept all zero, and leave it so. */
-void stele_plate_release(stele_plate *plate);
+/* Accepts all zero, and leaves it so. */
 void stele_plates_release(stele_plates *plates);
 
 #endif

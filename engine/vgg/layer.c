@@ -38,7 +38,7 @@ stele_region *stele_layer_changes(const stele_layer *layer, const stele_region *
 }
 
 /* The data gradient is the same convolution with the filter turned round and its sides swapped. */
-static void order_weights(float *ordered, const stele_layer *layer, stele_direction direction)
+static void order_weights(float *ordered, const stele_layer *layer, stele_link_direction direction)
 {
     enum { STRIP = 16 }; /* Outputs taken together, so that the transposed writes fill lines. */
     size_t inputs = (size_t)layer->weights.inputs, outputs = (size_t)layer->weights.outputs;
@@ -54,7 +54,7 @@ static void order_weights(float *ordered, const stele_layer *layer, stele_direct
         }
 }
 
-static stele_filter *filter_for(stele_layer *layer, stele_direction direction,
+static stele_filter *filter_for(stele_layer *layer, stele_link_direction direction,
                                 stele_backend *backend)
 {
     const stele_conv_weights *weights = &layer->weights;
@@ -75,7 +75,7 @@ static stele_filter *filter_for(stele_layer *layer, stele_direction direction,
     return layer->filters[direction];
 }
 
-stele_link stele_layer_link(stele_layer *layer, stele_direction direction, stele_layout from,
+stele_link stele_layer_link(stele_layer *layer, stele_link_direction direction, stele_layout from,
                             const stele_region *onto, stele_arena *arena)
 {
     stele_link link = {.backend = arena->backend, .layer = layer, .direction = direction};

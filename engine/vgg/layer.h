@@ -11,7 +11,7 @@ typedef enum {
     STELE_LAYER_POOL, /* The mean of 2 x 2; an odd last row or column is dropped. */
 } stele_layer_kind;
 
-typedef enum { STELE_FORWARD, STELE_BACKWARD } stele_direction;
+typedef enum { STELE_FORWARD, STELE_BACKWARD } stele_link_direction;
 
 typedef struct {
     stele_layer_kind kind;
@@ -41,13 +41,13 @@ stele_region *stele_layer_changes(const stele_layer *layer, const stele_region *
 typedef struct {
     stele_backend *backend;
     const stele_layer *layer;
-    stele_direction direction;
+    stele_link_direction direction;
     const stele_plan *plan;
     stele_mix mix;
 } stele_link;
 
 /* Backward, `from` holds this layer's gradient and `onto` is in the layer before. */
-stele_link stele_layer_link(stele_layer *layer, stele_direction direction, stele_layout from,
+stele_link stele_layer_link(stele_layer *layer, stele_link_direction direction, stele_layout from,
                             const stele_region *onto, stele_arena *arena);
 
 /* Forward, the link adds its own bias and ReLU to the sink. Backward, `in` is the gradient before

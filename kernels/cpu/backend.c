@@ -44,7 +44,7 @@ static void copy(stele_backend *backend, void *to, const void *from, size_t byte
 }
 
 /* Every operation already uses every core. */
-static void lane(stele_backend *backend, stele_lane next)
+static void lane(stele_backend *backend, stele_device_lane next)
 {
     (void)backend, (void)next;
 }

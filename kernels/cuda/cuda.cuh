@@ -115,7 +115,7 @@ void cuda_search_measure(stele_backend *, const stele_search *);
 void cuda_dense_plan(stele_backend *, size_t *, const stele_dense *);
 void cuda_dense(stele_backend *, const stele_dense *, const stele_dense_data *);
 void cuda_rowwise(stele_backend *, stele_row_operation, int, const void *);
-void cuda_lane_switch(stele_backend *, stele_lane);
+void cuda_lane_switch(stele_backend *, stele_device_lane);
 void cuda_repeat(stele_backend *, stele_recording **, void (*)(void *), void *);
 void cuda_recording_close(stele_backend *, stele_recording *);
 

@@ -13,7 +13,7 @@ static void follow(stele_cuda *cuda, const cuda_lane &later, const cuda_lane &ea
            CUDA_TRY(cuda, cudaStreamWaitEvent(later.stream, earlier.reached)));
 }
 
-void cuda_lane_switch(stele_backend *backend, stele_lane next)
+void cuda_lane_switch(stele_backend *backend, stele_device_lane next)
 {
     stele_cuda *cuda = as_cuda(backend);
     cuda->lane = next == STELE_LANE_SIDE ? &cuda->side : &cuda->main;

@@ -287,7 +287,8 @@ START_TEST(tiles_cover_each_damaged_pixel_once)
         ck_assert(plate.planes->values[at] <= 1 &&
                   (plate.planes->values[at] == 1 || !stele_plate_damage(&plate, (size_t)at)));
     g_free(tiles.cores);
-    stele_plate_release(&plate);
+    for (int i = 0; i < STELE_PLATE_INPUTS; i++)
+        stele_plane_release(&plate.planes[i]);
 }
 END_TEST
 
