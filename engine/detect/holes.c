@@ -42,7 +42,7 @@ static void add_pits(stele_plane *holes, const stele_looks *looks, const stele_p
     stele_shape_open(&dark, fmaxf(0.15F * height, 1.6F * looks->half_stroke));
     g_auto(stele_blobs) blobs = stele_blobs_find(&dark);
     if (!blobs.boxes) stele_plane_release(holes);
-    for (int i = 1; holes->values && i < blobs.parts.count; i++) {
+    for (int i = 1; blobs.boxes && i < blobs.parts.count; i++) {
         stele_box box;
         g_auto(stele_plane) pit = stele_blobs_cut(&box, &blobs, i, height);
         g_auto(stele_plane) depths = stele_shape_depths(&pit);

@@ -119,10 +119,16 @@ stele_plane stele_find_patches(const stele_looks *looks)
     stele_plane_add(&shade, -1, &looks->tone);
     g_auto(stele_plane) dark = stele_looks_excess(looks, &shade);
     g_auto(stele_plane) pale = stele_looks_excess(looks, &looks->tone);
-    add_patches(&patches, looks,
-                (symptom){&looks->grain, &looks->rough, 0.3F, 0.6F, 0.5F, 0.48F, 1.1F, 1});
-    add_patches(&patches, looks, (symptom){&shade, &dark, 0.09F, 0.18F, 0.38F, 0.19F, 0.7F, 0});
-    add_patches(&patches, looks, (symptom){&looks->tone, &pale, 0.2F, 0.25F, 0.5F, 0.3F, 0.7F, 0});
+    const symptom symptoms[] = {
+        {&looks->grain, &looks->rough, .faintest = 0.3F, .plainest = 0.6F, .surface = 0.5F,
+         .least_contrast = 0.48F, .most_strokes = 1.1F, .fringe = 1},
+        {&shade, &dark, .faintest = 0.09F, .plainest = 0.18F, .surface = 0.38F,
+         .least_contrast = 0.19F, .most_strokes = 0.7F},
+        {&looks->tone, &pale, .faintest = 0.2F, .plainest = 0.25F, .surface = 0.5F,
+         .least_contrast = 0.3F, .most_strokes = 0.7F},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(symptoms); i++)
+        add_patches(&patches, looks, symptoms[i]);
 
     g_auto(stele_plane) strips = stele_plane_copy(&patches);
     stele_ruling_keep_strips(&strips, looks->height);

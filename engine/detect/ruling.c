@@ -92,7 +92,7 @@ void stele_ruling_keep_strips(stele_plane *shape, float letter_height)
 {
     g_auto(stele_blobs) blobs = stele_blobs_find(shape);
     if (!blobs.boxes) stele_plane_release(shape);
-    for (size_t i = 0; i < stele_plane_area(shape); i++) {
+    for (size_t i = 0; blobs.boxes && i < stele_plane_area(shape); i++) {
         stele_box box = blobs.boxes[blobs.parts.of[i]];
         shape->values[i] *= box.width > 4.5F * letter_height && box.width > 2 * box.height;
     }

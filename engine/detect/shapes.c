@@ -90,24 +90,28 @@ void stele_shape_fill(stele_plane *shape)
         stele_plane_crop(shape, stele_box_grow(stele_plane_box(shape), 1));
     for (size_t i = 0; outside.values && i < stele_plane_area(&outside); i++)
         outside.values[i] = 1 - outside.values[i];
-    g_auto(stele_blobs) blobs = stele_blobs_find(&outside);
-    if (!blobs.boxes) stele_plane_release(shape);
-    for (int y = 0; y < shape->height; y++)
+    stele_parts parts;
+    if (!stele_parts_find(&parts, &outside)) stele_plane_release(shape);
+    for (int y = 0; parts.of && y < shape->height; y++)
         for (int x = 0; x < shape->width; x++) /* The first part has the border. */
-            stele_plane_row(shape, y)[x] =
-                blobs.parts.of[stele_plane_index(&outside, x + 1, y + 1)] != 1;
+            stele_plane_row(shape, y)[x] = parts.of[stele_plane_index(&outside, x + 1, y + 1)] != 1;
+    free(parts.of);
 }
 
 void stele_shape_keep(stele_plane *shape, const stele_plane *seed)
 {
-    g_auto(stele_blobs) blobs = stele_blobs_find(shape);
-    bool *met = calloc((size_t)blobs.parts.count, sizeof *met);
-    if (!met || !blobs.boxes || !seed->values) stele_plane_release(shape);
-    for (size_t i = 0; i < stele_plane_area(shape); i++)
-        met[blobs.parts.of[i]] |= seed->values[i] > 0;
-    for (size_t i = 0; i < stele_plane_area(shape); i++)
-        shape->values[i] *= met[blobs.parts.of[i]];
+    stele_parts parts;
+    bool *met = stele_parts_find(&parts, shape) ? calloc((size_t)parts.count, sizeof *met) : NULL;
+    if (met && seed->values) {
+        for (size_t i = 0; i < stele_plane_area(shape); i++)
+            met[parts.of[i]] |= seed->values[i] > 0;
+        for (size_t i = 0; i < stele_plane_area(shape); i++)
+            shape->values[i] *= met[parts.of[i]];
+    } else {
+        stele_plane_release(shape);
+    }
     free(met);
+    free(parts.of);
 }
 
 void stele_shape_join(stele_plane *shape, const stele_plane *other, stele_box box)
