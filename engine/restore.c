@@ -68,10 +68,11 @@ stele_status stele_restore(stele_findings **findings, stele_engine *engine,
     stele_work_begin(&work, request, watch);
     work.known = stele_engine_exemplars(engine);
     stele_status status = resolve_method(work.options, err);
-    if (!status && !stele_learned_in(work.options)) stele_engine_prefetch(engine, work.options);
     if (!status) status = stele_work_read(&work, err);
     if (!status) status = stele_work_read_truth(&work, err);
     if (!status) status = stele_work_propose(&work, err);
+    if (!status && work.damage->area > 0 && !stele_learned_in(work.options))
+        stele_engine_prefetch(engine, work.options);
     if (!status) status = stele_work_assess(&work, err);
     if (!status && !stele_work_is_idle(&work))
         status = stele_work_method(&work)->structured ? make_structure(&work, engine, err)
