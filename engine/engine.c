@@ -62,15 +62,9 @@ void stele_engine_recover(stele_engine *engine)
     close_processor(&engine->cpu);
 }
 
-static void await_loader(stele_engine *engine)
-{
-    if (engine->loader) g_thread_join(g_steal_pointer(&engine->loader));
-}
-
 void stele_engine_close(stele_engine *engine)
 {
     if (!engine) return;
-    await_loader(engine);
     stele_engine_recover(engine);
     for (int backbone = 0; backbone < STELE_BACKBONES; backbone++)
         stele_backbone_close(engine->backbones[backbone]);
@@ -185,10 +179,14 @@ static void *load(void *context)
 
 void stele_engine_prefetch(stele_engine *engine, const stele_options *options)
 {
-    await_loader(engine);
     if (!choose_backbone(&engine->loading, options, &(stele_error){0}) &&
         !engine->backbones[engine->loading])
         engine->loader = g_thread_try_new("weights", load, engine, NULL);
+}
+
+void stele_engine_await(stele_engine *engine)
+{
+    if (engine->loader) g_thread_join(g_steal_pointer(&engine->loader));
 }
 
 stele_status stele_engine_network(stele_network *out, stele_engine *engine,
@@ -196,7 +194,7 @@ stele_status stele_engine_network(stele_network *out, stele_engine *engine,
 {
     int index = 0;
     processor *chosen = NULL;
-    await_loader(engine);
+    stele_engine_await(engine);
     stele_status status = choose_backbone(&index, options, err);
     if (!status) status = open_backbone(engine, index, err);
     if (!status) status = open_processor(&chosen, engine, options->device, err);

@@ -38,8 +38,9 @@ typedef struct {
 } stele_network;
 
 /* Starts to read the weights of the options' backbone on another thread, unless it has them. Any
- * failure is left for stele_engine_network to find again. */
+ * failure is left for stele_engine_network to find again. Always await it before the job ends. */
 void stele_engine_prefetch(stele_engine *engine, const stele_options *options);
+void stele_engine_await(stele_engine *engine);
 
 /* The network that the options' backbone, device and precision ask for. */
 stele_status stele_engine_network(stele_network *out, stele_engine *engine,

@@ -1,7 +1,6 @@
 /* The step of the learned methods: a network, trained already or here and now, makes the pixels. */
 #include <math.h>
 
-#include "engine/learned/backdrop.h"
 #include "engine/learned/levelling.h"
 #include "engine/learned/outward.h"
 #include "engine/learned/predict.h"
@@ -136,7 +135,6 @@ static stele_status learn(learning *state, stele_work *work, stele_engine *engin
     if (!stele_plate_lay(&work->fill, work->fields.items, state->plates.items, state->colour))
         return stele_fail_memory(err);
     if (stele_work_method(work)->structured) return keep_as_surface(work, err);
-    if (!stele_backdrop_follow(&work->fill, work->fields.items)) return stele_fail_memory(err);
     return stele_work_mend_backdrop(work, err) ? err->status : stele_work_light(work, err);
 }
 

@@ -79,6 +79,7 @@ stele_status stele_restore(stele_findings **findings, stele_engine *engine,
                                                       : stele_evidence_of_whole(&work, err);
     if (!status) status = stele_findings_check_strict(work.findings, err);
     if (!status && work.damage->area > 0) status = make_pixels(&work, engine, err);
+    stele_engine_await(engine);
     if (status == STELE_ERR_DEVICE) stele_engine_recover(engine);
     if (!status) status = stele_work_score(&work, engine, err);
     if (!status) status = stele_work_write(&work, outputs, err);

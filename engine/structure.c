@@ -1,4 +1,5 @@
 /* The steps of a structure that need no reading: seeing the object, its surface and its strokes. */
+#include "engine/fill/backdrop.h"
 #include "engine/fill/strokes.h"
 #include "engine/fill/surface.h"
 #include "engine/work.h"
@@ -113,7 +114,6 @@ stele_status stele_work_mend_strokes(stele_work *work, stele_error *err)
 stele_status stele_work_mend_backdrop(stele_work *work, stele_error *err)
 {
     work->astray = stele_survey_astray(&work->survey, work->damage);
-    if (!work->astray) return stele_fail_memory(err);
-    if (work->astray->area == 0) return STELE_OK;
-    return stele_fill_smoothly(&work->fill, work->fields.items, work->astray, err);
+    bool ok = work->astray && stele_backdrop_follow(&work->fill, work->fields.items, work->astray);
+    return ok ? STELE_OK : stele_fail_memory(err);
 }

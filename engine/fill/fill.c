@@ -1,7 +1,5 @@
 #include "engine/fill/fill.h"
 
-#include "engine/image/mean.h"
-
 stele_status stele_fill_start(stele_fill *out, const stele_field *field, stele_error *err)
 {
     int width = field->grey.width, height = field->grey.height;
@@ -19,28 +17,6 @@ stele_status stele_fill_start(stele_fill *out, const stele_field *field, stele_e
     }
     stele_plane_release(&unmasked);
     return whole ? STELE_OK : stele_fail_memory(err);
-}
-
-stele_status stele_fill_smoothly(stele_fill *fill, const stele_field *field,
-                                 const stele_region *part, stele_error *err)
-{
-    const float sigma = 2; /* Pixels: just enough to pass over the grain. */
-    stele_plane unmasked = stele_plane_complement(&field->damage);
-    stele_plane chosen = stele_plane_new(unmasked.width, unmasked.height);
-    bool ok = unmasked.values && chosen.values;
-    if (ok) stele_frame_paint(&chosen, &field->frame, part, 1);
-    for (int c = 0; ok && c < 3; c++) {
-        stele_plane mean = stele_mean_where(&field->detail[c], &unmasked, sigma);
-        ok = mean.values;
-        for (size_t i = 0; ok && i < stele_plane_area(&mean); i++)
-            if (chosen.values[i] > 0) fill->detail[c].values[i] = mean.values[i];
-        stele_plane_release(&mean);
-    }
-    stele_frame_paint(&fill->strokes, &field->frame, part, 0);
-    stele_frame_paint(&fill->worn, &field->frame, part, 0);
-    stele_plane_release(&chosen);
-    stele_plane_release(&unmasked);
-    return ok ? STELE_OK : stele_fail_memory(err);
 }
 
 void stele_fill_blank(stele_fill *fill, const stele_field *field, const stele_plane *chosen)

@@ -18,11 +18,6 @@ typedef struct {
 /* `detail` is the field's, and 0 under the damage; all else is 0. Always release *out. */
 stele_status stele_fill_start(stele_fill *out, const stele_field *field, stele_error *err);
 
-/* Gives a part of the damage, in the picture's pixels, the mean of the nearest unmasked pixels,
- * whether or not they are on the face. It then has no strokes and no traces. */
-stele_status stele_fill_smoothly(stele_fill *fill, const stele_field *field,
-                                 const stele_region *part, stele_error *err);
-
 /* Returns the damage to blank surface where `chosen` is above 0. */
 void stele_fill_blank(stele_fill *fill, const stele_field *field, const stele_plane *chosen);
 

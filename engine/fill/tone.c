@@ -45,7 +45,7 @@ static stele_plane clear_mean(const stele_blank *blank, const stele_plane *plane
 
 /* The lighting is darkened by ink, and carries that on into a hole. So the mean is taken of the
  * colours themselves. */
-static bool follow_face(stele_blank *blank, const stele_lighting *lighting)
+bool stele_tone_find(stele_blank *blank, const stele_lighting *lighting)
 {
     for (int c = 0; c < 3; c++) {
         stele_plane *tone = &blank->tone[c];
@@ -56,50 +56,4 @@ static bool follow_face(stele_blank *blank, const stele_lighting *lighting)
         if (lighting) add_light(tone, blank, lighting, c, -1);
     }
     return true;
-}
-
-/* From 0 to 1: where narrow damage has run off the face, as a scratch on a print does. Wide damage
- * there is a lost part of the object, and stays 0. */
-static stele_plane astray(const stele_blank *blank, const stele_plane *sound)
-{
-    float sigma = STELE_TONE_REACH * blank->cells.letter_height;
-    stele_plane wide = stele_plane_threshold(stele_plane_blur(&blank->damage, sigma), 0.7F);
-    stele_plane_replace(&wide, stele_plane_blur(&wide, 3 * sigma));
-    if (!wide.values) return wide;
-    stele_plane out = stele_cells_reduce(&blank->cells, &blank->cells.field->intact);
-    stele_plane_replace(&out, stele_mean_where(&out, sound, sigma / 2));
-    for (size_t i = 0; out.values && i < stele_plane_area(&out); i++)
-        out.values[i] = fmaxf(1 - 4 * out.values[i], 0) * fmaxf(1 - 200 * wide.values[i], 0) *
-                        (1 - blank->clear.values[i]);
-    stele_plane_release(&wide);
-    return out;
-}
-
-/* Such damage takes the tone of what it crosses. */
-static bool follow_backdrop(stele_blank *blank)
-{
-    stele_plane sound = stele_plane_complement(&blank->damage);
-    stele_plane share = astray(blank, &sound);
-    bool ok = share.values, any = false;
-    for (size_t i = 0; ok && !any && i < stele_plane_area(&share); i++)
-        any = share.values[i] * blank->damage.values[i] > 0;
-    for (int c = 0; any && ok && c < 3; c++) {
-        float *tone = blank->tone[c].values;
-        stele_plane crossed = stele_cells_reduce(&blank->cells, &blank->cells.field->detail[c]);
-        stele_plane_replace(
-            &crossed,
-            stele_mean_where(&crossed, &sound, STELE_TONE_REACH * blank->cells.letter_height / 2));
-        ok = crossed.values;
-        for (size_t i = 0; ok && i < stele_plane_area(&crossed); i++)
-            tone[i] += share.values[i] * (crossed.values[i] - tone[i]);
-        stele_plane_release(&crossed);
-    }
-    stele_plane_release(&share);
-    stele_plane_release(&sound);
-    return ok;
-}
-
-bool stele_tone_find(stele_blank *blank, const stele_lighting *lighting)
-{
-    return follow_face(blank, lighting) && follow_backdrop(blank);
 }

@@ -39,7 +39,8 @@ static raster lay(job j)
     stele_work work;
     stele_work_begin(&work, &request, NULL);
     bool failed = stele_work_read(&work, &err) || stele_work_assess(&work, &err) ||
-                  stele_work_see(&work, &err) || stele_work_lay_surface(&work, &err);
+                  stele_work_see(&work, &err) || stele_work_lay_surface(&work, &err) ||
+                  stele_work_mend_backdrop(&work, &err);
     ck_assert_msg(!failed && !stele_work_light(&work, &err), "%s", err.detail);
     for (size_t i = 0; i < stele_plane_area(work.fill.surface); i++)
         if (!isfinite(work.fill.surface[0].values[i])) ck_abort_msg("not finite");
