@@ -6,9 +6,8 @@
 #include "engine/fill/fill.h"
 
 /* Gives narrow damage the mean of the nearest unmasked pixels, and takes away its strokes and
- * traces: all over `astray`, which is in the picture's pixels, and wherever those pixels are off
- * the face and far darker or paler than writing. Wide damage is lost face wherever it is. false
- * when memory ran out. */
+ * traces: all over `astray`, which is in the picture's pixels, and wherever that mean is far darker
+ * or paler than writing. Wide damage is lost face wherever it is. false when memory ran out. */
 bool stele_backdrop_follow(stele_fill *fill, const stele_field *field, const stele_region *astray);
 
 #endif
