@@ -273,7 +273,11 @@ static void take_character(parser *p)
 static void skip_title(parser *p)
 {
     stele_cursor at = p->at;
+    int blank_lines = 0;
+    for (; stele_among(*at, " \n"); at++)
+        blank_lines += *at == '\n';
     if (!stele_title_take(&at)) return;
+    p->draft->source_line += blank_lines;
     stele_draft_warn(p->draft, "this line is taken for a title, and left out");
     p->at = at;
 }

@@ -86,7 +86,8 @@ bool stele_vacat_take(int *extent, stele_cursor *at, bool in_greek)
     if (!enclosed && (in_word(next[-1]) || stele_among(next[-1], ")"))) return false;
     *extent = 0;
     if (!stele_cursor_take(&next, "vacat") && !stele_cursor_take(&next, "Vacat") &&
-        !stele_cursor_take(&next, "uacat") && !stele_cursor_take(&next, "vac")) {
+        !stele_cursor_take(&next, "VACAT") && !stele_cursor_take(&next, "uacat") &&
+        !stele_cursor_take(&next, "vac")) {
         *extent = in_greek ? stele_cursor_skip(&next, "v") : 0;
         if (!*extent) return false;
     }
@@ -107,16 +108,26 @@ bool stele_vacat_take(int *extent, stele_cursor *at, bool in_greek)
     return true;
 }
 
+/* Whether a number begins here that follows a word, as in `IRT 441` and `A101`. Two spaces would
+ * set off one in the margin. */
+static bool is_citation(stele_cursor at)
+{
+    if (!g_unichar_isdigit(*at)) return false;
+    return at[-1] == ' ' ? at[-2] != ' ' : g_unichar_isupper(at[-1]);
+}
+
 bool stele_title_take(stele_cursor *at)
 {
     stele_cursor end = *at;
     bool cites = false;
+    stele_cursor_skip(&end, " #");
     if (!stele_letter_fold(*end)) return false;
     for (int extent, depth = 0; *end && *end != '\n'; end++) {
-        if (stele_among(*end, "[]|/") || stele_vacat_take(&extent, &end, true)) return false;
+        bool in_number = g_unichar_isdigit(end[-1]) && g_unichar_isdigit(end[1]);
+        if (stele_among(*end, in_number ? "[]|" : "[]|/") || stele_vacat_take(&extent, &end, true))
+            return false;
         depth += (*end == '(') - (*end == ')');
-        /* Two spaces would set off a number in the margin. */
-        cites |= !depth && end[0] == ' ' && end[-1] != ' ' && g_unichar_isdigit(end[1]);
+        cites |= !depth && is_citation(end);
     }
     stele_cursor next = end;
     stele_cursor_skip(&next, " \n");
