@@ -22,6 +22,7 @@ typedef struct {
     stele_sight sight;
     stele_box box; /* In the field's pixels. */
     float quality; /* How fit it is to be copied, from 0 to 1. BT1 is 1. */
+    bool disputed; /* The search would rather have read another letter there. */
 } stele_place;
 
 typedef struct {

@@ -138,6 +138,11 @@ static bool fits_as_a_whole(const matching *m)
     return beyond_chance >= least && total >= 0.6F * boxes;
 }
 
+static stele_place pinned(stele_box box, float quality)
+{
+    return (stele_place){.sight = STELE_SIGHT_PINNED, .box = box, .quality = quality};
+}
+
 /* Pins a row's letters, and leaves in it only the longer stretch of boxes beside them. */
 static void pin_row(matching *m, int row)
 {
@@ -148,7 +153,7 @@ static void pin_row(matching *m, int row)
     for (int i = 0; i < boxes->count; i++) {
         if (sign_of[i] < 0) continue;
         m->alignment->places[m->reading->lines[line].first + sign_of[i]] =
-            (stele_place){STELE_SIGHT_PINNED, boxes->labels[i].box, boxes->labels[i].quality};
+            pinned(boxes->labels[i].box, boxes->labels[i].quality);
         first = stele_min(first, i), last = i;
     }
     m->alignment->fits[line] = STELE_FIT_GOOD;
@@ -183,7 +188,7 @@ static void pin_additions(stele_alignment *alignment, const stele_reading *readi
                     stele_letters_alike(label->letter, reading->signs[i].letter) &&
                     fabsf(dx) < 1.5F * near->box.height && rise > 0.15F * near->box.height &&
                     rise < near->box.height && !is_pinned(alignment, reading, label->box))
-                    *place = (stele_place){STELE_SIGHT_PINNED, label->box, 0};
+                    *place = pinned(label->box, 0);
             }
         }
 }
@@ -210,7 +215,7 @@ static void pin_by_name(stele_alignment *alignment, const stele_reading *reading
         stele_place *places = alignment->places + reading->lines[line].first;
         for (int i = 0; i < reading->lines[line].count; i++)
             if (stele_box_equal(places[i].box, label->box)) places[i] = (stele_place){0};
-        alignment->places[sign] = (stele_place){STELE_SIGHT_PINNED, label->box, label->quality};
+        alignment->places[sign] = pinned(label->box, label->quality);
     }
 }
 
@@ -256,6 +261,6 @@ void stele_labels_pin(stele_alignment *alignment, const stele_reading *reading,
             if (distance < least) least = distance, nearest = place;
         }
         if (nearest && nearest->sight != STELE_SIGHT_PINNED)
-            *nearest = (stele_place){STELE_SIGHT_PINNED, label->box, label->quality};
+            *nearest = pinned(label->box, label->quality);
     }
 }

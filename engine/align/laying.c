@@ -226,6 +226,16 @@ float stele_laying_shortfall(const stele_laying *laying, int left, int right)
     return shortfall;
 }
 
+float stele_laying_rival(const stele_laying *laying, int sign, int reach)
+{
+    const stele_step *step = &laying->steps[sign];
+    int left = stele_max(step->left - reach, 0);
+    int right = stele_min(step->left + step->advance + reach, laying->ribbon.columns);
+    g_autofree stele_free_step *rivals =
+        stele_ribbon_read(&laying->ribbon, left, right, laying->passage.signs[sign].letter);
+    return rivals[right - left].total;
+}
+
 stele_usual stele_layings_usual(const stele_layings *layings)
 {
     stele_usual sum = {1e-3F, 1e-3F};

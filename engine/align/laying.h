@@ -39,6 +39,10 @@ stele_box stele_laying_box(const stele_laying *laying, int sign, float scale);
 /* How much more a free choice of letters gains than its own do, on what shows of some columns. */
 float stele_laying_shortfall(const stele_laying *laying, int left, int right);
 
+/* What the best reading of a letter's place gains without that letter. It may also take in `reach`
+ * columns of each neighbour, as an N does the I that follows a V. */
+float stele_laying_rival(const stele_laying *laying, int sign, int reach);
+
 /* Of the letters that show. Both are above 0. */
 typedef struct {
     float gain, match;

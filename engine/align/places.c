@@ -8,6 +8,8 @@ static const float SEEN = 0.65F;
 static const float MOSTLY = 0.5F;
 /* The shares at which a letter's quality reaches 0 and 1. */
 static const float WORST = 0.4F, BEST = 1.1F;
+/* The lead by which another letter disputes a place, in a usual letter's gains. */
+static const float DISPUTING = 0.2F;
 
 static float unit(float value)
 {
@@ -32,10 +34,12 @@ static stele_place place_of(const stele_laying *laying, int sign, stele_usual us
     bool hidden = spot->hidden > MOSTLY;
     bool seen = spot->match > SEEN * usual.match;
     if (!seen && !hidden) return (stele_place){0};
+    float lead = stele_laying_rival(laying, sign, 1) - fmaxf(laying->steps[sign].gain, 0);
     return (stele_place){
         .sight = seen ? STELE_SIGHT_SEEN : STELE_SIGHT_HIDDEN,
         .box = stele_laying_box(laying, sign, scale),
         .quality = quality_of(laying, sign, usual),
+        .disputed = !hidden && lead > DISPUTING * usual.gain,
     };
 }
 

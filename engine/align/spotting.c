@@ -75,16 +75,9 @@ static bool is_best(const line *l, const line *lines, int count)
     return l->laying.score > LEAST_GAIN * l->laying.passage.count;
 }
 
-/* A rival may also take in part of a neighbour, as an N does the I that follows a V. */
 static float lead_of(const stele_laying *laying, int sign)
 {
-    const stele_step *step = &laying->steps[sign];
-    const stele_ribbon *ribbon = &laying->ribbon;
-    int left = stele_max(step->left - 2, 0);
-    int right = stele_min(step->left + step->advance + 2, ribbon->columns);
-    g_autofree stele_free_step *rivals =
-        stele_ribbon_read(ribbon, left, right, laying->passage.signs[sign].letter);
-    return 1 - rivals[right - left].total / step->gain;
+    return 1 - stele_laying_rival(laying, sign, 2) / laying->steps[sign].gain;
 }
 
 static bool is_fragment(int skeleton)

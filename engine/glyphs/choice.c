@@ -223,3 +223,51 @@ bool stele_choice_any(float *likeness, const stele_vacancy *vacancy, const stele
     stele_site_release(&site);
     return ok;
 }
+
+/* The best gain of the first `most` of some glyphs, but for one that was cut from that very box. */
+static bool best_gain(float *gain, stele_dictionary glyphs, int most, stele_box box,
+                      const stele_site *site, const stele_vacancy *v,
+                      const stele_written_line *line)
+{
+    stele_choice best = {0};
+    float least = INFINITY;
+    bool ok = true;
+    for (const stele_glyph *g = glyphs.glyphs;
+         ok && g < glyphs.glyphs + stele_min(glyphs.count, most); g++) {
+        float shared = g->field == 0 ? stele_box_area(stele_box_intersect(g->box, box)) : 0;
+        if (shared <= stele_box_area(box) / 2)
+            ok = try_candidate(&best, &least, (candidate){g, 1, 0}, site, v, line);
+    }
+    *gain = fmaxf(*gain, -least / TRACES);
+    return ok;
+}
+
+bool stele_choice_rival_lead(float *lead, uint32_t letter, stele_box box,
+                             const stele_setting *setting)
+{
+    enum { RIVALS = 2 }; /* Glyphs of each other letter. */
+    const stele_written_line *line = setting->line;
+    const stele_dictionary *all = setting->dictionary;
+    /* If the letter is wrong its box may hold only part of what stands there. */
+    float x = stele_box_x(box), half = box.width / 2.0F + 0.3F * line->height;
+    stele_vacancy v = {.x = x,
+                       .y = stele_line_middle(line, x),
+                       .width = box.width,
+                       .left = x - half,
+                       .right = x + half,
+                       .play = 0.2F * line->height};
+    stele_site site;
+    bool ok = read_site(&site, &v, setting, 0.5F * line->height);
+    float own = -INFINITY, rival = -INFINITY;
+    for (int first = 0; ok && first < all->count;) {
+        stele_dictionary fellows = stele_dictionary_find(all, all->glyphs[first].letter);
+        if (stele_letters_alike(fellows.glyphs->letter, letter))
+            ok = best_gain(&own, fellows, STELE_MOST_FELLOWS, box, &site, &v, line);
+        else
+            ok = best_gain(&rival, fellows, RIVALS, box, &site, &v, line);
+        first += fellows.count;
+    }
+    stele_site_release(&site);
+    *lead = isfinite(own) ? fmaxf(rival - fmaxf(own, 0), 0) : 0;
+    return ok;
+}

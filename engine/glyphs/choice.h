@@ -14,6 +14,12 @@ typedef struct {
     const stele_written_line *line;
 } stele_setting;
 
+/* How much of a box is damage under which traces survive. */
+static inline float stele_worn_share(stele_box box, const stele_setting *setting)
+{
+    return setting->fill ? stele_plane_mean_in(&setting->fill->worn, box) : 0;
+}
+
 /* A letter that is to be fitted. Lengths are in the field's pixels. */
 typedef struct {
     stele_dictionary glyphs; /* At least one. */
@@ -45,5 +51,10 @@ bool stele_choice_make(stele_choice *out, const stele_vacancy *vacancy,
 
 /* How like the place is to whichever letter suits it best. The vacancy needs no glyphs. */
 bool stele_choice_any(float *likeness, const stele_vacancy *vacancy, const stele_setting *setting);
+
+/* How much better another letter's glyph explains what stands in a box than any of its own letter's
+ * does, as a site's gain. 0 if none does, or if the letter has no glyph from elsewhere. */
+bool stele_choice_rival_lead(float *lead, uint32_t letter, stele_box box,
+                             const stele_setting *setting);
 
 #endif

@@ -15,6 +15,13 @@ static const float LEAST_HOLD = 0.25F, FIRM_HOLD = 1.25F;
 /* The sure letters that are heard on each side, and what each counts for beside the one before. */
 static const float WITNESSES = 1.8F, FADING = 0.92F;
 
+/* The support under which the nearest letter confirms nothing, and the lead by which another
+ * letter's glyph disputes it. */
+static const float LEAST_SUPPORT = 0.3F, DISPUTING = 0.25F;
+
+/* The likeness to some letter at which a place is taken to have writing. */
+static const float WRITTEN = 0.6F;
+
 /* One side of a stretch of supplied letters. */
 typedef struct {
     const stele_outcome *outcomes;
@@ -95,7 +102,7 @@ static bool look_for_writing(bool *seen, const flank *f)
                            .right = INFINITY,
                            .play = 0.2F * line->height};
         ok = stele_choice_any(&likeness, &v, f->setting);
-        *seen = likeness > 0.6F;
+        *seen = likeness > WRITTEN;
     }
     return ok;
 }
@@ -113,7 +120,7 @@ static float hold_of(const flank *f, bool at_edge)
         float support = stele_outcome_stands(o) ? fmaxf(o->support, 0) : 0;
         hold += weight * support;
         /* Many fair likenesses do not make a sure one. */
-        heard += !at_edge ? 1 : support > 0.3F ? fmaxf(support, 0.61F) : support;
+        heard += !at_edge ? 1 : support > LEAST_SUPPORT ? fmaxf(support, 0.61F) : support;
         if (at_edge) weight *= FADING;
     }
     return hold;
@@ -132,28 +139,76 @@ static bool lacks_a_letter(const flank *f)
     return false;
 }
 
+/* The nearest letter on this side that the object shows, or f->end. */
+static int neighbour_of(const flank *f)
+{
+    int i = f->first;
+    while (i != f->end && !stele_outcome_stands(&f->outcomes[i]))
+        i += f->way;
+    return i;
+}
+
+/* Sets *doubted if that letter looks more like another, to the search's stencils or to the hand's
+ * own glyphs, or hardly shows although it is mostly unmasked. false when memory ran out. */
+static bool check_neighbour(bool *doubted, const flank *f)
+{
+    const stele_glyph_task *task = f->setting->task;
+    int i = neighbour_of(f);
+    if (i == f->end || task->alignment->places[i].sight == STELE_SIGHT_PINNED) return true;
+    const stele_outcome *o = &f->outcomes[i];
+    float lead = 0;
+    bool ok = stele_choice_rival_lead(&lead, task->reading->signs[i].letter, o->box, f->setting);
+    *doubted |= task->alignment->places[i].disputed || lead > DISPUTING ||
+                (o->support < LEAST_SUPPORT && stele_damaged_share(o->box, task) < 0.5F);
+    return ok;
+}
+
+static bool is_bracketed_letter(const stele_sign *sign)
+{
+    return sign->kind == STELE_SIGN_LETTER && sign->lost;
+}
+
+/* Whether a letter that the editor saw, next to the brackets, has been put where nothing survives.
+ * It may have been squeezed in because the object has it elsewhere, or has another. */
+static bool hides_a_seen_letter(const flank *left, const flank *right)
+{
+    const stele_setting *s = left->setting;
+    const stele_sign *signs = s->task->reading->signs;
+    for (int i = neighbour_of(left) + 1, end = neighbour_of(right); i < end; i++) {
+        const stele_outcome *o = &left->outcomes[i];
+        bool hidden = o->status == STELE_LETTER_SUPPLIED || o->reason == STELE_REASON_NO_GLYPH;
+        bool by_bracket = (i - 1 > left->end && is_bracketed_letter(&signs[i - 1])) ||
+                          (i + 1 < right->end && is_bracketed_letter(&signs[i + 1]));
+        if (hidden && by_bracket && !signs[i].lost && stele_worn_share(o->box, s) < 0.5F)
+            return true;
+    }
+    return false;
+}
+
 static bool check_stretch(stele_outcome *outcomes, int first, int last,
                           const stele_reading_line *text, const stele_setting *s)
 {
     const flank flanks[] = {flank_of(outcomes, first, -1, text, s),
                             flank_of(outcomes, last, 1, text, s)};
-    bool ok = true, refuted = false, doubtful = false;
+    bool ok = true, refuted = false, lacking = false;
+    bool doubtful = hides_a_seen_letter(&flanks[0], &flanks[1]);
     const stele_sign *signs = s->task->reading->signs;
     bool at_edge = &signs[last] < s->line->letters[0].sign ||
                    &signs[first] > s->line->letters[s->line->count - 1].sign;
     float hold = 0;
     for (const flank *f = flanks; ok && f < flanks + 2; f++) {
         hold += hold_of(f, at_edge);
-        doubtful |= lacks_a_letter(f);
+        lacking |= lacks_a_letter(f);
         refuted |= meets_stray_box(f);
         if (!refuted && is_open(f)) ok = look_for_writing(&refuted, f);
+        ok = ok && check_neighbour(&doubtful, f);
     }
     for (int i = first; i <= last; i++) {
         if (outcomes[i].status != STELE_LETTER_SUPPLIED) continue;
         const stele_sign *sign = &signs[i];
         bool pinned = s->task->alignment->places[i].sight == STELE_SIGHT_PINNED;
-        bool guessed = doubtful || (outcomes[i].doubtful && !sign->doubtful);
-        outcomes[i].doubtful |= doubtful;
+        bool guessed = lacking || (outcomes[i].doubtful && !sign->doubtful);
+        outcomes[i].doubtful |= doubtful || lacking;
         if (refuted || (!pinned && hold < (guessed ? FIRM_HOLD : LEAST_HOLD)))
             outcomes[i] = stele_outcome_missing(sign, STELE_REASON_NO_FIT, s->task);
     }

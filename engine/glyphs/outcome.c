@@ -7,10 +7,18 @@
 
 /* The share of a letter beyond which it is lost rather than damaged. */
 static const float MOSTLY = 0.6F;
+/* The share of its box up to which the damage only grazes it. */
+static const float GRAZED = 0.03F;
+/* The certainties at which a letter is likely, is confirmed, and is plain without a reading. */
+static const float LIKELY = 0.28F, CONFIRMED = 0.42F, PLAIN = 0.5F;
+/* The likenesses on intact surface under which a glyph is only a little like it, and is unlike. */
+static const float LITTLE_LIKE = 0.42F, UNLIKE = 0.3F;
+/* The slacks at which a run's places are in doubt, and at which it is refused. */
+static const float LOOSE = 0.8F, TOO_LOOSE = 2;
 
 bool stele_box_is_damaged(stele_box box, const stele_glyph_task *task)
 {
-    return stele_damaged_share(box, task) > 0.03F;
+    return stele_damaged_share(box, task) > GRAZED;
 }
 
 static bool stays_erased(const stele_sign *sign, const stele_glyph_task *task)
@@ -26,7 +34,7 @@ static float certainty(const stele_testimony *t)
 
 static bool is_confirmed(const stele_testimony *t)
 {
-    return certainty(t) > 0.42F;
+    return certainty(t) > CONFIRMED;
 }
 
 /* Less will do for a letter that the editor saw. That it should also be the likeliest of all is
@@ -34,7 +42,7 @@ static bool is_confirmed(const stele_testimony *t)
 static bool is_likely(const stele_choice *choice)
 {
     const stele_testimony *t = &choice->testimony;
-    if (certainty(t) < 0.28F) return false;
+    if (certainty(t) < LIKELY) return false;
     return t->known.likeness > (choice->rival > 0 ? choice->rival + 0.05F : 0.5F);
 }
 
@@ -60,7 +68,7 @@ static bool is_unlike(const stele_testimony *t, float least)
 static bool is_contradicted(const stele_sign *sign, const stele_choice *choice)
 {
     const stele_testimony *t = &choice->testimony;
-    return has_rival(choice) || is_unlike(t, sign->lost ? 0.42F : 0.3F);
+    return has_rival(choice) || is_unlike(t, sign->lost ? LITTLE_LIKE : UNLIKE);
 }
 
 stele_outcome stele_outcome_missing(const stele_sign *sign, stele_letter_reason reason,
@@ -87,8 +95,8 @@ static stele_outcome drawn(stele_box box, const stele_sign *sign, const stele_ch
     float say = 0.25F + 0.33F * stele_ramp(t->covered, 0.2F, 0.8F);
     if (supplied) say += (1 - say) * (1 - stele_ramp(certainty(t), 0.12F, 0.32F));
     return (stele_outcome){.status = supplied ? STELE_LETTER_SUPPLIED : STELE_LETTER_MENDED,
-                           .doubtful =
-                               sign->doubtful || choice->glyph->spotted || is_unlike(t, 0.42F),
+                           .doubtful = sign->doubtful || choice->glyph->spotted ||
+                                       is_unlike(t, LITTLE_LIKE),
                            .box = box,
                            .source_field = choice->glyph->field,
                            .source_box = choice->glyph->box,
@@ -119,12 +127,12 @@ static stele_outcome judge_unseen(const stele_sign *sign, const stele_choice *ch
                           task);
     if (!choice->glyph || stays_erased(sign, task))
         return missing_at(box, sign, STELE_REASON_NO_GLYPH, task);
-    if (is_contradicted(sign, choice) || (slack > 2 && !is_confirmed(t)))
+    if (is_contradicted(sign, choice) || (slack > TOO_LOOSE && !is_confirmed(t)))
         return missing_at(box, sign, STELE_REASON_NO_FIT, task);
-    bool traced = certainty(t) > 0.5F || (t->bare.share > 0.1F && t->bare.likeness > 0.6F);
+    bool traced = certainty(t) > PLAIN || (t->bare.share > 0.1F && t->bare.likeness > 0.6F);
     bool supplied = sign->lost || (covered > MOSTLY && !traced);
     stele_outcome outcome = drawn(box, sign, choice, supplied);
-    outcome.doubtful |= slack > 0.8F && !is_confirmed(t);
+    outcome.doubtful |= slack > LOOSE && !is_confirmed(t);
     return outcome;
 }
 

@@ -107,10 +107,9 @@ static void refuse_all(stele_outcome *outcomes, const stele_glyph_task *task)
 /* A worn letter that the editor could read has been mended from its traces, and needs no glyph. */
 static bool is_mended_already(const stele_outcome *outcome, int sign, const stele_setting *s)
 {
-    if (outcome->reason != STELE_REASON_NO_GLYPH || s->task->reading->signs[sign].lost || !s->fill)
+    if (outcome->reason != STELE_REASON_NO_GLYPH || s->task->reading->signs[sign].lost)
         return false;
-    float damaged = stele_damaged_share(outcome->box, s->task);
-    return stele_plane_mean_in(&s->fill->worn, outcome->box) > 0.75F * damaged;
+    return stele_worn_share(outcome->box, s) > 0.75F * stele_damaged_share(outcome->box, s->task);
 }
 
 /* Strokes may have been mended over part of a letter's place, although no glyph confirms it. */
@@ -124,9 +123,7 @@ static bool is_mended_in_part(const stele_outcome *outcome, int sign, const stel
 static bool may_lack_a_stroke(const stele_outcome *outcome, const stele_setting *s)
 {
     if (outcome->status != STELE_LETTER_MENDED || stele_outcome_has_glyph(outcome)) return false;
-    float damaged = stele_damaged_share(outcome->box, s->task);
-    float worn = s->fill ? stele_plane_mean_in(&s->fill->worn, outcome->box) : 0;
-    return damaged - worn > 0.2F;
+    return stele_damaged_share(outcome->box, s->task) - stele_worn_share(outcome->box, s) > 0.2F;
 }
 
 static bool place_line(stele_outcome *outcomes, const stele_reading_line *text,

@@ -32,6 +32,9 @@ static const struct {
     {"SENATorES", "senat[o]", ".....X"},
     /* The editor saw a letter that is not there. */
     {"SENATOre", "senato[re]s", "......??M"},
+    /* The editor saw a letter beside the brackets, which only fits under the damage. */
+    {"SENatoRES", "sen[at]ores", "...???..."},
+    {"SENatoRES", "sen[at]fres", "...??G..."},
     /* Two too many must not slide onto the letters that survive. */
     {"SENatRER", "sen[atre]rer", "...RRRR..."},
     {"SENATorES", "senat[o]es", ".....?.."},
@@ -144,7 +147,7 @@ static void supply_after_search(panel *s, float quality)
     s->labels.count = 0;
     for (int i = s->first; i < s->reading.sign_count; i++)
         if (s->alignment.places[i].sight)
-            s->alignment.places[i] = (stele_place){STELE_SIGHT_SEEN, s->boxes[i], quality};
+            s->alignment.places[i] = (stele_place){STELE_SIGHT_SEEN, s->boxes[i], quality, false};
     ck_assert(!stele_glyphs_place(s->outcomes, &s->task, NULL, &(stele_error){0}));
 }
 
@@ -153,6 +156,30 @@ START_TEST(a_doubtful_place_needs_firm_neighbours)
     panel *s = panel_cut("SENATOre", "senato[re]s", (lettering){.finish = CARVED});
     supply_after_search(s, _i ? 0.9F : 0.4F);
     ck_assert_str_eq(panel_describe(s), _i ? "......??M" : "......XXM");
+    panel_release(s);
+}
+END_TEST
+
+/* The object has an R after the gap. */
+static const struct {
+    const char *reading;
+    bool disputed;
+    const char *want;
+} neighbours[] = {
+    {"sen[ato]res", false, "...+++..."},
+    {"sen[ato]res", true, "...???..."},
+    {"sen[ato]ves", false, "...???..."},
+};
+
+START_TEST(a_neighbour_that_looks_like_another_letter_casts_doubt)
+{
+    panel *s = panel_cut("SENatoRES", neighbours[_i].reading, (lettering){.finish = CARVED});
+    supply_after_search(s, 0.9F);
+    int sign = s->first + 6;
+    s->alignment.places[sign] =
+        (stele_place){STELE_SIGHT_SEEN, s->boxes[sign], 0.5F, neighbours[_i].disputed};
+    ck_assert(!stele_glyphs_place(s->outcomes, &s->task, NULL, &(stele_error){0}));
+    ck_assert_str_eq(panel_describe(s), neighbours[_i].want);
     panel_release(s);
 }
 END_TEST
@@ -260,6 +287,8 @@ TESTS(glyphs)
     tcase_add_loop_test(tests, what_survives_of_a_letter_confirms_or_refuses_it, 0, 2);
     tcase_add_loop_test(tests, writing_after_the_damage_refuses_a_reading_that_ends_in_it, 0, 2);
     tcase_add_loop_test(tests, a_doubtful_place_needs_firm_neighbours, 0, 2);
+    tcase_add_loop_test(tests, a_neighbour_that_looks_like_another_letter_casts_doubt, 0,
+                        COUNT(neighbours));
     tcase_add_loop_test(tests, a_faint_letter_on_its_neighbours_strokes_is_not_found, 0, 2);
     tcase_add_loop_test(tests, an_unconfirmed_letter_with_mended_strokes_is_doubtful, 0, 2);
     tcase_add_loop_test(tests, a_letter_that_may_lack_a_stroke_is_doubtful, 0, 2);

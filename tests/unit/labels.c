@@ -191,7 +191,7 @@ START_TEST(a_lone_box_pins_what_a_search_found_there)
     read_text(&t, "permissu");
     for (int i = 0; i < t.reading.sign_count; i++)
         t.alignment.places[i] =
-            (stele_place){STELE_SIGHT_SEEN, {i * PITCH - 8, 3, 30, HEIGHT}, 0.5F};
+            (stele_place){STELE_SIGHT_SEEN, {i * PITCH - 8, 3, 30, HEIGHT}, 0.5F, false};
     stele_labels_pin(&t.alignment, &t.reading, &t.labels);
     ck_assert_int_eq(t.alignment.places[5].sight, STELE_SIGHT_SEEN);
     ck_assert_int_eq(t.alignment.places[6].sight, STELE_SIGHT_PINNED);

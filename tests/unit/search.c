@@ -172,6 +172,17 @@ START_TEST(an_edition_may_add_or_drop_a_letter)
 }
 END_TEST
 
+START_TEST(a_letter_that_is_only_part_of_what_stands_there_is_disputed)
+{
+    trial t;
+    carve(&t, STONE, (lettering){.finish = CARVED});
+    ck_assert_str_eq(search(&t, "Mapti deo solemni\n" SECOND THIRD FOURTH), "GGGG");
+    for (int i = 0; i < t.reading.lines[0].count; i++)
+        ck_assert_int_eq(t.alignment.places[i].disputed, i == 2);
+    finish(&t);
+}
+END_TEST
+
 START_TEST(a_few_lines_are_found_in_a_long_reading)
 {
     enum { LINES = 600, AT = 431 };
@@ -217,10 +228,11 @@ START_TEST(only_the_given_lines_are_looked_for_and_pins_stay)
     carve(&t, STONE, (lettering){.finish = INKED});
     read_text(&t, FIRST SECOND THIRD FOURTH);
     int pinned = t.reading.lines[1].first + 2;
-    stele_place pin = {STELE_SIGHT_PINNED, stele_box_grow(t.boxes[pinned], 3), 0.25F};
+    stele_place pin = {STELE_SIGHT_PINNED, stele_box_grow(t.boxes[pinned], 3), 0.25F, false};
     t.alignment.places[pinned] = pin;
     ck_assert_str_eq(search_lines(&t, (stele_line_range){1, 2}), "-GG-");
-    ck_assert_mem_eq(&t.alignment.places[pinned], &pin, sizeof pin);
+    ck_assert_int_eq(t.alignment.places[pinned].sight, STELE_SIGHT_PINNED);
+    ck_assert(stele_box_equal(t.alignment.places[pinned].box, pin.box));
     assert_seen_at(&t.alignment.places[pinned + 1], t.boxes[pinned + 1]);
     finish(&t);
 }
@@ -282,6 +294,7 @@ TESTS(search)
                         SLOW(6));
     tcase_add_loop_test(tests, only_what_the_object_says_is_trusted, 0, SLOW(COUNT(verdicts)));
     tcase_add_test(tests, an_edition_may_add_or_drop_a_letter);
+    tcase_add_test(tests, a_letter_that_is_only_part_of_what_stands_there_is_disputed);
     tcase_add_test(tests, a_few_lines_are_found_in_a_long_reading);
     tcase_add_test(tests, too_long_a_reading_is_refused_unless_lines_are_named);
     tcase_add_test(tests, only_the_given_lines_are_looked_for_and_pins_stay);
