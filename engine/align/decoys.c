@@ -7,7 +7,7 @@
 stele_chance stele_decoys_score(const stele_ribbon *ribbon, stele_passage passage,
                                 stele_passage text, int count)
 {
-    g_autofree stele_sign *signs = g_new(stele_sign, passage.count);
+    stele_sign *signs = g_new(stele_sign, passage.count);
     stele_random random = {passage.count};
     float sum = 0, squares = 0;
     for (int n = 0; n < count; n++) {
@@ -20,5 +20,6 @@ stele_chance stele_decoys_score(const stele_ribbon *ribbon, stele_passage passag
         sum += score;
         squares += score * score;
     }
+    g_free(signs);
     return (stele_chance){sum / count, (squares - sum * sum / count) / (count - 1)};
 }

@@ -57,8 +57,8 @@ static int most_written(const stele_order_task *task, float limit)
 /* Finds the `count` passages in a row among which the clearest ribbons all fit best. */
 static stele_status scout(int *first, int count, const stele_order_task *task, stele_error *err)
 {
-    g_autofree float *own = g_new0(float, task->passage_count);
-    g_autofree float *totals = g_new0(float, task->passage_count);
+    float *own = g_new0(float, task->passage_count);
+    float *totals = g_new0(float, task->passage_count);
     int reach = count / 4, best = 0;
     stele_status status = STELE_OK;
     for (int n = 0, ribbon = most_written(task, INFINITY); !status && n < SCOUTS && ribbon >= 0;
@@ -79,6 +79,8 @@ static stele_status scout(int *first, int count, const stele_order_task *task, s
     while (last + 1 < task->passage_count && totals[last + 1] == totals[best])
         last++;
     *first = stele_max(stele_min((best + last - count) / 2, task->passage_count - count), 0);
+    g_free(totals);
+    g_free(own);
     return status;
 }
 
@@ -143,8 +145,8 @@ static chain best_chain(const chain *chains, const stele_order_task *task, int c
 stele_status stele_order_choose(int *chosen, const stele_order_task *task, stele_error *err)
 {
     int count = stele_min(task->passage_count, 4 * task->ribbon_count), first = 0, best = 0;
-    g_autofree chain *chains = g_new0(chain, (size_t)count * task->ribbon_count);
-    g_autofree float *scores = g_new0(float, count);
+    chain *chains = g_new0(chain, (size_t)count * task->ribbon_count);
+    float *scores = g_new0(float, count);
     stele_status status = count < task->passage_count ? scout(&first, count, task, err) : STELE_OK;
     for (int ribbon = 0; !status && ribbon < task->ribbon_count; ribbon++) {
         chosen[ribbon] = -1;
@@ -160,5 +162,7 @@ stele_status stele_order_choose(int *chosen, const stele_order_task *task, stele
     }
     for (int index = best; !status && index >= 0; index = chains[index].before)
         chosen[index / count] = first + index % count;
+    g_free(scores);
+    g_free(chains);
     return status;
 }

@@ -33,7 +33,7 @@ static int by_level(const void *a, const void *b)
 /* The median slope from each box to the first that stands beside it. */
 static float slant_of(const stele_label *labels, int count)
 {
-    g_autofree float *slopes = g_new(float, count);
+    float *slopes = g_new(float, count);
     int found = 0;
     for (int i = 0; i < count; i++) {
         stele_box from = labels[i].box;
@@ -46,7 +46,9 @@ static float slant_of(const stele_label *labels, int count)
             break;
         }
     }
-    return stele_median(slopes, found, 0);
+    float slant = stele_median(slopes, found, 0);
+    g_free(slopes);
+    return slant;
 }
 
 /* Puts a box on the nearest row, or on a new one, and returns its number. */
@@ -72,7 +74,7 @@ static int follow(open_row *open, int *count, stele_box box, float slant)
 
 stele_rows stele_rows_gather(const stele_labels *labels, int field)
 {
-    g_autofree stele_label *sorted = g_new(stele_label, labels->count);
+    stele_label *sorted = g_new(stele_label, labels->count);
     int count = 0;
     for (int i = 0; i < labels->count; i++)
         if (labels->items[i].field == field && stele_box_area(labels->items[i].box) > 0)
@@ -80,21 +82,25 @@ stele_rows stele_rows_gather(const stele_labels *labels, int field)
     if (count > 0) qsort(sorted, count, sizeof *sorted, by_x);
 
     stele_rows rows = {.labels = g_new(stele_label, count)};
-    g_autofree open_row *open = g_new0(open_row, count);
-    g_autofree int *row_of = g_new(int, count);
+    open_row *open = g_new0(open_row, count);
+    int *row_of = g_new(int, count);
     float slant = slant_of(sorted, count);
     for (int i = 0; i < count; i++)
         row_of[i] = follow(open, &rows.count, sorted[i].box, slant);
     if (count > 0) qsort(open, rows.count, sizeof *open, by_level);
 
     rows.items = g_new(stele_row, rows.count);
-    g_autofree int *next = g_new0(int, rows.count);
+    int *next = g_new0(int, rows.count);
     for (int r = 0, first = 0; r < rows.count; first += open[r++].count) {
         rows.items[r] = (stele_row){rows.labels + first, open[r].count};
         next[open[r].number] = first;
     }
     for (int i = 0; i < count; i++)
         rows.labels[next[row_of[i]]++] = sorted[i];
+    g_free(next);
+    g_free(row_of);
+    g_free(open);
+    g_free(sorted);
     return rows;
 }
 

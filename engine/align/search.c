@@ -87,8 +87,8 @@ static bool lay_chosen(search *s, stele_ribbon *ribbons, const int *chosen, int 
 /* The first round, with plain drawings of the letters. */
 static stele_status lay_lines(search *s, const stele_tracks *tracks, stele_error *err)
 {
-    g_autofree stele_ribbon *ribbons = g_new0(stele_ribbon, tracks->count);
-    g_autofree int *chosen = g_new0(int, tracks->count);
+    stele_ribbon *ribbons = g_new0(stele_ribbon, tracks->count);
+    int *chosen = g_new0(int, tracks->count);
     bool ok = stele_stencils_draw(&s->stencils, &s->repertoire, STELE_RIBBON_LETTER);
     if (ok) {
 #pragma omp parallel for schedule(dynamic) reduction(&& : ok)
@@ -104,6 +104,8 @@ static stele_status lay_lines(search *s, const stele_tracks *tracks, stele_error
         status = stele_search_go_on(lay_chosen(s, ribbons, chosen, tracks->count), s->watch, err);
     for (int i = 0; i < tracks->count; i++)
         stele_ribbon_release(&ribbons[i]);
+    g_free(chosen);
+    g_free(ribbons);
     return status;
 }
 

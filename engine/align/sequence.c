@@ -23,7 +23,7 @@ typedef struct {
 
 static void measure(comparison *s)
 {
-    g_autofree float *values = g_new(float, s->row.count);
+    float *values = g_new(float, s->row.count);
     for (int i = 0; i < s->row.count; i++)
         values[i] = s->row.labels[i].box.width;
     float width = stele_median(values, s->row.count, 1);
@@ -34,6 +34,7 @@ static void measure(comparison *s)
     }
     s->gap = stele_median(values, count, 0);
     s->pitch = fmaxf(width + s->gap, width / 2);
+    g_free(values);
 }
 
 /* What it costs to go from one pair straight to a later one. */
@@ -109,8 +110,8 @@ stele_agreement stele_sequence_match(int *sign_of, stele_row row, const stele_si
     comparison s = {.row = row, .signs = signs};
     measure(&s);
     g_autoptr(GArray) pairs = g_array_new(false, false, sizeof(pair));
-    g_autofree int *first_of = g_new(int, row.count);
-    g_autofree uint32_t *shapes = g_new(uint32_t, sign_count);
+    int *first_of = g_new(int, row.count);
+    uint32_t *shapes = g_new(uint32_t, sign_count);
     for (int j = 0; j < sign_count; j++)
         shapes[j] =
             signs[j].kind == STELE_SIGN_LETTER ? stele_letter_shape(signs[j].letter) : UINT32_MAX;
@@ -125,5 +126,7 @@ stele_agreement stele_sequence_match(int *sign_of, stele_row row, const stele_si
             g_array_append_val(pairs, latest);
         }
     }
+    g_free(shapes);
+    g_free(first_of);
     return trace_back(sign_of, (const pair *)pairs->data, (int)pairs->len);
 }

@@ -119,7 +119,7 @@ static float start_of(const stele_laying *laying, float pitch)
 static void find_margin(standing *standings, const stele_layings *layings)
 {
     enum { LEAST_LINES = 4, LEAST_LOST = 4 };
-    g_autofree float *values = g_new(float, layings->count);
+    float *values = g_new(float, layings->count);
     int count = 0;
     for (int i = 0; i < layings->count; i++)
         if (line_agrees(&standings[i])) values[count++] = pitch_of(&layings->items[i]);
@@ -133,6 +133,7 @@ static void find_margin(standing *standings, const stele_layings *layings)
     for (int i = 0; kept && i < layings->count; i++)
         standings[i].at_margin = span_of(&layings->items[i]).first >= LEAST_LOST &&
                                  fabsf(start_of(&layings->items[i], pitch) - margin) < 1.5F * pitch;
+    g_free(values);
 }
 
 /* A long, clear line is more likely to end in a frayed letter than to be wrong. The glyphs then
@@ -162,7 +163,7 @@ static bool text_agrees(const standing *standings, int count, bool all_laid)
 
 bool stele_verdict_reach(stele_line_fit *fits, const stele_layings *layings, stele_passage text)
 {
-    g_autofree standing *standings = g_new0(standing, layings->count);
+    standing *standings = g_new0(standing, layings->count);
     float usual_gain = stele_layings_usual(layings).gain;
     bool ok = true;
 #pragma omp parallel for schedule(dynamic) reduction(&& : ok)
@@ -188,5 +189,6 @@ bool stele_verdict_reach(stele_line_fit *fits, const stele_layings *layings, ste
             stele_passage_showing(layings->items[i].passage) ? STELE_FIT_POOR : STELE_FIT_ABSENT;
         fits[layings->items[i].line] = good ? STELE_FIT_GOOD : otherwise;
     }
+    g_free(standings);
     return ok;
 }

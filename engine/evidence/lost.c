@@ -36,10 +36,12 @@ static bool is_accounted_for(const stele_findings *findings, int index)
 static stele_course course_of(const stele_findings *findings, int index)
 {
     const stele_reading_line *line = &findings->reading.lines[index];
-    g_autofree stele_box *boxes = g_new(stele_box, line->count);
+    stele_box *boxes = g_new(stele_box, line->count);
     for (int i = 0; i < line->count; i++)
         boxes[i] = findings->outcomes[line->first + i].box;
-    return stele_course_through(boxes, line->count);
+    stele_course course = stele_course_through(boxes, line->count);
+    g_free(boxes);
+    return course;
 }
 
 /* The parts of `blank` that have room for a square of that side, with their fringes. */

@@ -84,7 +84,7 @@ static void collect_lines(stele_text_layout *layout, const stele_glyph_task *tas
 /* The labels that no sign of the reading has taken. */
 static void collect_rows(stele_text_layout *layout, const stele_glyph_task *task)
 {
-    g_autofree stele_label *spare = g_new(stele_label, task->labels->count);
+    stele_label *spare = g_new(stele_label, task->labels->count);
     stele_labels rest = {spare, 0};
     for (int i = 0; i < task->labels->count; i++) {
         const stele_label *label = &task->labels->items[i];
@@ -111,6 +111,7 @@ static void collect_rows(stele_text_layout *layout, const stele_glyph_task *task
         }
         stele_rows_release(&rows);
     }
+    g_free(spare);
 }
 
 stele_text_layout stele_anchors_gather(const stele_glyph_task *task)
