@@ -199,7 +199,7 @@ bool stele_grooves_level(stele_plane *grooves, int letter_height)
 /* Splits a position between the whole number before it and the next, both below `count`. */
 static int split(float position, int count, float *share)
 {
-    position = position < 0 ? 0 : position > count - 1 ? count - 1 : position;
+    position = stele_clampf(position, 0, count - 1);
     int whole = stele_min((int)position, count - 2);
     *share = position - whole;
     return whole;

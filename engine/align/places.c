@@ -13,7 +13,7 @@ static const float DISPUTING = 0.2F;
 
 static float unit(float value)
 {
-    return fminf(fmaxf(value, 0), 1);
+    return stele_clampf(value, 0, 1);
 }
 
 /* It falls with a weak match, with another letter's matching better, and with damage. */

@@ -24,8 +24,7 @@ static const float SQUEEZE_COST = 0.05F;
 
 static float sag_at(const stele_ribbon *ribbon, float x)
 {
-    float knot = x / ribbon->knot_step;
-    knot = knot < 0 ? 0 : knot > STELE_KNOTS - 1 ? STELE_KNOTS - 1 : knot;
+    float knot = stele_clampf(x / ribbon->knot_step, 0, STELE_KNOTS - 1);
     const float *sags = ribbon->track.sags + stele_min((int)knot, STELE_KNOTS - 2);
     return sags[0] + (knot - (sags - ribbon->track.sags)) * (sags[1] - sags[0]);
 }

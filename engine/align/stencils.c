@@ -31,7 +31,7 @@ static void draw_piece(stele_plane *ink, stele_point from, stele_point to, float
     for (int y = stele_max((int)(fminf(from.y, to.y) - reach), 0); y < bottom; y++)
         for (int x = stele_max((int)(fminf(from.x, to.x) - reach), 0); x < right; x++) {
             float t = ((x - from.x) * dx + (y - from.y) * dy) / (dx * dx + dy * dy);
-            t = t < 0 ? 0 : t > 1 ? 1 : t;
+            t = stele_clampf(t, 0, 1);
             float off_x = x - from.x - t * dx, off_y = y - from.y - t * dy;
             float value = expf(-(off_x * off_x + off_y * off_y) / (2 * pen * pen));
             float *pixel = &stele_plane_row(ink, y)[x];

@@ -51,7 +51,7 @@ static void rank(candidate *ranked, const stele_vacancy *v, const stele_written_
         float misfit = logf(v->width / (g->width * scale));
         /* A narrow letter's box is mostly margin, which says little of its shape. */
         misfit *= fminf(v->width / (0.6F * line->height), 1);
-        float stretch = copysignf(fminf(fmaxf(fabsf(misfit) - 0.05F, 0), 0.25F), misfit);
+        float stretch = copysignf(stele_clampf(fabsf(misfit) - 0.05F, 0, 0.25F), misfit);
         float distance = hypotf(stele_box_x(g->box) - v->x, stele_box_y(g->box) - v->y);
         ranked[i] =
             (candidate){g, expf(stretch),
@@ -115,7 +115,7 @@ bool stele_choice_survey(stele_slot *slot, const stele_span *span, const stele_v
 static float vertex(float before, float middle, float after)
 {
     float bend = before - 2 * middle + after;
-    return bend > 1e-6F ? fminf(fmaxf((before - after) / (2 * bend), -0.5F), 0.5F) : 0;
+    return bend > 1e-6F ? stele_clampf((before - after) / (2 * bend), -0.5F, 0.5F) : 0;
 }
 
 static float cost_at(const stele_site *site, const stele_stamp *stamp, trial from, float x, float y,

@@ -72,7 +72,7 @@ static void lay(sheet *s, const stele_outcome *o, const stele_cutout *cutout)
     /* Ink is as dark on a paler patch, and an exemplar may be in harder or softer light. */
     bool lent = o->source_field > 0;
     float contrast = s->depth > 0 && (s->ink || lent) ? s->depth / cutout->depth : 1;
-    contrast = fminf(fmaxf(contrast, lent && !s->ink ? 0.5F : 1), lent ? 2 : 1.2F);
+    contrast = stele_clampf(contrast, lent && !s->ink ? 0.5F : 1, lent ? 2 : 1.2F);
     float ground[3], feather = 0.1F * to.height;
     measure_ground(ground, s, reach);
     stele_plane *record =

@@ -222,7 +222,7 @@ static float sag_at(const stele_written_line *line, float x, float guess, float 
         float distance = (stele_box_x(box) - x) / (2 * line->height);
         float sag = stele_box_y(box) - line->level - line->slope * stele_box_x(box);
         float weight = 1 / (1 + distance * distance * distance * distance);
-        sum += weight * fminf(fmaxf(sag, guess - most), guess + most);
+        sum += weight * stele_clampf(sag, guess - most, guess + most);
         total += weight;
     }
     return sum / total;

@@ -114,7 +114,7 @@ static stele_outcome judge_unseen(const stele_sign *sign, const stele_choice *ch
     /* Too little of one that the frame cuts can be checked against the surface that it lies on. */
     if (in_frame < (covered > 0.8F || is_confirmed(t) ? 0.3F : 0.5F))
         return stele_outcome_missing(sign, STELE_REASON_OUTSIDE_FRAME, task);
-    if (choice->glyph) covered = fminf(fmaxf(t->covered / in_frame, covered), covered + 0.1F);
+    if (choice->glyph) covered = stele_clampf(t->covered / in_frame, covered, covered + 0.1F);
     /* The editor saw nothing of a bracketed letter, so on sound surface a likeness is chance. */
     bool shows = sign->lost ? is_confirmed(t) && t->known.share - t->bare.share > 0.2F
                             : is_confirmed(t) || is_likely(choice);

@@ -46,7 +46,7 @@ void stele_spacing_spread(stele_span *span)
     bool from_right = span->slots[0].before.open, open = from_right || span->after.open;
     float spare = span->right - span->left - t.widths - t.usual;
     if (open) spare = fminf(spare, 0);
-    float flex = fminf(fmaxf(1 + 0.5F * spare / (t.widths + 1), NARROWEST), WIDEST);
+    float flex = stele_clampf(1 + 0.5F * spare / (t.widths + 1), NARROWEST, WIDEST);
     spare -= (flex - 1) * t.widths;
 
     float x = from_right ? span->right - flex * t.widths - t.usual - spare : span->left;

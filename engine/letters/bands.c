@@ -80,7 +80,7 @@ static float rows_within(const stele_strips *strips, int strip, int edge, float 
     for (int y = edge - 1; y <= edge; y++) {
         float here = stele_strip_strokes(strips, strip, y, y + 1);
         float share = (here * here - outside * outside) / (inside * inside - outside * outside);
-        rows += fminf(fmaxf(share, 0), 1);
+        rows += stele_clampf(share, 0, 1);
     }
     return rows;
 }

@@ -40,7 +40,7 @@ static bool find_bands(stele_bands *bands, const stele_sheet *sheet)
 static float keep_inside(stele_band *band, const stele_plane *grey)
 {
     float length = fminf(LENGTH * band->height, grey->width);
-    float x = fminf(fmaxf(band->x, length / 2), grey->width - length / 2);
+    float x = stele_clampf(band->x, length / 2, grey->width - length / 2);
     band->y += (x - band->x) * band->slope;
     band->x = x;
     return length;

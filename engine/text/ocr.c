@@ -132,7 +132,7 @@ static void collect_boxes(stele_ocr_line *line, stele_ocr *ocr)
 
 unsigned char stele_ocr_level(float value)
 {
-    return (unsigned char)lroundf(255 * fminf(fmaxf(value, 0), 1));
+    return (unsigned char)lroundf(255 * stele_clampf(value, 0, 1));
 }
 
 stele_status stele_ocr_read(stele_ocr_line *line, stele_ocr *ocr, const stele_plane *picture,
