@@ -78,7 +78,7 @@ void stele_slide_release(stele_slide *slide)
     stele_plane_release(&slide->sums);
 }
 
-enum { BLOCK = 64, MOST_TAPS = 4096 };
+enum { BLOCK = 64, LANES = 16, MOST_TAPS = 4096 };
 
 /* One of a drawing's values. Most are 0, and get no tap. */
 typedef struct {
@@ -86,15 +86,18 @@ typedef struct {
     float weight;
 } tap;
 
-/* Inlined with a full block, its sums stay in registers. */
+/* Inlined with a full block, its sums stay in registers. Without the lanes GCC vectorises the loop
+ * over taps instead, which is many times slower. */
 STELE_UNCHECKED static inline __attribute__((always_inline)) void
 multiply_block(float *restrict products, const float *from, const tap *taps, int count, int width)
 {
     float sums[BLOCK] = {0};
     for (int i = 0; i < count; i++)
-#pragma GCC unroll 64
-        for (int x = 0; x < width; x++)
-            sums[x] += taps[i].weight * from[taps[i].offset + x];
+#pragma GCC unroll 4
+        for (int left = 0; left < width; left += LANES)
+#pragma omp simd
+            for (int x = left; x < stele_min(left + LANES, width); x++)
+                sums[x] += taps[i].weight * from[taps[i].offset + x];
     memcpy(products, sums, width * sizeof *sums);
 }
 
