@@ -2,7 +2,7 @@
 
 #include "api/build.h"
 #include "engine/image/boxes.h"
-#include "engine/image/marks.h"
+#include "engine/views/marks.h"
 #include "engine/text/alphabet.h"
 
 static const char *const treatment_names[] = {

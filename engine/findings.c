@@ -4,7 +4,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-#include "engine/image/previews.h"
+#include "engine/views/previews.h"
 
 const char *const stele_letter_status_names[] = {
     [STELE_LETTER_MISSING] = "missing",

@@ -6,7 +6,7 @@
 
 #include "engine/glyphs/glyphs.h"
 #include "engine/hash.h"
-#include "engine/image/marks.h"
+#include "engine/views/marks.h"
 #include "engine/letters/widths.h"
 #include "engine/mesa/mesa.h"
 #include "engine/metrics/scores.h"

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "engine/image/rim.h"
+#include "engine/picture/rim.h"
 
 enum { SMALLEST_SIDE = 16 }; /* One position of the network's deepest tap. */
 

@@ -5,11 +5,11 @@
 #include "engine/align/search.h"
 #include "engine/engine.h"
 #include "engine/findings.h"
-#include "engine/image/marks.h"
-#include "engine/image/picture.h"
+#include "engine/views/marks.h"
+#include "engine/picture/picture.h"
 #include "engine/methods.h"
 #include "engine/request.h"
-#include "engine/survey.h"
+#include "engine/object/survey.h"
 #include "engine/text/coco.h"
 
 /* What no step has made yet, or the method does not need, is all zero. */

@@ -44,8 +44,7 @@ devices='<(omp|immintrin|dnnl\w*|cuda\w*|cublas\w*|cudnn)\.h>|<cstd\w+>'
 allow 'The numerical core needs only itself, libc and its devices' "$core" "\"($core).*|$libc|$devices"
 
 # Files at the top of engine/ and server/ are left out: some serve the folders, and some join them.
-# engine/image both serves the formats and loads pictures through them.
-edges=$(sed -nE 's#^(\w+/\w+)/\S+ "(\w+/\w+)/.*#\1 \2#p' <<<"$imports" | grep -v '^engine/image ' | sort -u)
+edges=$(sed -nE 's#^(\w+/\w+)/\S+ "(\w+/\w+)/.*#\1 \2#p' <<<"$imports" | sort -u)
 complain 'No folders import each other in a ring' "$(tsort <<<"$edges" 2>&1 >/dev/null)"
 
 exit "$status"

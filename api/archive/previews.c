@@ -1,7 +1,7 @@
 #include "api/archive/previews.h"
 
 #include "api/build.h"
-#include "engine/image/previews.h"
+#include "engine/views/previews.h"
 
 char *stele_preview_uri(GBytes *jpeg)
 {

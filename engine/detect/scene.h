@@ -4,7 +4,7 @@
 
 #include "engine/object/frame.h"
 #include "engine/object/lines.h"
-#include "engine/survey.h"
+#include "engine/object/survey.h"
 
 /* All its planes have one size, and its lengths are in their pixels. */
 typedef struct {

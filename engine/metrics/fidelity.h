@@ -2,7 +2,7 @@
 #ifndef STELE_ENGINE_METRICS_FIDELITY_H
 #define STELE_ENGINE_METRICS_FIDELITY_H
 
-#include "engine/image/picture.h"
+#include "engine/picture/picture.h"
 #include "engine/metrics/scores.h"
 
 /* Sets both, and their masked twins unless mask is NULL. */

@@ -3,7 +3,7 @@
 #ifndef STELE_ENGINE_METRICS_FLOW_H
 #define STELE_ENGINE_METRICS_FLOW_H
 
-#include "engine/image/picture.h"
+#include "engine/picture/picture.h"
 #include "engine/metrics/trunk.h"
 
 enum { STELE_MOST_FLOWING = 1 + STELE_MOST_JUDGED };

@@ -2,7 +2,7 @@
 #ifndef STELE_ENGINE_METRICS_LIKENESS_H
 #define STELE_ENGINE_METRICS_LIKENESS_H
 
-#include "engine/image/picture.h"
+#include "engine/picture/picture.h"
 #include "engine/metrics/scores.h"
 
 /* Reads only the tiles that the mask comes near. */

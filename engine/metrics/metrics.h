@@ -3,7 +3,7 @@
 #define STELE_ENGINE_METRICS_METRICS_H
 
 #include "engine/engine.h"
-#include "engine/image/picture.h"
+#include "engine/picture/picture.h"
 #include "engine/metrics/scores.h"
 #include "engine/text/reading.h"
 

@@ -3,7 +3,7 @@
 #ifndef STELE_ENGINE_OBJECT_FACE_H
 #define STELE_ENGINE_OBJECT_FACE_H
 
-#include "engine/image/overview.h"
+#include "engine/picture/overview.h"
 
 /* A plane of the overview's size, which the caller owns: 1 on the face, else 0. Cells in which
  * nothing was counted are 1, and so is every cell where no writing is found; so some counted cell

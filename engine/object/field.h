@@ -4,7 +4,7 @@
 
 #include "engine/image/plane.h"
 #include "engine/object/frame.h"
-#include "engine/survey.h"
+#include "engine/object/survey.h"
 
 /* All its planes have one size. */
 typedef struct {

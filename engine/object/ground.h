@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "engine/image/overview.h"
+#include "engine/picture/overview.h"
 
 /* All its planes have one size. */
 typedef struct {

@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "engine/image/overview.h"
+#include "engine/picture/overview.h"
 
 /* Sets `face`, of the overview's size, to 0 on them. `surface`, of any size, is the face's own
  * green. letter_height is in the overview's cells. false when memory ran out. */

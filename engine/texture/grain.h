@@ -2,7 +2,7 @@
 #ifndef STELE_ENGINE_TEXTURE_GRAIN_H
 #define STELE_ENGINE_TEXTURE_GRAIN_H
 
-#include "engine/image/picture.h"
+#include "engine/picture/picture.h"
 #include "engine/image/plane.h"
 
 /* All borrowed. */

@@ -2,7 +2,7 @@
 #ifndef STELE_ENGINE_TEXTURE_HUES_H
 #define STELE_ENGINE_TEXTURE_HUES_H
 
-#include "engine/image/lighting.h"
+#include "engine/picture/lighting.h"
 
 /* Makes the colours of `pixels`, [damage->area][3], stray no further than those around the damage
  * do. Their lightness stays as it is. */

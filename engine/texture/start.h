@@ -2,7 +2,7 @@
 #ifndef STELE_ENGINE_TEXTURE_START_H
 #define STELE_ENGINE_TEXTURE_START_H
 
-#include "engine/image/lighting.h"
+#include "engine/picture/lighting.h"
 
 void stele_start_from_noise(float *pixels, const stele_region *damage, int seed);
 

@@ -2,7 +2,7 @@
 #ifndef STELE_ENGINE_TEXTURE_VIEW_H
 #define STELE_ENGINE_TEXTURE_VIEW_H
 
-#include "engine/image/lighting.h"
+#include "engine/picture/lighting.h"
 #include "engine/vgg/canvas.h"
 
 /* What takes the lighting's place. Being the same for every picture, it lets an exemplar's Grams

@@ -1,6 +1,6 @@
 #include "engine/tiles/pyramid.h"
 
-#include "engine/image/display.h"
+#include "engine/picture/display.h"
 #include "engine/image/library.h"
 #include "kernels/integers.h"
 

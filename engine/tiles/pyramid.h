@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#include "engine/image/picture.h"
+#include "engine/picture/picture.h"
 #include "engine/tiles/view.h"
 
 enum { STELE_PYRAMID_LEVELS = 18 };

@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <vips/vips.h>
 
-#include "engine/image/picture.h"
+#include "engine/picture/picture.h"
 
 typedef struct {
     int width, height, bands;

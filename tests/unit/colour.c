@@ -1,7 +1,7 @@
 /* Profiles and CMYK, to the working copy and back. */
 #include <lcms2.h>
 
-#include "engine/image/display.h"
+#include "engine/picture/display.h"
 #include "tests/support/restorations.h"
 #include "tests/support/tests.h"
 

@@ -4,7 +4,7 @@
 #include <sys/resource.h>
 
 #include "engine/formats/saving.h"
-#include "engine/image/picture.h"
+#include "engine/picture/picture.h"
 #include "engine/random.h"
 #include "tests/support/pictures.h"
 #include "tests/support/scratch.h"

@@ -1,4 +1,4 @@
-#include "engine/image/lighting.h"
+#include "engine/picture/lighting.h"
 
 #include "tests/support/pictures.h"
 #include "tests/support/tests.h"

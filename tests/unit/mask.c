@@ -1,4 +1,4 @@
-#include "engine/image/mask.h"
+#include "engine/picture/mask.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "engine/image/picture.h"
+#include "engine/picture/picture.h"
 
 #include <string.h>
 #include <sys/stat.h>

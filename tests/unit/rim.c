@@ -1,4 +1,4 @@
-#include "engine/image/rim.h"
+#include "engine/picture/rim.h"
 
 #include "tests/support/pictures.h"
 #include "tests/support/tests.h"

@@ -6,7 +6,7 @@
 #include "api/archive/markup.h"
 #include "api/archive/members.h"
 #include "api/archive/previews.h"
-#include "engine/image/previews.h"
+#include "engine/views/previews.h"
 
 /* So that a page of any comparison still opens. */
 enum { MOST_SHOWN = 600, PREVIEW_SIDE = 640 };
