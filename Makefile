@@ -22,7 +22,7 @@ PACKAGE_CFLAGS = $(eval PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(call ask,-
 
 # A newer compiler's new warning should stop CI, not a user's first build.
 WARNINGS = -Wall -Wextra $(if $(CI),-Werror)
-STELE_CFLAGS = -std=c17 -D_GNU_SOURCE -I. $(WARNINGS) -fopenmp -MMD -MP $(PACKAGE_CFLAGS)
+STELE_CFLAGS = -std=c23 -D_GNU_SOURCE -I. $(WARNINGS) -fopenmp -MMD -MP $(PACKAGE_CFLAGS)
 LDLIBS = -fopenmp -Wl,--as-needed $(call ask,--libs) -lcsv -ldnnl -ldl -lm
 # The whole library, so that a name that is defined twice is an error.
 LINK = @echo LINK $@ && $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) \
@@ -31,7 +31,7 @@ LINK = @echo LINK $@ && $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) \
 sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
-.PHONY: all clean
+.PHONY: all clean compiler
 all: $(BUILD)/stele
 
 LIBRARY = $(filter-out server/main.c kernels/cuda/%,$(call sources,kernels engine api server))
@@ -42,12 +42,14 @@ $(BUILD)/stele: $(BUILD)/server/main.o $(BUILD)/libstele.a
 $(BUILD)/libstele.a: $(call objects,$(LIBRARY))
 	@$(RM) $@ && $(AR) rcs $@ $^
 
-$(BUILD)/api/contract.o: openapi.yaml
-$(BUILD)/api/archive/markup.o: api/archive/page.css
-
 include $(sort $(wildcard mk/*.mk))
 
-$(BUILD)/%.o: %.c | $(SETUP)
+# Set-up comes first, since it may install the compiler.
+compiler: | $(SETUP)
+	@[ "$$($(CC) -dumpversion | cut -d. -f1)" -ge 16 ] || \
+		{ echo "Stele needs GCC 16 or later, which $(CC) is not; docs/install.md says where to get it." >&2; exit 1; }
+
+$(BUILD)/%.o: %.c | compiler
 	@mkdir -p $(@D)
 	@echo CC $<
 	@$(CC) $(STELE_CFLAGS) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<

@@ -5,7 +5,6 @@
 
 #include <jansson.h>
 #include <math.h>
-#include <stdbool.h>
 
 /* Takes over both, and gives the array back. */
 static inline json_t *append(json_t *array, json_t *item)

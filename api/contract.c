@@ -1,17 +1,13 @@
 #include "api/contract.h"
 
-#include <stdbool.h>
 #include <string.h>
 #include <yaml.h>
 
 #include "engine/version.h"
 
-__asm__(".pushsection .rodata\n"
-        ".global stele_openapi\n"
-        "stele_openapi:\n"
-        ".incbin \"openapi.yaml\"\n"
-        ".byte 0\n"
-        ".popsection\n");
+const char stele_openapi[] = {
+#embed "../openapi.yaml"
+    , 0};
 
 /* Without quotes, whatever reads as a number, a truth value or null is one. */
 static json_t *scalar_json(const yaml_node_t *node)

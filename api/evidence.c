@@ -2,8 +2,8 @@
 
 #include "api/build.h"
 #include "engine/image/boxes.h"
-#include "engine/views/marks.h"
 #include "engine/text/alphabet.h"
+#include "engine/views/marks.h"
 
 static const char *const treatment_names[] = {
     [STELE_TREATMENT_TEXTURE] = "texture", [STELE_TREATMENT_SURFACE] = "surface",

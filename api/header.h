@@ -2,7 +2,6 @@
 #ifndef STELE_API_HEADER_H
 #define STELE_API_HEADER_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* For `type; name=value; name="value"`: whether the value, less its parameters, is `type` in any

@@ -1,7 +1,6 @@
 #include "api/iiif_source.h"
 
 #include <glib.h>
-#include <stdbool.h>
 #include <string.h>
 
 static bool holds(const json_t *array, const char *text)

@@ -150,13 +150,13 @@ static stele_status read_members(stele_submission *submission, json_t *object, s
     return STELE_OK;
 }
 
-static stele_status open_document(void **reader, stele_submission *submission,
-                                  const char *content_type, stele_error *err)
+/* JSON is always UTF-8, whatever the content type says. */
+static stele_status open_document(void **reader, stele_submission *submission, const char *,
+                                  stele_error *err)
 {
     document *opened = g_new(document, 1);
     *opened = (document){.submission = submission};
     *reader = opened;
-    (void)content_type; /* JSON is always UTF-8. */
     g_autofree char *path = g_build_filename(submission->folder, "body.json", NULL);
     opened->spool = fopen(path, "w+be");
     return opened->spool ? STELE_OK : stele_fail_storing(NULL, err);

@@ -3,7 +3,6 @@
 #ifndef STELE_API_LINK_H
 #define STELE_API_LINK_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

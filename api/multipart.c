@@ -1,7 +1,6 @@
 #include "api/multipart.h"
 
 #include <glib.h>
-#include <stdbool.h>
 #include <string.h>
 
 #include "api/header.h"

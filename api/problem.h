@@ -3,7 +3,6 @@
 #define STELE_API_PROBLEM_H
 
 #include <jansson.h>
-#include <stdbool.h>
 
 #include "engine/error.h"
 

@@ -1,10 +1,9 @@
 /* A body that is one file, byte for byte. */
 #include "api/body.h"
 
-static stele_status open_file(void **reader, stele_submission *submission, const char *content_type,
+static stele_status open_file(void **reader, stele_submission *submission, const char *,
                               stele_error *err)
 {
-    (void)content_type;
     *reader = submission;
     return stele_submission_begin(submission, "file", NULL, err);
 }
@@ -19,9 +18,8 @@ static stele_status finish_file(void *submission, stele_error *err)
     return stele_submission_end(submission, err);
 }
 
-static void close_file(void *submission)
+static void close_file(void *)
 {
-    (void)submission;
 }
 
 const stele_body_format stele_raw_body = {"*/*", open_file, feed_file, finish_file, close_file};

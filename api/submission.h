@@ -5,7 +5,6 @@
 
 #include <glib.h>
 #include <jansson.h>
-#include <stdbool.h>
 #include <stdio.h>
 
 #include "api/service_options.h"

@@ -3,7 +3,6 @@
 #define STELE_API_VALUES_H
 
 #include <jansson.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 #include "engine/error.h"

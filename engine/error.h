@@ -30,8 +30,9 @@ typedef struct {
 } stele_error;
 
 /* Fills err and returns status. input may be NULL. */
+[[gnu::format(printf, 4, 5)]]
 stele_status stele_fail(stele_error *err, stele_status status, const char *input,
-                        const char *format, ...) __attribute__((format(printf, 4, 5)));
+                        const char *format, ...);
 
 static inline stele_status stele_fail_memory(stele_error *err)
 {

@@ -2,16 +2,14 @@
 #ifndef STELE_ENGINE_FINDINGS_H
 #define STELE_ENGINE_FINDINGS_H
 
-#include <stdbool.h>
-
 #include "engine/glyphs/glyphs.h"
 #include "engine/hash.h"
-#include "engine/views/marks.h"
 #include "engine/letters/widths.h"
 #include "engine/mesa/mesa.h"
 #include "engine/metrics/scores.h"
 #include "engine/object/lines.h"
 #include "engine/request.h"
+#include "engine/views/marks.h"
 
 enum { STELE_MOST_REGIONS = 1000 };
 
@@ -134,8 +132,9 @@ static inline bool stele_outcome_is_doubtful(const stele_outcome *outcome)
 }
 
 /* Each kind is kept once, with its latest words. */
-void stele_findings_warn(stele_findings *findings, stele_warning_kind kind, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+[[gnu::format(printf, 3, 4)]]
+void stele_findings_warn(stele_findings *findings, stele_warning_kind kind, const char *format,
+                         ...);
 
 /* Fails if the options are strict and a warning so far needs review. */
 stele_status stele_findings_check_strict(const stele_findings *findings, stele_error *err);

@@ -2,7 +2,6 @@
 #ifndef STELE_ENGINE_HASH_H
 #define STELE_ENGINE_HASH_H
 
-#include <stdbool.h>
 #include <sys/types.h>
 
 #include "engine/error.h"

@@ -1,7 +1,6 @@
 #include "engine/limits.h"
 
 #include <glib.h>
-#include <stdbool.h>
 
 static const struct {
     const char *variable;

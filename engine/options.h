@@ -2,7 +2,6 @@
 #ifndef STELE_ENGINE_OPTIONS_H
 #define STELE_ENGINE_OPTIONS_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 #include "engine/error.h"

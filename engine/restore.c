@@ -106,11 +106,9 @@ stele_status stele_align(stele_findings **findings, stele_engine *engine,
     return conclude(findings, &work, status);
 }
 
-stele_status stele_detect(stele_findings **findings, stele_engine *engine,
-                          const stele_request *request, const stele_outputs *outputs,
-                          const stele_watch *watch, stele_error *err)
+stele_status stele_detect(stele_findings **findings, stele_engine *, const stele_request *request,
+                          const stele_outputs *outputs, const stele_watch *watch, stele_error *err)
 {
-    (void)engine;
     stele_work work;
     stele_work_begin(&work, request, watch);
     work.findings->kind = STELE_KIND_DETECT;
@@ -124,10 +122,9 @@ stele_status stele_detect(stele_findings **findings, stele_engine *engine,
 }
 
 stele_status stele_evaluate(stele_findings **findings, stele_engine *engine,
-                            const stele_request *request, const stele_outputs *outputs,
+                            const stele_request *request, const stele_outputs *,
                             const stele_watch *watch, stele_error *err)
 {
-    (void)outputs;
     stele_work work;
     stele_work_begin(&work, request, watch);
     work.findings->kind = STELE_KIND_EVALUATE;

@@ -1,6 +1,5 @@
 #include "engine/spelling.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 #include "kernels/integers.h"

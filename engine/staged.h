@@ -2,7 +2,6 @@
 #ifndef STELE_ENGINE_STAGED_H
 #define STELE_ENGINE_STAGED_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 #include "engine/error.h"

@@ -2,7 +2,6 @@
 #ifndef STELE_ENGINE_WATCH_H
 #define STELE_ENGINE_WATCH_H
 
-#include <stdbool.h>
 #include <time.h>
 
 #include "engine/error.h"

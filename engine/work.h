@@ -5,12 +5,12 @@
 #include "engine/align/search.h"
 #include "engine/engine.h"
 #include "engine/findings.h"
-#include "engine/views/marks.h"
-#include "engine/picture/picture.h"
 #include "engine/methods.h"
-#include "engine/request.h"
 #include "engine/object/survey.h"
+#include "engine/picture/picture.h"
+#include "engine/request.h"
 #include "engine/text/coco.h"
+#include "engine/views/marks.h"
 
 /* What no step has made yet, or the method does not need, is all zero. */
 typedef struct {

@@ -2,7 +2,6 @@
 #ifndef STELE_KERNELS_DEVICE_H
 #define STELE_KERNELS_DEVICE_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct stele_backend stele_backend;

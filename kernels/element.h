@@ -2,7 +2,6 @@
 #ifndef STELE_KERNELS_ELEMENT_H
 #define STELE_KERNELS_ELEMENT_H
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 

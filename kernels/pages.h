@@ -2,7 +2,6 @@
 #ifndef STELE_KERNELS_PAGES_H
 #define STELE_KERNELS_PAGES_H
 
-#include <stdbool.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 

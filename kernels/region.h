@@ -5,7 +5,6 @@
 #ifndef STELE_KERNELS_REGION_H
 #define STELE_KERNELS_REGION_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct {

@@ -6,7 +6,6 @@
 #ifndef STELE_KERNELS_ROWWISE_H
 #define STELE_KERNELS_ROWWISE_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

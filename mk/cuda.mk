@@ -9,6 +9,10 @@ CUDNN_HEADERS = $(firstword $(dir $(wildcard \
 	$(CUDNN_HOME)/include/cudnn.h /usr/include/cudnn.h /usr/include/*-linux-gnu/cudnn.h)))
 CUDA ?= $(if $(and $(NVCC),$(CUDNN_HEADERS)),1,0)
 
+# CUDA 13 takes no host compiler after GCC 15. Without one of these, nvcc tries g++.
+CUDAHOSTCXX ?= $(firstword $(foreach version,15 14 13 12,$(shell command -v g++-$(version))))
+CUDA_COMPILER = $(NVCC) $(CUDAHOSTCXX:%=-ccbin %)
+
 CUDA_INCLUDES = -isystem $(CUDA_HOME)/include -Xcompiler -idirafter,$(CUDNN_HEADERS)
 CUDA_FOLDERS = $(sort $(wildcard $(foreach home,$(CUDNN_HOME) $(CUDA_HOME),$(home)/lib64 $(home)/lib)))
 CUDA_LIBS = $(foreach folder,$(CUDA_FOLDERS),-L$(folder) -Xlinker -rpath=$(folder)) -l:libcudnn.so.9
@@ -21,14 +25,15 @@ $(BUILD)/module/kernels/cuda/hopper.o: CUDA_TARGETS = -gencode=arch=compute_90a,
 $(BUILD)/module/%.o: %.cu
 	@mkdir -p $(@D)
 	@echo NVCC $<
-	@$(NVCC) -std=c++20 -O3 -I. $(CUDA_INCLUDES) $(CUDA_TARGETS) -MMD -MP $(if $(CI),-Werror all-warnings) \
+	@$(CUDA_COMPILER) -std=c++20 -O3 -I. $(CUDA_INCLUDES) $(CUDA_TARGETS) -MMD -MP $(if $(CI),-Werror all-warnings) \
 		-Xcompiler '-fPIC -fvisibility=hidden $(WARNINGS)' -c -o $@ $<
 
 # Without the packages' flags or CFLAGS: a bare host has no packages, and sanitizers break CUDA.
+# Such hosts have GCC 13, which knows C23 as c2x.
 $(BUILD)/module/%.o: %.c
 	@mkdir -p $(@D)
 	@echo CC $<
-	@$(CC) -std=c17 -D_GNU_SOURCE -DSTELE_BARE_HOST -O3 -I. -isystem $(CUDA_HOME)/include \
+	@$(CC) -std=c2x -D_GNU_SOURCE -DSTELE_BARE_HOST -O3 -I. -isystem $(CUDA_HOME)/include \
 		-idirafter $(CUDNN_HEADERS) $(WARNINGS) -fPIC -fvisibility=hidden -MMD -MP -c -o $@ $<
 
 bare = $(patsubst %,$(BUILD)/module/%.o,$(basename $(1)))
@@ -38,7 +43,7 @@ BARE_CORE = $(SHARED_KERNELS) \
 
 $(BUILD)/libstele-cuda.so: $(call bare,$(wildcard kernels/cuda/*.cu kernels/cuda/*.c)) $(SHARED_KERNELS)
 	@echo LINK $@
-	@$(NVCC) -shared -o $@ $^ $(CUDA_LIBS) -lcublas
+	@$(CUDA_COMPILER) -shared -o $@ $^ $(CUDA_LIBS) -lcublas
 
 $(BUILD)/gpu-parity: $(call bare,tests/gpu/parity.c)
 $(BUILD)/gpu-step: $(call bare,tests/bench/step.c tests/bench/case.c)

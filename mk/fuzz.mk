@@ -19,5 +19,5 @@ fuzzers: $(FUZZ:%=fuzzed-%)
 
 fuzz:
 	@scripts/setup.sh build fuzz
-	@$(MAKE) fuzzers CC=clang CUDA=0 BUILD=$(BUILD)/fuzz \
+	@$(MAKE) fuzzers CC=clang-22 CUDA=0 BUILD=$(BUILD)/fuzz \
 		CFLAGS='-O1 -g1 $(SANITIZERS) -fsanitize=fuzzer-no-link'

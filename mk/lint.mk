@@ -14,7 +14,7 @@ lint-setup:
 	@scripts/setup.sh build test lint
 
 lint: $(TIDIED:%=$(BUILD)/tidy/%.ok) | lint-setup
-	@clang-format --dry-run --Werror $(CODE)
+	@clang-format-22 --dry-run --Werror $(CODE)
 	shellcheck .ci/run deploy/debian/p* $(wildcard scripts/*.sh tests/*/*.sh)
 	shellcheck --shell=bash deploy/completion.bash
 	flake8 --max-line-length 110 --extend-ignore E203 tests
@@ -24,9 +24,9 @@ lint: $(TIDIED:%=$(BUILD)/tidy/%.ok) | lint-setup
 $(BUILD)/tidy/%.ok: % $(filter %.h,$(CODE)) .clang-tidy | lint-setup
 	@mkdir -p $(@D)
 	@echo TIDY $<
-	@clang-tidy --quiet $< -- $(filter-out -M%,$(STELE_CFLAGS)) $(ANALYZER) \
+	@clang-tidy-22 --quiet $< -- $(filter-out -M%,$(STELE_CFLAGS)) $(ANALYZER) \
 		-Wreserved-identifier -Wno-reserved-macro-identifier -fno-caret-diagnostics
 	@touch $@
 
 format: | lint-setup
-	@clang-format -i $(CODE)
+	@clang-format-22 -i $(CODE)

@@ -15,7 +15,7 @@ $(BUILD)/web/files.c: $(WEB) $(BUILD)/sample/image.png scripts/embed.sh mk/web.m
 
 $(BUILD)/web/files.o: $(BUILD)/web/files.c api/web.h
 	@echo CC $<
-	@$(CC) -I. -c -o $@ $<
+	@$(CC) -std=c23 -I. -c -o $@ $<
 
 $(BUILD)/libstele.a: $(BUILD)/web/files.o
 

@@ -2,8 +2,6 @@
 #ifndef STELE_SAMPLE_STONE_H
 #define STELE_SAMPLE_STONE_H
 
-#include <stdbool.h>
-
 #include "engine/image/plane.h"
 
 enum { FINENESS = 2 }; /* A stone's pixels for each of its photograph's, along a side. */

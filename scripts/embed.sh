@@ -15,9 +15,7 @@ echo '#include "api/web.h"'
 rows=()
 for pair; do
     name=${pair%%=*} symbol=web_${#rows[@]}
-    printf 'extern const char %s[], %s_end[];\n' "$symbol" "$symbol"
-    printf '__asm__(".pushsection .rodata; %s: .incbin \\"%s\\"; %s_end: .popsection");\n' \
-        "$symbol" "${pair#*=}" "$symbol"
-    rows+=("{\"$name\", \"${media_types[${name##*.}]}\", $symbol, ${symbol}_end},")
+    printf 'static const unsigned char %s[] = {\n#embed "%s"\n};\n' "$symbol" "$(realpath "${pair#*=}")"
+    rows+=("{\"$name\", \"${media_types[${name##*.}]}\", $symbol, sizeof $symbol},")
 done
 printf '%s\n' 'const stele_web_file stele_web_files[] = {' "${rows[@]}" '{0}};'

@@ -11,7 +11,6 @@
 #define STELE_SERVER_FLAGS_H
 
 #include <glib.h>
-#include <stdbool.h>
 
 #include "engine/error.h"
 

@@ -5,9 +5,11 @@
 
 #include <jansson.h>
 
-void stele_log(const char *format, ...) __attribute__((format(printf, 1, 2)));
+[[gnu::format(printf, 1, 2)]]
+void stele_log(const char *format, ...);
 
 /* The same, with more members, which it takes. */
-void stele_log_with(json_t *members, const char *format, ...) __attribute__((format(printf, 2, 3)));
+[[gnu::format(printf, 2, 3)]]
+void stele_log_with(json_t *members, const char *format, ...);
 
 #endif

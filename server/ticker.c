@@ -1,7 +1,6 @@
 #include "server/ticker.h"
 
 #include <glib.h>
-#include <stdbool.h>
 
 struct stele_ticker {
     GThread *thread;

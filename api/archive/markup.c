@@ -2,13 +2,9 @@
 
 #include <string.h>
 
-extern const char stele_page_style[];
-
-__asm__(".pushsection .rodata\n"
-        "stele_page_style:\n"
-        ".incbin \"api/archive/page.css\"\n"
-        ".byte 0\n"
-        ".popsection\n");
+static const char page_style[] = {
+#embed "page.css"
+    , 0};
 
 void stele_markup(GString *out, const char *format, ...)
 {
@@ -35,7 +31,7 @@ GString *stele_page_start(const char *title)
                  "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                  "<title>%s</title>\n",
                  title);
-    g_string_append_printf(page, "<style>\n%s</style>\n</head>\n<body>\n", stele_page_style);
+    g_string_append_printf(page, "<style>\n%s</style>\n</head>\n<body>\n", page_style);
     return page;
 }
 

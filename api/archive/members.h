@@ -4,7 +4,6 @@
 #define STELE_API_ARCHIVE_MEMBERS_H
 
 #include <jansson.h>
-#include <stdbool.h>
 
 #include "kernels/region.h"
 

@@ -4,7 +4,6 @@
 
 #include <glib.h>
 #include <jansson.h>
-#include <stdbool.h>
 
 enum { STELE_SHA256, STELE_SHA512, STELE_DIGESTS, STELE_DIGEST_SIZE = 129 };
 

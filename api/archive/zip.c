@@ -13,9 +13,8 @@ struct stele_zip {
     int64_t time;
 };
 
-static la_ssize_t collect(struct archive *archive, void *context, const void *bytes, size_t size)
+static la_ssize_t collect(struct archive *, void *context, const void *bytes, size_t size)
 {
-    (void)archive;
     stele_zip *zip = context;
     g_byte_array_append(zip->made, bytes, (guint)size);
     return (la_ssize_t)size;

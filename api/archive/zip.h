@@ -3,7 +3,6 @@
 #ifndef STELE_API_ARCHIVE_ZIP_H
 #define STELE_API_ARCHIVE_ZIP_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

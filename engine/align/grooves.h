@@ -3,8 +3,6 @@
 #ifndef STELE_ENGINE_ALIGN_GROOVES_H
 #define STELE_ENGINE_ALIGN_GROOVES_H
 
-#include <stdbool.h>
-
 #include "engine/image/plane.h"
 
 enum {

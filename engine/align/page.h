@@ -2,8 +2,6 @@
 #ifndef STELE_ENGINE_ALIGN_PAGE_H
 #define STELE_ENGINE_ALIGN_PAGE_H
 
-#include <stdbool.h>
-
 #include "engine/object/field.h"
 #include "engine/watch.h"
 

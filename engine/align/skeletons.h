@@ -2,7 +2,6 @@
 #ifndef STELE_ENGINE_ALIGN_SKELETONS_H
 #define STELE_ENGINE_ALIGN_SKELETONS_H
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <uchar.h>
 

@@ -2,8 +2,6 @@
 #ifndef STELE_ENGINE_FILL_BLANK_H
 #define STELE_ENGINE_FILL_BLANK_H
 
-#include <stdbool.h>
-
 #include "engine/fill/cells.h"
 
 /* Its planes have a value for each cell. */

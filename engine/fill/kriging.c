@@ -1,6 +1,5 @@
 #include "engine/fill/kriging.h"
 
-#include <assert.h>
 #include <math.h>
 #include <string.h>
 

@@ -196,7 +196,7 @@ STELE_INNER_PRODUCT static void compare_block(shortlist *lists, int size, const 
 
 /* A query at every pixel, with weights that sum to 1, between rims of rows that have none. */
 typedef struct {
-    _Alignas(64) float weight[WINDOW + 2 * RIM][WINDOW], weighted[WINDOW + 2 * RIM][WINDOW];
+    alignas(64) float weight[WINDOW + 2 * RIM][WINDOW], weighted[WINDOW + 2 * RIM][WINDOW];
     int top, bottom; /* The window's rows that the taper leaves are from the one up to the other. */
     float energy;
 } probe;

@@ -2,8 +2,6 @@
 #ifndef STELE_ENGINE_FILL_SKETCH_H
 #define STELE_ENGINE_FILL_SKETCH_H
 
-#include <stdbool.h>
-
 #include "engine/object/field.h"
 
 enum {

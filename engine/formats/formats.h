@@ -3,8 +3,6 @@
 #ifndef STELE_ENGINE_FORMATS_FORMATS_H
 #define STELE_ENGINE_FORMATS_FORMATS_H
 
-#include <stdbool.h>
-
 #include "engine/error.h"
 #include "kernels/region.h"
 

@@ -167,9 +167,8 @@ static void add_header(GByteArray *file, const stele_records *records, const Vip
     add_number(file, (guint32)image->Bands, 2);
     g_byte_array_append(file, (guint8[]){depth - 1, 7, 0, 0}, 4);
     end_box(file, inner);
-    guint8 colour[7] = {records->profile ? RESTRICTED_ICC : ENUMERATED, [6] = colours == 1
-                                                                                  ? STELE_JP2_GREY
-                                                                                  : STELE_JP2_SRGB};
+    guint8 colour[7] = {records->profile ? RESTRICTED_ICC : ENUMERATED,
+                        [6] = colours == 1 ? STELE_JP2_GREY : STELE_JP2_SRGB};
     add_box(file, "colr", colour, records->profile ? 3 : 7, records->profile);
     if (image->Bands > colours) add_channels(file, (guint32)colours);
     if (records->across) add_resolution(file, records);

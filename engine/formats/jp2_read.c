@@ -52,9 +52,8 @@ static OPJ_BOOL seek_to(OPJ_OFF_T offset, void *context)
     return OPJ_TRUE;
 }
 
-static void on_error(const char *message, void *context)
+static void on_error(const char *message, void *)
 {
-    (void)context;
     vips_error("OpenJPEG", "%s", message);
 }
 

@@ -29,9 +29,8 @@ static OPJ_SIZE_T write_bytes(void *bytes, OPJ_SIZE_T size, void *context)
     return to->status ? (OPJ_SIZE_T)-1 : size;
 }
 
-static stele_status split_row(void *context, int y, const void *samples, stele_error *err)
+static stele_status split_row(void *context, int y, const void *samples, stele_error *)
 {
-    (void)err;
     writer *to = context;
     bool deep = to->image->BandFmt == VIPS_FORMAT_USHORT;
     size_t bands = (size_t)to->image->Bands, width = (size_t)to->box.width;

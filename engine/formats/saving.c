@@ -35,9 +35,8 @@ typedef struct {
     guint8 *next;
 } packing;
 
-static stele_status pack_row(void *context, int y, const void *samples, stele_error *err)
+static stele_status pack_row(void *context, int, const void *samples, stele_error *)
 {
-    (void)y, (void)err;
     packing *into = context;
     const VipsImage *image = into->to->image;
     int held = 8 * (int)VIPS_IMAGE_SIZEOF_ELEMENT(image), depth = stele_saving_depth(into->to);

@@ -32,9 +32,8 @@ static bool hold_strip(decoding *from, int top, size_t row_size)
 }
 
 /* vips_sequential asks for whole rows, in order, and from one thread at a time. */
-static int fill(VipsRegion *tile, void *sequence, void *context, void *unused, gboolean *stop)
+static int fill(VipsRegion *tile, void *, void *context, void *, gboolean *)
 {
-    (void)sequence, (void)unused, (void)stop;
     decoding *from = context;
     size_t row_size = VIPS_IMAGE_SIZEOF_LINE(tile->im);
     for (int y = tile->valid.top; y < VIPS_RECT_BOTTOM(&tile->valid); y++) {

@@ -2,7 +2,6 @@
 #ifndef STELE_ENGINE_FORMATS_STRIP_READER_H
 #define STELE_ENGINE_FORMATS_STRIP_READER_H
 
-#include <stdbool.h>
 #include <vips/vips.h>
 
 typedef struct {

@@ -6,8 +6,8 @@
 
 enum { MOST_BYTES = 64 << 20, MOST_TAGS = 1000 };
 
-static const int pointer_ids[] = {
-    [STELE_TAGS_EXIF] = TIFFTAG_EXIFIFD, [STELE_TAGS_GPS] = TIFFTAG_GPSIFD};
+static const int pointer_ids[] = {[STELE_TAGS_EXIF] = TIFFTAG_EXIFIFD,
+                                  [STELE_TAGS_GPS] = TIFFTAG_GPSIFD};
 
 /* 0 for an unknown type. */
 static size_t value_size(int type)

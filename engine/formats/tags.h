@@ -3,7 +3,6 @@
 #define STELE_ENGINE_FORMATS_TAGS_H
 
 #include <glib.h>
-#include <stdbool.h>
 
 typedef struct {
     guint16 id, type; /* TIFFTAG_* and TIFF_*, from <tiff.h>. */

@@ -51,9 +51,8 @@ static guint64 find_start(const VipsImage *decoded, const stele_tags *tags, guin
     return start < file_size && VIPS_IMAGE_SIZEOF_IMAGE(decoded) <= file_size - start ? start : 0;
 }
 
-static int fill(VipsRegion *tile, void *sequence, void *context, void *unused, gboolean *stop)
+static int fill(VipsRegion *tile, void *, void *context, void *, gboolean *)
 {
-    (void)sequence, (void)unused, (void)stop;
     const rows *from = context;
     VipsRect box = tile->valid;
     size_t pixel = VIPS_IMAGE_SIZEOF_PEL(tile->im), size = pixel * (size_t)box.width;

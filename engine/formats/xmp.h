@@ -3,7 +3,6 @@
 #define STELE_ENGINE_FORMATS_XMP_H
 
 #include <glib.h>
-#include <stdbool.h>
 
 /* Each text is UTF-8, and is left out where it is empty. */
 typedef struct {

@@ -2,8 +2,6 @@
 #ifndef STELE_ENGINE_GLYPHS_SPACING_H
 #define STELE_ENGINE_GLYPHS_SPACING_H
 
-#include <stdbool.h>
-
 enum { STELE_MOST_STEPS = 161 };
 
 /* What this hand would leave between two boxes. Lengths are in the field's pixels. */

@@ -102,9 +102,8 @@ typedef struct {
 /* Makes the rows from `top` up to `end`. `room` holds BAND rows of the input, and of RUN more. */
 typedef void band_maker(const filtering *job, int top, int end, float *room);
 
-STELE_VECTORISED static void filter_down(const filtering *job, int top, int end, float *room)
+STELE_VECTORISED static void filter_down(const filtering *job, int top, int end, float *)
 {
-    (void)room;
     const float *in = job->in->values;
     int width = job->in->width;
     for (int y = top; width < RUN && y < end; y++)

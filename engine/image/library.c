@@ -3,10 +3,8 @@
 #include <string.h>
 #include <unistd.h>
 
-static void ignore_message(const char *domain, GLogLevelFlags level, const char *message,
-                           void *context)
+static void ignore_message(const char *, GLogLevelFlags, const char *, void *)
 {
-    (void)domain, (void)level, (void)message, (void)context;
 }
 
 static void *start(void *unused)

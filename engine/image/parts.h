@@ -2,8 +2,6 @@
 #ifndef STELE_ENGINE_IMAGE_PARTS_H
 #define STELE_ENGINE_IMAGE_PARTS_H
 
-#include <stdbool.h>
-
 #include "engine/image/plane.h"
 
 typedef struct {

@@ -5,7 +5,6 @@
 #ifndef STELE_ENGINE_IMAGE_PLANE_H
 #define STELE_ENGINE_IMAGE_PLANE_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 #include "kernels/integers.h"

@@ -9,9 +9,8 @@
 
 enum { STRIP_ROWS = 32 };
 
-static int fill_region(VipsRegion *tile, void *sequence, void *region, void *unused, gboolean *stop)
+static int fill_region(VipsRegion *tile, void *, void *region, void *, gboolean *)
 {
-    (void)sequence, (void)unused, (void)stop;
     vips_region_black(tile);
     for (stele_walk walk = stele_walk_start(region, stele_tile_box(tile)); stele_walk_next(&walk);)
         memset(VIPS_REGION_ADDR(tile, walk.run.x0, walk.run.y), G_MAXUINT8,

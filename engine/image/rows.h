@@ -2,7 +2,6 @@
 #ifndef STELE_ENGINE_IMAGE_ROWS_H
 #define STELE_ENGINE_IMAGE_ROWS_H
 
-#include <stdbool.h>
 #include <vips/vips.h>
 
 #include "engine/watch.h"

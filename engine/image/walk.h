@@ -2,8 +2,6 @@
 #ifndef STELE_ENGINE_IMAGE_WALK_H
 #define STELE_ENGINE_IMAGE_WALK_H
 
-#include <stdbool.h>
-
 #include "kernels/region.h"
 
 /* for (stele_walk walk = stele_walk_start(region, box); stele_walk_next(&walk);) ... walk.run */

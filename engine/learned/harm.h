@@ -3,8 +3,6 @@
 #ifndef STELE_ENGINE_LEARNED_HARM_H
 #define STELE_ENGINE_LEARNED_HARM_H
 
-#include <stdbool.h>
-
 #include "engine/image/plane.h"
 #include "engine/random.h"
 

@@ -2,8 +2,6 @@
 #ifndef STELE_ENGINE_LETTERS_BANDS_H
 #define STELE_ENGINE_LETTERS_BANDS_H
 
-#include <stdbool.h>
-
 #include "engine/image/plane.h"
 
 enum {

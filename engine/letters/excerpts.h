@@ -2,8 +2,6 @@
 #ifndef STELE_ENGINE_LETTERS_EXCERPTS_H
 #define STELE_ENGINE_LETTERS_EXCERPTS_H
 
-#include <stdbool.h>
-
 #include "engine/letters/bands.h"
 
 enum { STELE_EXCERPTS_MOST = 16, STELE_EXCERPT_LETTER_HEIGHT = 32 };

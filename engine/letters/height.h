@@ -2,8 +2,6 @@
 #ifndef STELE_ENGINE_LETTERS_HEIGHT_H
 #define STELE_ENGINE_LETTERS_HEIGHT_H
 
-#include <stdbool.h>
-
 #include "engine/error.h"
 #include "engine/image/plane.h"
 

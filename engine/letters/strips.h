@@ -2,8 +2,6 @@
 #ifndef STELE_ENGINE_LETTERS_STRIPS_H
 #define STELE_ENGINE_LETTERS_STRIPS_H
 
-#include <stdbool.h>
-
 #include "engine/image/plane.h"
 
 enum { STELE_STRIP_WIDTH = 96 };

@@ -2,8 +2,8 @@
 #ifndef STELE_ENGINE_METRICS_FIDELITY_H
 #define STELE_ENGINE_METRICS_FIDELITY_H
 
-#include "engine/picture/picture.h"
 #include "engine/metrics/scores.h"
+#include "engine/picture/picture.h"
 
 /* Sets both, and their masked twins unless mask is NULL. */
 stele_status stele_fidelity_measure(stele_scores *scores, const stele_picture *picture,

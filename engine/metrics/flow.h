@@ -3,8 +3,8 @@
 #ifndef STELE_ENGINE_METRICS_FLOW_H
 #define STELE_ENGINE_METRICS_FLOW_H
 
-#include "engine/picture/picture.h"
 #include "engine/metrics/trunk.h"
+#include "engine/picture/picture.h"
 
 enum { STELE_MOST_FLOWING = 1 + STELE_MOST_JUDGED };
 

@@ -3,10 +3,10 @@
 #include <math.h>
 
 #include "engine/image/boxes.h"
-#include "engine/picture/overview.h"
 #include "engine/metrics/edits.h"
 #include "engine/object/lines.h"
 #include "engine/object/survey.h"
+#include "engine/picture/overview.h"
 #include "engine/text/alphabet.h"
 
 static const float longest_line = 1000; /* In letter heights: more than Tesseract takes. */

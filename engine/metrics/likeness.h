@@ -2,8 +2,8 @@
 #ifndef STELE_ENGINE_METRICS_LIKENESS_H
 #define STELE_ENGINE_METRICS_LIKENESS_H
 
-#include "engine/picture/picture.h"
 #include "engine/metrics/scores.h"
+#include "engine/picture/picture.h"
 
 /* Reads only the tiles that the mask comes near. */
 stele_status stele_likeness_measure(stele_scores *scores, const stele_picture *picture,

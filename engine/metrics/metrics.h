@@ -3,8 +3,8 @@
 #define STELE_ENGINE_METRICS_METRICS_H
 
 #include "engine/engine.h"
-#include "engine/picture/picture.h"
 #include "engine/metrics/scores.h"
+#include "engine/picture/picture.h"
 #include "engine/text/reading.h"
 
 /* The pictures are decoded and of one size. All but the first may be NULL. */

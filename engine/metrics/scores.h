@@ -2,8 +2,6 @@
 #ifndef STELE_ENGINE_METRICS_SCORES_H
 #define STELE_ENGINE_METRICS_SCORES_H
 
-#include <stdbool.h>
-
 #include "engine/hash.h"
 #include "engine/text/ocr.h"
 

@@ -2,8 +2,6 @@
 #ifndef STELE_ENGINE_MODELS_MODELS_H
 #define STELE_ENGINE_MODELS_MODELS_H
 
-#include <stdbool.h>
-
 #include "engine/models/features.h"
 
 enum { STELE_BACKBONES = 2 };

@@ -3,7 +3,6 @@
 #define STELE_ENGINE_MODELS_TORCH_H
 
 #include <glib.h>
-#include <stdbool.h>
 
 #include "engine/error.h"
 

@@ -2,7 +2,6 @@
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <stdbool.h>
 
 /* By blocks, since the size that a member declares is only a claim. */
 static GBytes *read_member(struct archive *archive, size_t most)

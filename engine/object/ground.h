@@ -2,8 +2,6 @@
 #ifndef STELE_ENGINE_OBJECT_GROUND_H
 #define STELE_ENGINE_OBJECT_GROUND_H
 
-#include <stdbool.h>
-
 #include "engine/picture/overview.h"
 
 /* All its planes have one size. */

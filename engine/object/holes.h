@@ -3,8 +3,6 @@
 #ifndef STELE_ENGINE_OBJECT_HOLES_H
 #define STELE_ENGINE_OBJECT_HOLES_H
 
-#include <stdbool.h>
-
 #include "engine/picture/overview.h"
 
 /* Sets `face`, of the overview's size, to 0 on them. `surface`, of any size, is the face's own

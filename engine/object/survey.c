@@ -3,11 +3,11 @@
 #include <math.h>
 
 #include "engine/image/boxes.h"
-#include "engine/picture/mask.h"
 #include "engine/image/patches.h"
 #include "engine/letters/height.h"
 #include "engine/object/face.h"
 #include "engine/object/frame.h"
+#include "engine/picture/mask.h"
 
 /* JPEG leaves this much colour in a grey picture. */
 static const float most_chroma_of_grey = 2.5F / 255;

@@ -4,8 +4,8 @@
 #ifndef STELE_ENGINE_OBJECT_SURVEY_H
 #define STELE_ENGINE_OBJECT_SURVEY_H
 
-#include "engine/picture/lighting.h"
 #include "engine/letters/widths.h"
+#include "engine/picture/lighting.h"
 
 typedef struct {
     float letter_height; /* In the picture's pixels. */

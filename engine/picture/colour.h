@@ -3,7 +3,6 @@
 #define STELE_ENGINE_PICTURE_COLOUR_H
 
 #include <glib.h>
-#include <stdbool.h>
 
 enum { STELE_SHADES = 17 };
 

@@ -67,18 +67,16 @@ static void widen(range *values, int value)
     *values = (range){MIN(values->low, value), MAX(values->high, value)};
 }
 
-static stele_status measure_alpha(void *context, int y, const void *samples, stele_error *err)
+static stele_status measure_alpha(void *context, int, const void *samples, stele_error *)
 {
-    (void)y, (void)err;
     reading *how = context;
     for (int x = 0; x < how->mask->width; x += stride_at(how->mask, samples, x))
         widen(&how->alpha, alpha_at(how->mask, samples, x));
     return STELE_OK;
 }
 
-static stele_status measure_light(void *context, int y, const void *samples, stele_error *err)
+static stele_status measure_light(void *context, int, const void *samples, stele_error *)
 {
-    (void)y, (void)err;
     reading *how = context;
     int eighth = how->mask->full / 8;
     for (int x = 0, stride = 0; x < how->mask->width; x += stride) {

@@ -104,9 +104,8 @@ static void finish_cells(tally *from, int row, int rows)
     memset(from->damaged, 0, width * sizeof *from->damaged);
 }
 
-static stele_status tally_row(void *context, int y, const void *samples, stele_error *err)
+static stele_status tally_row(void *context, int y, const void *samples, stele_error *)
 {
-    (void)err;
     tally *to = context;
     int x = 0, factor = to->overview->factor, height = to->picture->height;
     stele_box row = {0, y, to->picture->width, 1};

@@ -2,8 +2,8 @@
 #ifndef STELE_ENGINE_PICTURE_OVERVIEW_H
 #define STELE_ENGINE_PICTURE_OVERVIEW_H
 
-#include "engine/picture/picture.h"
 #include "engine/image/plane.h"
+#include "engine/picture/picture.h"
 
 typedef struct {
     int width, height;     /* The picture's. */

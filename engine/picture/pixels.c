@@ -13,9 +13,8 @@ typedef struct {
     float *rgb;
 } conversion;
 
-static stele_status widen_row(void *context, int y, const void *samples, stele_error *err)
+static stele_status widen_row(void *context, int, const void *samples, stele_error *)
 {
-    (void)y, (void)err;
     const conversion *to = context;
     size_t bands = (size_t)to->picture->bands, colours = (size_t)to->picture->colours;
     bool deep = to->picture->full > G_MAXUINT8;

@@ -1,7 +1,6 @@
 #include "engine/picture/shaper.h"
 
 #include <lcms2.h>
-#include <stdbool.h>
 
 enum { STEPS = 4096, STEP = (G_MAXUINT16 + 1) / STEPS };
 

@@ -91,7 +91,7 @@ static const char *from_sheets(GHashTable *rules, const xmlNode *node, const cha
     for (int i = 0; !value && i < 2; i++)
         value = find_rule(rules, elements[i], "#", stele_xml_attribute(node, "id"), name);
     for (int i = 0; i < 2; i++)
-        for (char **class = classes; !value && *class; class ++)
+        for (char **class = classes; !value && *class; class++)
             value = find_rule(rules, elements[i], ".", *class, name);
     if (!value) value = find_rule(rules, *elements, "", "", name);
     return value ? value : find_rule(rules, "*", "", "", name);

@@ -4,8 +4,8 @@
 #include <math.h>
 
 #include "engine/image/boxes.h"
-#include "engine/picture/mask.h"
 #include "engine/image/patches.h"
+#include "engine/picture/mask.h"
 
 /* Damage that holds a square of this many letter heights has room for a false letter. */
 static const float letter_room = 0.6F;

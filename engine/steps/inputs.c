@@ -1,8 +1,8 @@
 /* A restoration's first step. What is cheap to refuse is refused before anything is decoded. */
 #include "engine/work.h"
 
-#include "engine/views/export.h"
 #include "engine/picture/mask.h"
+#include "engine/views/export.h"
 
 static char *name_of(const stele_file *file, const char *input)
 {

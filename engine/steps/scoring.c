@@ -1,8 +1,8 @@
 /* The truth, and the result's metrics. No other step looks at the truth. */
 #include <string.h>
 
-#include "engine/views/paint.h"
 #include "engine/metrics/metrics.h"
+#include "engine/views/paint.h"
 #include "engine/work.h"
 
 /* Leaves *out NULL if the file was not given. */

@@ -2,7 +2,6 @@
 #ifndef STELE_ENGINE_TEXT_ALPHABET_H
 #define STELE_ENGINE_TEXT_ALPHABET_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef enum { STELE_SCRIPT_OTHER, STELE_SCRIPT_LATIN, STELE_SCRIPT_GREEK } stele_script;

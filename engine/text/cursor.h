@@ -2,7 +2,6 @@
 #ifndef STELE_ENGINE_TEXT_CURSOR_H
 #define STELE_ENGINE_TEXT_CURSOR_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #define STELE_FIGURES "0123456789"

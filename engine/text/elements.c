@@ -18,9 +18,8 @@ static void read_children(walk *w, const xmlNode *node)
         read_node(w, child);
 }
 
-static void read_nothing(walk *w, const xmlNode *node)
+static void read_nothing(walk *, const xmlNode *)
 {
-    (void)w, (void)node;
 }
 
 static void read_text(walk *w, const xmlNode *node)

@@ -31,7 +31,7 @@
     X(ResultIteratorNext)
 
 struct stele_ocr {
-#define DECLARE(name) __typeof__(Tess##name) *(name);
+#define DECLARE(name) typeof(Tess##name) *(name);
     FUNCTIONS(DECLARE)
     TessBaseAPI *api;
 };
@@ -94,7 +94,7 @@ stele_status stele_ocr_open(stele_ocr **out, const char *language, stele_error *
 const char *stele_ocr_version(void)
 {
     void *library = dlopen(LIBRARY, RTLD_LAZY | RTLD_NOLOAD);
-    __typeof__(TessVersion) *version = library ? dlsym(library, "TessVersion") : NULL;
+    typeof(TessVersion) *version = library ? dlsym(library, "TessVersion") : NULL;
     return version ? version() : NULL;
 }
 

@@ -2,7 +2,6 @@
 #ifndef STELE_ENGINE_TEXT_READING_H
 #define STELE_ENGINE_TEXT_READING_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #include "engine/error.h"

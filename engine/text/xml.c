@@ -6,10 +6,9 @@
 #include <string.h>
 
 /* Every entity is declared as internal and empty, so none can name a file or grow. */
-static void declare_entity(void *context, const xmlChar *name, int type, const xmlChar *public_id,
-                           const xmlChar *system_id, xmlChar *content)
+static void declare_entity(void *context, const xmlChar *name, int type, const xmlChar *,
+                           const xmlChar *, xmlChar *)
 {
-    (void)public_id, (void)system_id, (void)content;
     bool parameter = type == XML_INTERNAL_PARAMETER_ENTITY || type == XML_EXTERNAL_PARAMETER_ENTITY;
     xmlChar nothing[] = "";
     xmlSAX2EntityDecl(context, name,

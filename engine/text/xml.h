@@ -3,7 +3,6 @@
 #define STELE_ENGINE_TEXT_XML_H
 
 #include <libxml/tree.h>
-#include <stdbool.h>
 
 typedef struct {
     int line;

@@ -2,8 +2,8 @@
 #ifndef STELE_ENGINE_TEXTURE_GRAIN_H
 #define STELE_ENGINE_TEXTURE_GRAIN_H
 
-#include "engine/picture/picture.h"
 #include "engine/image/plane.h"
+#include "engine/picture/picture.h"
 
 /* All borrowed. */
 typedef struct {

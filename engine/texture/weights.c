@@ -1,6 +1,6 @@
 #include "engine/texture/weights.h"
 
-_Static_assert((int)STELE_FIT_INTERVALS == (int)STELE_TAPS, "one interval of widths for each tap");
+static_assert((int)STELE_FIT_INTERVALS == (int)STELE_TAPS, "one interval of widths for each tap");
 
 static void add_width(stele_letter_widths *widths, double width)
 {

@@ -1,7 +1,7 @@
 #include "engine/tiles/pyramid.h"
 
-#include "engine/picture/display.h"
 #include "engine/image/library.h"
+#include "engine/picture/display.h"
 #include "kernels/integers.h"
 
 /* Where a format can decode a part alone, a level larger than this is never decoded whole. */

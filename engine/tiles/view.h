@@ -2,8 +2,6 @@
 #ifndef STELE_ENGINE_TILES_VIEW_H
 #define STELE_ENGINE_TILES_VIEW_H
 
-#include <stdbool.h>
-
 #include "engine/error.h"
 #include "kernels/region.h"
 

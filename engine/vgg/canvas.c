@@ -4,9 +4,8 @@
 
 enum { RGB = 3 };
 
-static stele_status read_memory(void *context, stele_box box, float *rgb, stele_error *err)
+static stele_status read_memory(void *context, stele_box box, float *rgb, stele_error *)
 {
-    (void)err;
     const stele_rgb *picture = context;
     size_t length = (size_t)box.width * RGB;
     for (int y = box.y; y < box.y + box.height; y++, rgb += length)

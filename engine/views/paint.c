@@ -1,8 +1,8 @@
 #include "engine/views/paint.h"
 
-#include "engine/picture/display.h"
 #include "engine/image/rows.h"
 #include "engine/image/walk.h"
+#include "engine/picture/display.h"
 
 static void store_pixel(const stele_picture *picture, const float *rgb, void *samples)
 {
@@ -13,9 +13,8 @@ static void store_pixel(const stele_picture *picture, const float *rgb, void *sa
         stele_sample_set(samples, deep, (size_t)c, deep ? wide[c] : (wide[c] + 128) / 257);
 }
 
-static int fill_restored(VipsRegion *tile, void *source, void *image, void *context, gboolean *stop)
+static int fill_restored(VipsRegion *tile, void *source, void *, void *context, gboolean *)
 {
-    (void)image, (void)stop;
     const stele_repair *repair = context;
     VipsRect area = tile->valid;
     if (vips_region_prepare_to(source, tile, &area, area.left, area.top)) return -1;
@@ -45,9 +44,8 @@ static void tint(VipsRegion *tile, const stele_marks *marks, stele_mark kind)
             stele_marks_tint(marks, kind, x, y, VIPS_REGION_ADDR(tile, x, y));
 }
 
-static int fill_marked(VipsRegion *tile, void *source, void *image, void *context, gboolean *stop)
+static int fill_marked(VipsRegion *tile, void *source, void *, void *context, gboolean *)
 {
-    (void)image, (void)stop;
     const stele_repair *repair = context;
     VipsRegion *restored = source;
     stele_box box = stele_tile_box(tile);

@@ -2,8 +2,8 @@
 #ifndef STELE_ENGINE_VIEWS_PAINT_H
 #define STELE_ENGINE_VIEWS_PAINT_H
 
-#include "engine/views/marks.h"
 #include "engine/picture/picture.h"
+#include "engine/views/marks.h"
 
 typedef struct {
     const stele_picture *picture;

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "engine/image/boxes.h"
-#include "engine/picture/display.h"
 #include "engine/image/walk.h"
+#include "engine/picture/display.h"
 
 enum { LONGEST_SIDE = 1200, QUALITY = 85, LEAST_MARGIN = 64 };
 

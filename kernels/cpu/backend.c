@@ -14,9 +14,8 @@ static void allocate(stele_backend *backend, void **out, size_t bytes)
     if (memory) *out = memory;
 }
 
-static void release(stele_backend *backend, void *memory)
+static void release(stele_backend *, void *memory)
 {
-    (void)backend;
     free(memory);
 }
 
@@ -31,34 +30,28 @@ char *stele_cpu_scratch(stele_cpu *cpu, size_t bytes)
     return cpu->scratch = larger;
 }
 
-static void clear(stele_backend *backend, void *memory, size_t bytes)
+static void clear(stele_backend *, void *memory, size_t bytes)
 {
-    (void)backend;
     memset(memory, 0, bytes);
 }
 
-static void copy(stele_backend *backend, void *to, const void *from, size_t bytes)
+static void copy(stele_backend *, void *to, const void *from, size_t bytes)
 {
-    (void)backend;
     memcpy(to, from, bytes);
 }
 
 /* Every operation already uses every core. */
-static void lane(stele_backend *backend, stele_device_lane next)
+static void lane(stele_backend *, stele_device_lane)
 {
-    (void)backend, (void)next;
 }
 
-static void repeat(stele_backend *backend, stele_recording **recording, void (*work)(void *),
-                   void *context)
+static void repeat(stele_backend *, stele_recording **, void (*work)(void *), void *context)
 {
-    (void)backend, (void)recording;
     work(context);
 }
 
-static void recording_close(stele_backend *backend, stele_recording *recording)
+static void recording_close(stele_backend *, stele_recording *)
 {
-    (void)backend, (void)recording;
 }
 
 static void close_cpu(stele_backend *backend)

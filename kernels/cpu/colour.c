@@ -9,7 +9,7 @@ STELE_ELEMENT void from_colours(const stele_plan *plan, stele_tensor in, const s
 {
     size_t width = (size_t)sink->out.channels;
     const float *weights = plan->filter->colour_weights;
-    _Alignas(64) float values[STELE_CPU_MOST_CHANNELS];
+    alignas(64) float values[STELE_CPU_MOST_CHANNELS];
     float terms[9][STELE_COLOURS];
     for (size_t tap = 0; tap < 9; tap++)
         memcpy(terms[tap], stele_cpu_row_or_zeros(in, plan->sources[(size_t)row * 9 + tap]),

@@ -27,9 +27,8 @@ void stele_cpu_filter_open(stele_backend *backend, stele_filter **out, stele_fil
         *out = filter;
 }
 
-void stele_cpu_filter_close(stele_backend *backend, stele_filter *filter)
+void stele_cpu_filter_close(stele_backend *, stele_filter *filter)
 {
-    (void)backend;
     if (!filter) return;
     stele_products_close(filter->winograd);
     free(filter->colour_weights);
@@ -58,9 +57,8 @@ void stele_cpu_plan_open(stele_backend *backend, stele_plan **out, stele_filter 
         *out = plan;
 }
 
-void stele_cpu_plan_close(stele_backend *backend, stele_plan *plan)
+void stele_cpu_plan_close(stele_backend *, stele_plan *plan)
 {
-    (void)backend;
     if (!plan) return;
     free(plan->sources);
     free(plan->targets);

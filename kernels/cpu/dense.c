@@ -204,7 +204,7 @@ STELE_ELEMENT void multiply_bands(stele_cpu *cpu, const sweep *s, stele_product 
 STELE_VECTORISED static void convolve_block(stele_cpu *cpu, const sweep *s, stele_product product,
                                             int slab, int first)
 {
-    _Alignas(64) float sums[2][BLOCK * SLAB], start[SLAB] = {0};
+    alignas(64) float sums[2][BLOCK * SLAB], start[SLAB] = {0};
     int rows[BLOCK] = {0},
         end = stele_min(first + BLOCK, s->dense->images * s->y.count * s->x.count);
     for (int m = 0, pace = s->pace * s->words; first + m < end;) {

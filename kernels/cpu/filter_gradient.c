@@ -193,7 +193,7 @@ STELE_VECTORISED static void add_parts(const layout *l, int tile)
     int pitch = stele_slab_columns(l->dense->outputs, slab),
         rows = stele_min(GROUP, l->rows - first);
     for (int mix = 0; mix < mixes; mix++) {
-        _Alignas(64) float sums[GROUP * SLAB];
+        alignas(64) float sums[GROUP * SLAB];
         memset(sums, 0, sizeof *sums * rows * pitch);
         stele_target out = {l->data->filter + mix * l->rows + first, l->data->add};
         for (int nth = 0; nth < l->bands * l->parts; nth++) {

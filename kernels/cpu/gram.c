@@ -101,9 +101,8 @@ STELE_ELEMENT void store_difference(const stele_match *match, const float *targe
         stele_cpu_store(out, i, type, gain * (matrix[i] - target[i]));
 }
 
-void stele_cpu_match(stele_backend *backend, const stele_match *match)
+void stele_cpu_match(stele_backend *, const stele_match *match)
 {
-    (void)backend;
     size_t cells = (size_t)match->difference.rows * (size_t)match->difference.channels;
     stele_nearest nearest = {0};
     for (int t = 0; t < match->target_count; t++) {

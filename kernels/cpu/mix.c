@@ -4,7 +4,7 @@ enum { BLOCK = 512 };
 
 STELE_ELEMENT void mix_row(const stele_mix *mix, const stele_sink *sink, int row, stele_type type)
 {
-    _Alignas(64) float values[STELE_CPU_MOST_CHANNELS];
+    alignas(64) float values[STELE_CPU_MOST_CHANNELS];
     size_t channels = (size_t)sink->out.channels, width = (size_t)mix->width;
     float scale = mix->scale * (mix->row_scales ? mix->row_scales[row] : 1);
     const int *sources = mix->sources ? mix->sources + (size_t)row * width : &row;

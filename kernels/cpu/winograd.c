@@ -92,7 +92,7 @@ STELE_ELEMENT float right(const float *row, size_t plane)
 STELE_ELEMENT void transform_output(const stele_sink *sink, const int *targets, const float *m,
                                     size_t plane, stele_type type)
 {
-    _Alignas(64) float y[OUTPUTS][STELE_CPU_MOST_CHANNELS + 16];
+    alignas(64) float y[OUTPUTS][STELE_CPU_MOST_CHANNELS + 16];
     size_t channels = (size_t)sink->out.channels;
 #pragma omp simd
     for (size_t c = 0; c < channels; c++) {

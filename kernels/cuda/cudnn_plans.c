@@ -30,10 +30,7 @@ typedef struct {
     const void *values;
 } attribute;
 
-#define ATTRIBUTE(name, type, count, values)                                                       \
-    {                                                                                              \
-        CUDNN_ATTR_##name, CUDNN_TYPE_##type, count, values                                        \
-    }
+#define ATTRIBUTE(name, type, count, values) {CUDNN_ATTR_##name, CUDNN_TYPE_##type, count, values}
 #define PART(name, part) ATTRIBUTE(name, BACKEND_DESCRIPTOR, 1, &(part))
 
 static const int64_t IDS[] = {'x', 'w', 'y'};

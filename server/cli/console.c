@@ -21,9 +21,8 @@ void stele_console_clear(void)
     if (shows_progress) fputs("\r\033[K", stderr);
 }
 
-static bool show_progress(void *context, const stele_progress *progress)
+static bool show_progress(void *, const stele_progress *progress)
 {
-    (void)context;
     static double next_drawing;
     if (shows_progress && stele_now() >= next_drawing) {
         next_drawing = stele_now() + seconds_between_drawings;

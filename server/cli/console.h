@@ -10,7 +10,8 @@
 const stele_watch *stele_console_watch(void);
 
 /* Prints a line after "stele: ", in the place of any progress. */
-void stele_console_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
+[[gnu::format(printf, 1, 2)]]
+void stele_console_say(const char *format, ...);
 
 /* Prints the document on standard output, and takes it. NULL counts as running out of memory. */
 stele_status stele_console_print_json(json_t *json, stele_error *err);

@@ -1,7 +1,6 @@
 #include "server/cli/csv.h"
 
 #include <csv.h>
-#include <stdbool.h>
 #include <string.h>
 
 typedef struct {
@@ -9,15 +8,13 @@ typedef struct {
     GStrvBuilder *cells;
 } parsed;
 
-static void end_cell(void *text, size_t size, void *context)
+static void end_cell(void *text, size_t, void *context)
 {
-    (void)size;
     g_strv_builder_add(((parsed *)context)->cells, text);
 }
 
-static void end_row(int last, void *context)
+static void end_row(int, void *context)
 {
-    (void)last;
     parsed *table = context;
     g_ptr_array_add(table->rows, g_strv_builder_end(table->cells));
 }

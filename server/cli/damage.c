@@ -5,8 +5,8 @@
 #include "server/cli/console.h"
 
 enum { HARMS = 2 };
-static const char *const harm_names[HARMS] = {
-    [STELE_HARM_SCRATCH] = "scratch", [STELE_HARM_NOISE] = "noise"};
+static const char *const harm_names[HARMS] = {[STELE_HARM_SCRATCH] = "scratch",
+                                              [STELE_HARM_NOISE] = "noise"};
 
 static const char *pictures, *folder, *kind;
 static int64_t count, seed;

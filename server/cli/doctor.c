@@ -86,9 +86,8 @@ static int check_tesseract(void)
     return faults + check_language("grc");
 }
 
-static stele_status run(const GArray *flags, stele_error *err)
+static stele_status run(const GArray *, stele_error *err)
 {
-    (void)flags;
     int faults = check_weights();
     faults += check_devices();
     faults += check_tesseract();

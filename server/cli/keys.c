@@ -47,9 +47,8 @@ static stele_status print_new_key(stele_database *database, stele_error *err)
     return STELE_OK;
 }
 
-static stele_status run(const GArray *flags, stele_error *err)
+static stele_status run(const GArray *, stele_error *err)
 {
-    (void)flags;
     bool lists = g_str_equal(action, "list") && !name,
          revokes = g_str_equal(action, "revoke") && name;
     bool makes = g_str_equal(action, "create") || (g_str_equal(action, "rotate") && name);

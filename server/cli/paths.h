@@ -2,8 +2,6 @@
 #ifndef STELE_SERVER_CLI_PATHS_H
 #define STELE_SERVER_CLI_PATHS_H
 
-#include <stdbool.h>
-
 /* A file's name without its folder and extension. For g_free. */
 char *stele_path_stem(const char *path);
 

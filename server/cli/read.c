@@ -30,9 +30,8 @@ static void print_lines(const stele_reading *reading)
         stele_console_say("note: %s", reading->warnings[i]);
 }
 
-static stele_status run(const GArray *flags, stele_error *err)
+static stele_status run(const GArray *, stele_error *err)
 {
-    (void)flags;
     stele_reading reading;
     stele_status status = stele_reading_load(&reading, &file, err);
     if (!status && as_json)

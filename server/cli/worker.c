@@ -26,9 +26,8 @@ static const stele_flag_rule rules[] = {
     {0},
 };
 
-static stele_status run(const GArray *flags, stele_error *err)
+static stele_status run(const GArray *, stele_error *err)
 {
-    (void)flags;
     guint64 gpu = 0;
     if (g_str_equal(role, "count-gpus")) return count_gpus();
     if (folder && g_str_equal(role, "cpu")) return stele_worker_serve(-1, folder, err);

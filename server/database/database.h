@@ -7,7 +7,6 @@
 #define STELE_SERVER_DATABASE_DATABASE_H
 
 #include <jansson.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 #include "engine/error.h"
@@ -43,8 +42,9 @@ const json_t *stele_sql(stele_transaction *transaction, const char *sql, const c
 json_int_t stele_transaction_time(const stele_transaction *transaction);
 
 /* Makes the transaction fail as stele_fail describes, unless it has failed already. */
+[[gnu::format(printf, 4, 5)]]
 void stele_transaction_fail(stele_transaction *transaction, stele_status status, const char *input,
-                            const char *format, ...) __attribute__((format(printf, 4, 5)));
+                            const char *format, ...);
 
 /* Commits; or after a failure rolls back, and says why. STELE_ERR_UNAVAILABLE means that the
  * database is out of reach, and that the commit may have happened or not. */

@@ -36,10 +36,8 @@ typedef struct {
     bool gave_up;
 } connection;
 
-static void ignore_notice(void *context, const char *notice)
+static void ignore_notice(void *, const char *)
 {
-    (void)context;
-    (void)notice;
 }
 
 /* libpq's own complaints would quote the URL, or take part of its password for a host or a port. */

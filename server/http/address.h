@@ -3,7 +3,6 @@
 #define STELE_SERVER_HTTP_ADDRESS_H
 
 #include <netinet/in.h>
-#include <stdbool.h>
 
 #include "engine/error.h"
 

@@ -19,9 +19,8 @@ typedef struct {
     _Atomic int64_t deadline; /* On the monotonic clock. */
 } client;
 
-static void cut_off_if_late(void *key, void *value, void *now)
+static void cut_off_if_late(void *key, void *, void *now)
 {
-    (void)value;
     client *each = key;
     if (each->deadline < *(int64_t *)now) shutdown(each->fd, SHUT_RDWR);
 }

@@ -47,10 +47,9 @@ typedef struct {
     stele_status status;
 } query_walk;
 
-static enum MHD_Result read_parameter(void *context, enum MHD_ValueKind kind, const char *name,
+static enum MHD_Result read_parameter(void *context, enum MHD_ValueKind, const char *name,
                                       const char *value)
 {
-    (void)kind;
     query_walk *walk = context;
     if (*name || value)
         walk->status = walk->read(walk->context, name, value ? value : "", walk->err);

@@ -95,10 +95,9 @@ static enum MHD_Result on_end(stele_http *http, stele_exchange *exchange)
 }
 
 static enum MHD_Result on_request(void *context, struct MHD_Connection *connection,
-                                  const char *path, const char *method, const char *version,
+                                  const char *path, const char *method, const char *,
                                   const char *bytes, size_t *size, void **state)
 {
-    (void)version;
     stele_http *http = context;
     if (*state) return *size ? on_body(*state, bytes, size) : on_end(http, *state);
     stele_exchange *exchange = *state = g_new(stele_exchange, 1);
@@ -137,10 +136,8 @@ static void on_completed(void *context, struct MHD_Connection *connection, void 
 }
 
 /* Decoded, %00 would cut a path or a value short. Left as it is, it matches nothing. */
-static size_t unescape(void *context, struct MHD_Connection *connection, char *text)
+static size_t unescape(void *, struct MHD_Connection *, char *text)
 {
-    (void)context;
-    (void)connection;
     return strstr(text, "%00") ? strlen(text) : MHD_http_unescape(text);
 }
 

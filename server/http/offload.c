@@ -14,9 +14,8 @@ struct stele_offload {
     atomic_bool is_closing;
 };
 
-static void run(void *item, void *context)
+static void run(void *item, void *)
 {
-    (void)context;
     stele_exchange *exchange = item;
     bool resumes_itself = exchange->route->threading == STELE_ASYNCHRONOUS;
     if (stele_exchange_run(exchange) && resumes_itself) return;

@@ -16,7 +16,7 @@ void stele_reply_error(stele_exchange *exchange, const stele_error *err);
 void stele_reply_refusal(stele_exchange *exchange, unsigned status, const char *detail);
 
 /* Replaces any header of that name. */
-void stele_reply_header(stele_exchange *exchange, const char *name, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+[[gnu::format(printf, 3, 4)]]
+void stele_reply_header(stele_exchange *exchange, const char *name, const char *format, ...);
 
 #endif

@@ -2,7 +2,6 @@
 #ifndef STELE_SERVER_HTTP_SETTINGS_H
 #define STELE_SERVER_HTTP_SETTINGS_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #include "engine/error.h"

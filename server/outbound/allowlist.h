@@ -5,8 +5,6 @@
 #ifndef STELE_SERVER_OUTBOUND_ALLOWLIST_H
 #define STELE_SERVER_OUTBOUND_ALLOWLIST_H
 
-#include <stdbool.h>
-
 #include "engine/error.h"
 
 typedef struct stele_allowlist stele_allowlist;

@@ -4,9 +4,8 @@
 #include <netdb.h>
 
 /* Here the address is the one that will be used, so no later answer from DNS can change it. */
-static curl_socket_t open_socket(void *context, curlsocktype purpose, struct curl_sockaddr *to)
+static curl_socket_t open_socket(void *context, curlsocktype, struct curl_sockaddr *to)
 {
-    (void)purpose;
     stele_call *call = context;
     char address[NI_MAXHOST];
     if (getnameinfo(&to->addr, to->addrlen, address, sizeof address, NULL, 0, NI_NUMERICHOST) !=

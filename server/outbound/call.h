@@ -19,8 +19,8 @@ stele_status stele_call_open(stele_call *call, const stele_allowlist *allowlist,
 void stele_call_close(stele_call *call);
 
 /* Adds "Name: value". */
-void stele_call_header(stele_call *call, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+[[gnu::format(printf, 2, 3)]]
+void stele_call_header(stele_call *call, const char *format, ...);
 
 /* Why the call ended with this code. Static. */
 const char *stele_call_failure(const stele_call *call, CURLcode code);

@@ -32,10 +32,9 @@ static size_t receive(char *bytes, size_t one, size_t size, void *context)
     return fwrite(bytes, one, size, state->stream);
 }
 
-static int check_stop(void *context, curl_off_t to_receive, curl_off_t received, curl_off_t to_send,
-                      curl_off_t sent)
+static int check_stop(void *context, curl_off_t to_receive, curl_off_t received, curl_off_t,
+                      curl_off_t)
 {
-    (void)to_send, (void)sent;
     transfer *state = context;
     state->too_large =
         to_receive > received && (uint64_t)(to_receive - received) > state->download->room;

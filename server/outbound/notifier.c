@@ -65,9 +65,8 @@ static char *body_of(const stele_notifier *notifier, const json_t *row)
 }
 
 /* The status says all, so the reply is broken off at its first byte. */
-static size_t ignore_reply(char *bytes, size_t one, size_t size, void *context)
+static size_t ignore_reply(char *, size_t, size_t, void *)
 {
-    (void)bytes, (void)one, (void)size, (void)context;
     return 0;
 }
 

@@ -72,9 +72,8 @@ static stele_status fill_bag(stele_bag *bag, const stele_exchange *exchange, ste
 }
 
 /* A failure breaks the reply off, so that no client takes a part for the whole. */
-static ssize_t read_bag(void *bag, uint64_t position, char *buffer, size_t size)
+static ssize_t read_bag(void *bag, uint64_t, char *buffer, size_t size)
 {
-    (void)position;
     stele_error err;
     if (!stele_bag_read(bag, buffer, &size, &err))
         return size ? (ssize_t)size : MHD_CONTENT_READER_END_OF_STREAM;

@@ -47,9 +47,8 @@ static void add_heartbeat(stream *stream)
     g_string_append(stream->unsent, ":\n\n");
 }
 
-static ssize_t read_stream(void *context, uint64_t position, char *buffer, size_t most)
+static ssize_t read_stream(void *context, uint64_t, char *buffer, size_t most)
 {
-    (void)position;
     stream *stream = context;
     while (!stream->unsent->len) {
         if (stream->is_over) return MHD_CONTENT_READER_END_OF_STREAM;

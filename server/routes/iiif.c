@@ -76,9 +76,8 @@ static stele_status get_image(stele_exchange *exchange, stele_error *err)
     return stele_pool_run_errand(exchange->service->pool, task, on_viewed, exchange, err);
 }
 
-static stele_status redirect_to_info(stele_exchange *exchange, stele_error *err)
+static stele_status redirect_to_info(stele_exchange *exchange, stele_error *)
 {
-    (void)err;
     g_autofree char *id = service_url(exchange);
     stele_reply_empty(exchange, MHD_HTTP_SEE_OTHER);
     stele_reply_header(exchange, "Location", "%s/info.json", id);

@@ -120,9 +120,8 @@ stele_status stele_reply_job(stele_exchange *exchange, unsigned status, stele_er
     return STELE_OK;
 }
 
-static stele_status get_job(stele_exchange *exchange, stele_error *err)
+static stele_status get_job(stele_exchange *exchange, stele_error *)
 {
-    (void)err;
     stele_await_job(exchange);
     return STELE_OK;
 }

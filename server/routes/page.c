@@ -19,14 +19,12 @@ static void reply_web_file(stele_exchange *exchange, const char *name)
         stele_reply_refusal(exchange, MHD_HTTP_NOT_FOUND, "the page has no such file");
         return;
     }
-    stele_reply_bytes(exchange, file->media_type,
-                      g_bytes_new_static(file->bytes, file->end - file->bytes));
+    stele_reply_bytes(exchange, file->media_type, g_bytes_new_static(file->bytes, file->size));
     stele_reply_header(exchange, "Content-Security-Policy", POLICY);
 }
 
-static stele_status get_home(stele_exchange *exchange, stele_error *err)
+static stele_status get_home(stele_exchange *exchange, stele_error *)
 {
-    (void)err;
     const char *accepted = stele_exchange_header(exchange, "Accept");
     if (accepted && strcasestr(accepted, "text/html"))
         reply_web_file(exchange, "index.html");
@@ -36,17 +34,15 @@ static stele_status get_home(stele_exchange *exchange, stele_error *err)
     return STELE_OK;
 }
 
-static stele_status get_web_file(stele_exchange *exchange, stele_error *err)
+static stele_status get_web_file(stele_exchange *exchange, stele_error *)
 {
-    (void)err;
     const char *path = stele_exchange_parameter(exchange, "path");
     reply_web_file(exchange, path ? path : "reference/index.html");
     return STELE_OK;
 }
 
-static stele_status get_contract(stele_exchange *exchange, stele_error *err)
+static stele_status get_contract(stele_exchange *exchange, stele_error *)
 {
-    (void)err;
     if (g_str_has_suffix(exchange->path, ".json"))
         stele_reply_json(exchange, MHD_HTTP_OK, stele_openapi_json());
     else

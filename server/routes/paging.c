@@ -50,10 +50,8 @@ stele_status stele_page_read(stele_list_page *page, const stele_exchange *exchan
 }
 
 /* Every name has been checked by now, so only values need escaping. */
-static stele_status repeat_parameter(void *next, const char *name, const char *value,
-                                     stele_error *err)
+static stele_status repeat_parameter(void *next, const char *name, const char *value, stele_error *)
 {
-    (void)err;
     if (g_str_equal(name, "cursor")) return STELE_OK;
     g_string_append_printf(next, "&%s=", name);
     g_string_append_uri_escaped(next, value, NULL, FALSE);

@@ -8,9 +8,8 @@
 #include "server/http/waiting.h"
 #include "server/routes/routes.h"
 
-static stele_status get_health(stele_exchange *exchange, stele_error *err)
+static stele_status get_health(stele_exchange *exchange, stele_error *)
 {
-    (void)err;
     stele_reply_json(exchange, MHD_HTTP_OK, json_pack("{s:s}", "status", "ok"));
     return STELE_OK;
 }

@@ -10,9 +10,8 @@ static const stele_route *const tables[] = {
     stele_iiif_routes,   stele_probe_routes,      stele_page_routes,
 };
 
-static void *join_tables(void *unused)
+static void *join_tables(void *)
 {
-    (void)unused;
     GArray *all = g_array_new(TRUE, FALSE, sizeof(stele_route));
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         for (const stele_route *route = tables[i]; route->method; route++)

@@ -11,7 +11,6 @@
 #define STELE_SERVER_STORAGE_FOLDER_H
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 #include "engine/error.h"

@@ -21,10 +21,8 @@ stele_status stele_path_sync(const char *path, stele_error *err)
     return status;
 }
 
-static int remove_inner(const char *path, const struct stat *status, int type, struct FTW *place)
+static int remove_inner(const char *path, const struct stat *, int, struct FTW *place)
 {
-    (void)status;
-    (void)type;
     if (place->level) remove(path);
     return 0;
 }

@@ -3,8 +3,6 @@
 #ifndef STELE_SERVER_STORAGE_STORE_H
 #define STELE_SERVER_STORAGE_STORE_H
 
-#include <stdbool.h>
-
 #include "server/storage/folder.h"
 #include "server/storage/s3.h"
 

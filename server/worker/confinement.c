@@ -90,9 +90,8 @@ static void allow_folders_in(const ruleset *rules, const char *variable)
 }
 
 /* cuDNN loads its parts late, from wherever it is installed. */
-static int allow_beside_library(struct dl_phdr_info *library, size_t size, void *rules)
+static int allow_beside_library(struct dl_phdr_info *library, size_t, void *rules)
 {
-    (void)size;
     if (!g_pattern_match_simple("/*/libcu*", library->dlpi_name)) return 0;
     g_autofree char *folder = g_path_get_dirname(library->dlpi_name);
     allow(rules, folder, READ);

@@ -2,8 +2,6 @@
 #ifndef STELE_SERVER_WORKER_CONFINEMENT_H
 #define STELE_SERVER_WORKER_CONFINEMENT_H
 
-#include <stdbool.h>
-
 #include "engine/error.h"
 
 /* Whether the kernel offers Landlock. Without it, stele_confine hides nothing. */

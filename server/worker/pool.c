@@ -4,9 +4,8 @@
 
 enum { MAX_ERRANDS = 1024, ANNOUNCING_SECONDS = 15 };
 
-static void wake_slots(void *context, const char *id)
+static void wake_slots(void *context, const char *)
 {
-    (void)id;
     stele_pool *pool = context;
     g_mutex_lock(&pool->lock);
     pool->wakeups++;

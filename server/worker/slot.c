@@ -32,8 +32,8 @@ static void rest(stele_pool_slot *slot)
     slot->troubles = MIN(slot->troubles + 1, MAX_REST_DOUBLINGS);
 }
 
-/* OpenMP's threads spin while they wait, so workers must not share cores. That holds with a GPU too:
- * most of `auto` runs on the CPU. 0 means all of them. */
+/* OpenMP's threads spin while they wait, so workers must not share cores. That holds with a GPU
+ * too: most of `auto` runs on the CPU. 0 means all of them. */
 static int share_of_cores(const stele_pool_slot *slot)
 {
     int restorers = MAX(slot->pool->settings.workers, slot->pool->gpu_slots);

@@ -9,7 +9,6 @@
 #define STELE_SERVER_WORKER_VIEWING_H
 
 #include <jansson.h>
-#include <stdbool.h>
 
 #include "engine/error.h"
 

@@ -10,7 +10,8 @@ typedef struct {
     char figures[200];
 } verdict;
 
-verdict judge(bool passed, const char *format, ...) __attribute__((format(printf, 2, 3)));
+[[gnu::format(printf, 2, 3)]]
+verdict judge(bool passed, const char *format, ...);
 
 /* The engine's answer at the picture's own pixels. */
 evaluation engine_evaluate(scene *s, stele_vgg *vgg);

@@ -1,5 +1,4 @@
 /* Every layer's gradient by finite differences, and its values where they can be worked by hand. */
-#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

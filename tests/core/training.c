@@ -35,9 +35,8 @@ void node_seed(stele_node *input, uint64_t seed)
     free(values);
 }
 
-static stele_status read_list(void *list, const stele_array *array, stele_error *err)
+static stele_status read_list(void *list, const stele_array *array, stele_error *)
 {
-    (void)err;
     const stele_array *found = list;
     while (found->values && strcmp(found->name, array->name) != 0)
         found++;

@@ -5,16 +5,14 @@
 #include "api/multipart.h"
 #include "tests/fuzz/fuzz.h"
 
-static stele_status begin(void *log, const char *name, const char *filename, stele_error *err)
+static stele_status begin(void *log, const char *name, const char *filename, stele_error *)
 {
-    (void)err;
     g_string_append_printf(log, "<%s|%s>", name, filename ? filename : "");
     return STELE_OK;
 }
 
-static stele_status take(void *log, const char *bytes, size_t size, stele_error *err)
+static stele_status take(void *log, const char *bytes, size_t size, stele_error *)
 {
-    (void)err;
     g_string_append_len(log, bytes, (gssize)size);
     return STELE_OK;
 }

@@ -3,7 +3,6 @@
 #ifndef STELE_TESTS_QUEUE_FAULTS_H
 #define STELE_TESTS_QUEUE_FAULTS_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {

@@ -3,8 +3,6 @@
 #ifndef STELE_TESTS_QUEUE_SERVERS_H
 #define STELE_TESTS_QUEUE_SERVERS_H
 
-#include <stdbool.h>
-
 /* An unchecked fixture, so that all of a case's tests share them. It sets the AWS_* variables. */
 void start_servers(void);
 void stop_servers(void);

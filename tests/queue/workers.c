@@ -34,9 +34,8 @@ START_TEST(the_cpu_takes_over_from_gpus_that_do_not_work)
 }
 END_TEST
 
-static void note_end(void *status, json_t *done, const char *outputs, const stele_error *failure)
+static void note_end(void *status, json_t *, const char *, const stele_error *failure)
 {
-    (void)done, (void)outputs;
     *(atomic_int *)status = failure ? (int)failure->status : -1;
 }
 

@@ -3,7 +3,6 @@
 #define STELE_TESTS_SERVICE_CLIENT_H
 
 #include <jansson.h>
-#include <stdbool.h>
 
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -57,7 +56,8 @@ const char *text_of(const json_t *object, const char *name);
 
 size_t count_of(reply reply, const char *array);
 
-const char *format(const char *pattern, ...) __attribute__((format(printf, 1, 2)));
+[[gnu::format(printf, 1, 2)]]
+const char *format(const char *pattern, ...);
 
 bool same_body(reply a, reply b);
 

@@ -55,10 +55,9 @@ static enum MHD_Result serve_file(struct MHD_Connection *connection, const char 
 }
 
 static enum MHD_Result answer(void *folder, struct MHD_Connection *connection, const char *url,
-                              const char *method, const char *version, const char *upload,
-                              size_t *size, void **body)
+                              const char *method, const char *, const char *upload, size_t *size,
+                              void **body)
 {
-    (void)version;
     if (!*body) mock.requests++;
     if (g_str_equal(url, "/hang")) {
         mock.hanging++;

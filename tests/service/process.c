@@ -3,7 +3,6 @@
 #include <check.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -13,9 +12,8 @@
 #include "tests/support/program.h"
 #include "tests/support/scratch.h"
 
-static void die_with_test(void *unused)
+static void die_with_test(void *)
 {
-    (void)unused;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 

@@ -3,24 +3,12 @@
 
 #include "tests/service/daemon.h"
 
-#define FORM(...)                                                                                  \
-    {                                                                                              \
-        "POST", "/v1/restore", .form = LIST(__VA_ARGS__)                                           \
-    }
-#define BODY(type, text)                                                                           \
-    {                                                                                              \
-        "POST", "/v1/jobs", LIST("Content-Type: " type), .body = (text)                            \
-    }
+#define FORM(...) {"POST", "/v1/restore", .form = LIST(__VA_ARGS__)}
+#define BODY(type, text) {"POST", "/v1/jobs", LIST("Content-Type: " type), .body = (text)}
 #define JSON(text) BODY("application/json", text)
 #define MULTIPART(text) BODY("multipart/form-data; boundary=X", text)
-#define HEADERS(...)                                                                               \
-    {                                                                                              \
-        "POST", "/v1/jobs", LIST(__VA_ARGS__), .form = LIST(STONE)                                 \
-    }
-#define PATH(method, text)                                                                         \
-    {                                                                                              \
-        method, .path = (text)                                                                     \
-    }
+#define HEADERS(...) {"POST", "/v1/jobs", LIST(__VA_ARGS__), .form = LIST(STONE)}
+#define PATH(method, text) {method, .path = (text)}
 
 typedef struct {
     request request;

@@ -2,8 +2,6 @@
 #ifndef STELE_TESTS_SUPPORT_LETTERING_H
 #define STELE_TESTS_SUPPORT_LETTERING_H
 
-#include <stdbool.h>
-
 #include "engine/image/plane.h"
 #include "kernels/region.h"
 

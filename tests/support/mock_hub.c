@@ -3,7 +3,6 @@
 #include <check.h>
 #include <microhttpd.h>
 #include <netinet/in.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -87,11 +86,9 @@ static bool resolves(const char *url, const char *name, const char *revision)
     return strcmp(url, path) == 0;
 }
 
-static enum MHD_Result answer(void *context, struct MHD_Connection *connection, const char *url,
-                              const char *method, const char *version, const char *upload,
-                              size_t *upload_size, void **state)
+static enum MHD_Result answer(void *, struct MHD_Connection *connection, const char *url,
+                              const char *method, const char *, const char *, size_t *, void **)
 {
-    (void)context, (void)version, (void)upload, (void)upload_size, (void)state;
     if (hub.before_reply) hub.before_reply();
     const char *name = strstr(url, "vgg19") ? "vgg19" : "vgg16";
     mock_repository *repository = strstr(url, "vgg19") ? &hub.vgg19 : &hub.vgg16;

@@ -19,9 +19,8 @@ void *keep(void *memory)
     return memory;
 }
 
-static int remove_entry(const char *path, const struct stat *entry, int kind, struct FTW *walk)
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *)
 {
-    (void)entry, (void)kind, (void)walk;
     return remove(path);
 }
 

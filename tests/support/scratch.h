@@ -2,7 +2,6 @@
 #ifndef STELE_TESTS_SUPPORT_SCRATCH_H
 #define STELE_TESTS_SUPPORT_SCRATCH_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* An absolute path inside it, or the folder itself for "". Valid until the test ends. */

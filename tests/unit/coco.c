@@ -12,7 +12,7 @@
 #define BOX(image, category, more)                                                                 \
     "{'image_id':" #image ",'category_id':" #category ",'bbox':[" #image ",2,10,12]" more "}"
 #define COCO(images, boxes)                                                                        \
-    "{'images':[" images "],'annotations':[" boxes "],'categories':[{'id':1,'name':'Ϲ'},"         \
+    "{'images':[" images "],'annotations':[" boxes "],'categories':[{'id':1,'name':'Ϲ'},"          \
     "{'id':2,'name':'ᾷ'},{'id':3,'name':'K'},{'id':4,'name':'ʼ'},{'id':5,'name':'ς'}]}"
 #define TWO(first, second) COCO(first "," second, BOX(1, 1, "") "," BOX(2, 1, ""))
 #define ONE(box) COCO(IMAGE(1, "a.png", 100, 80), box)

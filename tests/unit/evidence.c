@@ -109,9 +109,8 @@ START_TEST(only_the_chosen_lines_are_sought)
 }
 END_TEST
 
-static bool refuse_all_work(void *context, const stele_progress *progress)
+static bool refuse_all_work(void *, const stele_progress *)
 {
-    (void)context, (void)progress;
     return false;
 }
 

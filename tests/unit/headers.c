@@ -8,10 +8,7 @@
 #include "tests/support/scratch.h"
 #include "tests/support/tests.h"
 
-#define WHOLE                                                                                      \
-    {                                                                                              \
-        STELE_RANGE_WHOLE, 0, 100                                                                  \
-    }
+#define WHOLE {STELE_RANGE_WHOLE, 0, 100}
 
 static const struct {
     const char *header;

@@ -77,9 +77,8 @@ START_TEST(a_scratch_leaves_no_streak_on_the_backdrop)
 }
 END_TEST
 
-static bool cancel_training(void *context, const stele_progress *progress)
+static bool cancel_training(void *, const stele_progress *progress)
 {
-    (void)context;
     return strcmp(progress->stage, "training") != 0 || progress->done < 2;
 }
 

@@ -20,10 +20,7 @@ typedef struct {
     layer layers[MOST_LAYERS + 1];
 } design;
 
-#define PLAIN(number, pool, tap)                                                                   \
-    {                                                                                              \
-        number, 16, 3, 1, 1, pool, tap                                                             \
-    }
+#define PLAIN(number, pool, tap) {number, 16, 3, 1, 1, pool, tap}
 
 static const design designs[] = {
     {"vgg16",
@@ -100,7 +97,7 @@ static weights install_seeded(const design *network, int layers)
 
 static map new_map(int width, int height, int channels)
 {
-    return (map){width, height, channels, keep(g_new0(float, (size_t)width *height *channels))};
+    return (map){width, height, channels, keep(g_new0(float, (size_t)width * height * channels))};
 }
 
 static float *at(map of, int x, int y)

@@ -6,16 +6,14 @@
 #include "tests/support/tests.h"
 
 /* The sink writes each part down as <name|filename>content; */
-static stele_status note_begin(void *text, const char *name, const char *filename, stele_error *err)
+static stele_status note_begin(void *text, const char *name, const char *filename, stele_error *)
 {
-    (void)err;
     g_string_append_printf(text, "<%s|%s>", name, filename ? filename : "-");
     return STELE_OK;
 }
 
-static stele_status note_data(void *text, const char *bytes, size_t size, stele_error *err)
+static stele_status note_data(void *text, const char *bytes, size_t size, stele_error *)
 {
-    (void)err;
     g_string_append_len(text, bytes, (gssize)size);
     return STELE_OK;
 }

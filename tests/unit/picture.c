@@ -122,9 +122,8 @@ START_TEST(what_cannot_be_kept_whole_is_refused)
 }
 END_TEST
 
-static bool refuse_progress(void *context, const stele_progress *progress)
+static bool refuse_progress(void *, const stele_progress *)
 {
-    (void)context, (void)progress;
     return false;
 }
 

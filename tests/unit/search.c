@@ -258,9 +258,8 @@ START_TEST(nothing_fits_where_nothing_is_written)
 }
 END_TEST
 
-static bool refuse(void *context, const stele_progress *progress)
+static bool refuse(void *context, const stele_progress *)
 {
-    (void)progress;
     return --*(int *)context > 0;
 }
 

@@ -227,9 +227,8 @@ START_TEST(odd_pictures_give_sane_results)
 }
 END_TEST
 
-static bool count_down(void *left, const stele_progress *progress)
+static bool count_down(void *left, const stele_progress *)
 {
-    (void)progress;
     return (*(int *)left)-- > 0;
 }
 

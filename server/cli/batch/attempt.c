@@ -87,9 +87,8 @@ static char **command_line(const stele_batch_plan *plan, const stele_item *item)
     return (char **)g_ptr_array_free(words, FALSE);
 }
 
-static void end_with_parent(void *unused)
+static void end_with_parent(void *)
 {
-    (void)unused;
     prctl(PR_SET_PDEATHSIG, SIGTERM);
 }
 

@@ -3,7 +3,6 @@
 #define STELE_SERVER_CLI_BATCH_ITEMS_H
 
 #include <glib.h>
-#include <stdbool.h>
 
 #include "server/cli/job/order.h"
 

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <glib.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <sys/file.h>
 

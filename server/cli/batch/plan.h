@@ -12,11 +12,12 @@ typedef struct {
 } stele_batch_plan;
 
 #define STELE_PARALLEL_RULE(where)                                                                 \
-    {                                                                                              \
-        "parallel", "N",                                                                           \
-            "How many of a batch's items run at once (default: 1, or 4 with --server)",            \
-            .amount = (where), .least = 1, .most = 256                                             \
-    }
+    {"parallel",                                                                                   \
+     "N",                                                                                          \
+     "How many of a batch's items run at once (default: 1, or 4 with --server)",                   \
+     .amount = (where),                                                                            \
+     .least = 1,                                                                                   \
+     .most = 256}
 
 /* Reads the items and makes the folders. Borrows the values of the flags, which name an image and
  * an output. `parallel` is 0 for the default. Always release the plan. */

@@ -45,10 +45,9 @@ static void add_row(GString *table, const stele_item *item, const json_t *outcom
                                    stele_member_text(outcome, "error"), NULL});
 }
 
-static stele_status write_table(const stele_batch_plan *plan, json_t *const *outcomes,
-                                const void *context, const stele_watch *watch, stele_error *err)
+static stele_status write_table(const stele_batch_plan *plan, json_t *const *outcomes, const void *,
+                                const stele_watch *, stele_error *err)
 {
-    (void)context, (void)watch;
     g_autoptr(GString) table = stele_csv_new((const char *[]){
         "name", "image", "status", "result", "seconds", "warnings", "error", NULL});
     for (unsigned i = 0; i < plan->items->len; i++)

@@ -3,7 +3,6 @@
 #define STELE_SERVER_CLI_MODELS_FETCH_H
 
 #include <glib.h>
-#include <stdbool.h>
 
 #include "engine/error.h"
 

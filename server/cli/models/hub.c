@@ -83,9 +83,8 @@ static const char *begin_reply(transfer *state)
 }
 
 /* Returning less than `size` breaks off the reply. */
-static size_t receive(char *bytes, size_t one, size_t size, void *context)
+static size_t receive(char *bytes, size_t, size_t size, void *context)
 {
-    (void)one;
     transfer *state = context;
     if (!state->begun) state->fault = begin_reply(state);
     state->begun = true;

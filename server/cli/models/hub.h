@@ -3,7 +3,6 @@
 #define STELE_SERVER_CLI_MODELS_LIST_HUB_H
 
 #include <curl/curl.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 #include "engine/error.h"

@@ -10,9 +10,8 @@ typedef struct {
     size_t most;
 } arrival;
 
-static size_t receive(char *bytes, size_t one, size_t size, void *context)
+static size_t receive(char *bytes, size_t, size_t size, void *context)
 {
-    (void)one;
     arrival *file = context;
     if (file->bytes->len + size > file->most) return 0;
     g_string_append_len(file->bytes, bytes, (gssize)size);

@@ -26,9 +26,8 @@ stele_status stele_tools_check(stele_error *err)
 }
 
 /* In the child, before it becomes the tool. */
-static void prepare_child(void *unused)
+static void prepare_child(void *)
 {
-    (void)unused;
     dup2(STDERR_FILENO, STDOUT_FILENO);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
