@@ -85,10 +85,11 @@ static stele_status start_program(stele_process *process, const stele_process_se
         settings->gpu < 0 ? g_strdup("cpu") : g_strdup_printf("%d", settings->gpu);
     const char *words[] = {settings->program, "worker", role, settings->folder, NULL};
     g_autoptr(GError) error = NULL;
+    /* Its output cannot go to our standard error: GLib would close that in the child. */
     if (g_spawn_async_with_pipes_and_fds(NULL, words, (const char *const *)environment,
-                                         G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, -1, STDERR_FILENO,
-                                         -1, &channel, &(int){STELE_WORKER_FD}, 1, &process->id,
-                                         NULL, NULL, NULL, &error))
+                                         G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL,
+                                         NULL, NULL, -1, -1, -1, &channel, &(int){STELE_WORKER_FD},
+                                         1, &process->id, NULL, NULL, NULL, &error))
         return STELE_OK;
     return stele_fail(err, STELE_ERR_CRASH, NULL, "%s", error->message);
 }

@@ -223,6 +223,14 @@ START_TEST(a_worker_has_only_the_variables_it_needs)
 }
 END_TEST
 
+/* Were it closed, the next file that the worker opened would get its libraries' complaints. */
+START_TEST(a_worker_keeps_the_daemons_standard_error)
+{
+    const char *log = keep(g_file_read_link(format("/proc/%d/fd/2", await_worker(0)), NULL));
+    ck_assert(log && strstr(read_file(log, NULL), "is ready"));
+}
+END_TEST
+
 START_TEST(a_data_folder_takes_one_daemon)
 {
     const char *job = submit(LIST(ENDLESS));
@@ -250,5 +258,6 @@ TESTS(lifecycle)
     tcase_add_test(tests, a_full_disk_refuses_jobs_and_strands_none);
     tcase_add_test(tests, a_second_worker_runs_jobs_beside_the_first);
     tcase_add_test(tests, a_worker_has_only_the_variables_it_needs);
+    tcase_add_test(tests, a_worker_keeps_the_daemons_standard_error);
     tcase_add_test(tests, a_data_folder_takes_one_daemon);
 }
