@@ -11,7 +11,7 @@
 #define LEARNED(...) .statement = LEARNED_STATEMENT, .recipe = (&(const stele_recipe){__VA_ARGS__})
 
 const stele_method stele_method_table[] = {
-    {"auto", .structured = true, .writes = true, .iterations = 6,
+    {"auto", .structured = true, .writes = true, .iterations = 3,
      .layer_weights = {STELE_WEIGHTS_GIVEN, {1, 1, 1, 0, 0}},
      .statement = "The pixels under the mask are made up, and are no evidence for the text. "
                   "Strokes are mended from this hand's other letters, whole letters are copied in "
@@ -20,7 +20,7 @@ const stele_method stele_method_table[] = {
      .statement = TEXTURE_STATEMENT},
     {"mesa-paper", .as_published = true, .iterations = 5000,
      .layer_weights.rule = STELE_WEIGHTS_LETTERS, .statement = TEXTURE_STATEMENT},
-    {"surface", .structured = true, .iterations = 6,
+    {"surface", .structured = true, .iterations = 3,
      .layer_weights = {STELE_WEIGHTS_GIVEN, {1, 1, 1, 0, 0}},
      .statement = "The pixels under the mask are made-up blank surface. They are no evidence that "
                   "nothing was written there."},

@@ -17,6 +17,11 @@ static const stele_module *load(char reason[STELE_REASON_SIZE])
         snprintf(reason, STELE_REASON_SIZE, "this build has no CUDA module");
         return NULL;
     }
+    /* Loading cuBLAS only to learn this would add a tenth to a command's time. */
+    if (!dlopen("libcuda.so.1", RTLD_LAZY | RTLD_LOCAL)) {
+        snprintf(reason, STELE_REASON_SIZE, "NVIDIA's driver does not load: %s", dlerror());
+        return NULL;
+    }
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     const stele_module *module = library ? dlsym(library, "stele_cuda_module") : NULL;
     if (!module)

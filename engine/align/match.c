@@ -88,8 +88,8 @@ typedef struct {
 
 /* Inlined with a full block, its sums stay in registers. Without the lanes GCC vectorises the loop
  * over taps instead, which is many times slower. */
-STELE_UNCHECKED static inline __attribute__((always_inline)) void
-multiply_block(float *restrict products, const float *from, const tap *taps, int count, int width)
+STELE_INLINED void multiply_block(float *restrict products, const float *from, const tap *taps,
+                                  int count, int width)
 {
     float sums[BLOCK] = {0};
     for (int i = 0; i < count; i++)

@@ -43,14 +43,14 @@ STELE_VECTORISED static void sum_products(double *sums, const stele_plane *grey,
 {
     enum {
         LANES = STELE_HAND_SPAN + 1,
-        WAYS = 4
+        WAYS = 2
     }; /* Whole vectors, and sums that need not wait. */
     memset(sums, 0, STELE_HAND_SPAN * sizeof *sums);
     for (int y = MARGIN; y < grey->height - MARGIN; y++) {
         const float *row = stele_plane_row(grey, y), *other = stele_plane_row(grey, y + dy) - LAGS;
         float parts[WAYS][LANES] = {{0}};
         for (int x = MARGIN; x < grey->width - MARGIN; x += WAYS) /* The margin adds only zeros. */
-#pragma GCC unroll 4
+#pragma GCC unroll 2
             for (int way = 0; way < WAYS; way++)
 #pragma omp simd
                 for (int lag = 0; lag < LANES; lag++)

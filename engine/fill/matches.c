@@ -15,6 +15,7 @@ enum {
     SAMPLES = 81, /* The points in that disc. */
     TAPER_STEPS = 6,
     RIM = 2,
+    LINE = 16,  /* Floats in a cache line. */
     LANES = 32, /* Places compared at once, */
     GROUP = 5,  /* with so many queries: their sums then fill the vector registers. */
 };
@@ -160,37 +161,54 @@ static void replace_worst(shortlist *list, int size, float cost, int place)
     list->best[at] = (candidate){cost, place};
 }
 
+/* The costs of a block of places, whose samples are followed by those of `next`, for GROUP queries.
+ */
+STELE_INLINED void cost_block(float costs[GROUP][LANES], const shortlist *lists,
+                              const float *samples, const float *next, int width)
+{
+    for (int left = 0; left < LANES; left += width) {
+        float product[GROUP][LANES], energy[GROUP][LANES];
+        for (int q = 0; q < GROUP; q++)
+            for (int i = 0; i < width; i++)
+                product[q][i] = energy[q][i] = 0;
+        for (int s = 0; s < SAMPLES; s++) {
+            const float *sample = samples + s * LANES + left;
+            for (int i = 0; i < width; i += LINE) /* The index is too large to stay in a cache. */
+                __builtin_prefetch(next + s * LANES + left + i);
+#pragma GCC unroll 5
+            for (int q = 0; q < GROUP; q++)
+#pragma omp simd
+                for (int i = 0; i < width; i++) {
+                    product[q][i] += lists[q].weighted[s] * sample[i];
+                    energy[q][i] += lists[q].weight[s] * (sample[i] * sample[i]);
+                }
+        }
+#pragma GCC unroll 5
+        for (int q = 0; q < GROUP; q++)
+#pragma omp simd
+            for (int i = 0; i < width; i++)
+                costs[q][left + i] = cost_for(product[q][i], energy[q][i]);
+    }
+}
+
 /* Offers the block of places from `first` to GROUP shortlists. */
 STELE_INNER_PRODUCT static void compare_block(shortlist *lists, int size, const stele_index *index,
                                               int first)
 {
     const float *samples = samples_of(index, first);
-    float product[GROUP][LANES] = {{0}}, energy[GROUP][LANES] = {{0}};
     const float *next =
         first + LANES < index->hand->place_count ? samples + SAMPLES * LANES : samples;
-    for (int s = 0; s < SAMPLES; s++, samples += LANES, next += LANES) {
-        __builtin_prefetch(next); /* The index is too large to stay in a cache. */
-        __builtin_prefetch(next + LANES / 2);
-#pragma GCC unroll 5
-        for (int q = 0; q < GROUP; q++)
-#pragma omp simd
-            for (int i = 0; i < LANES; i++) {
-                product[q][i] += lists[q].weighted[s] * samples[i];
-                energy[q][i] += lists[q].weight[s] * (samples[i] * samples[i]);
-            }
-    }
+    float costs[GROUP][LANES];
+    STELE_BY_WIDTH(LANES, LANES / 4, cost_block, costs, lists, samples, next);
     int lanes = stele_min(LANES, index->hand->place_count - first);
     for (int q = 0; q < GROUP; q++) {
-        float costs[LANES];
         int better = 0;
 #pragma omp simd reduction(| : better)
-        for (int i = 0; i < LANES; i++) {
-            costs[i] = cost_for(product[q][i], energy[q][i]);
-            better |= costs[i] < lists[q].best[0].cost;
-        }
+        for (int i = 0; i < LANES; i++)
+            better |= costs[q][i] < lists[q].best[0].cost;
         for (int i = 0; better && i < lanes; i++)
-            if (costs[i] < lists[q].best[0].cost)
-                replace_worst(&lists[q], size, costs[i], first + i);
+            if (costs[q][i] < lists[q].best[0].cost)
+                replace_worst(&lists[q], size, costs[q][i], first + i);
     }
 }
 
@@ -202,7 +220,7 @@ typedef struct {
 } probe;
 
 /* By halves, which are whole vectors. Spoils the row. */
-STELE_UNCHECKED static inline float add_up(float row[WINDOW])
+STELE_INLINED float add_up(float row[WINDOW])
 {
 #pragma GCC unroll 5
     for (int half = HALF; half > 0; half /= 2)
@@ -233,24 +251,48 @@ STELE_VECTORISED static void start_probe(probe *out, const stele_index *index,
     out->energy = add_up(energies);
 }
 
-/* Of three places, one above another, which read the same rows. */
+typedef struct {
+    float products[3][WINDOW], energies[3][WINDOW];
+} column_sums;
+
+/* Of three places, one above another, which read the same rows. `corner` is the middle one's. */
+STELE_INLINED void sum_columns(column_sums *out, const probe *query, const float *corner,
+                               ptrdiff_t stride, int width)
+{
+    for (int left = 0; left < WINDOW; left += width) {
+        float products[3][WINDOW], energies[3][WINDOW];
+        for (int i = 0; i < 3; i++)
+            for (int x = 0; x < width; x++)
+                products[i][x] = energies[i][x] = 0;
+        for (int y = query->top - 1; y <= query->bottom; y++) {
+            const float *row = corner + y * stride + left;
+#pragma GCC unroll 3
+            for (int i = 0; i < 3; i++)
+#pragma omp simd
+                for (int x = 0; x < width; x++) {
+                    products[i][x] += query->weighted[RIM + y + 1 - i][left + x] * row[x];
+                    energies[i][x] += query->weight[RIM + y + 1 - i][left + x] * (row[x] * row[x]);
+                }
+        }
+#pragma GCC unroll 3
+        for (int i = 0; i < 3; i++)
+#pragma omp simd
+            for (int x = 0; x < width; x++) {
+                out->products[i][left + x] = products[i][x];
+                out->energies[i][left + x] = energies[i][x];
+            }
+    }
+}
+
 STELE_INNER_PRODUCT static void compare_column(stele_likeness *best, const probe *query,
                                                const stele_hand *hand, stele_hand_place middle)
 {
     const stele_plane *grey = &hand->sketches[middle.sketch].grey;
-    float products[3][WINDOW] = {{0}}, energies[3][WINDOW] = {{0}};
-    for (int y = query->top - 1; y <= query->bottom; y++) {
-        const float *row = stele_plane_row(grey, middle.y - HALF + y) + middle.x - HALF;
-#pragma GCC unroll 3
-        for (int i = 0; i < 3; i++)
-#pragma omp simd
-            for (int x = 0; x < WINDOW; x++) {
-                products[i][x] += query->weighted[RIM + y + 1 - i][x] * row[x];
-                energies[i][x] += query->weight[RIM + y + 1 - i][x] * (row[x] * row[x]);
-            }
-    }
+    column_sums sums;
+    STELE_BY_WIDTH(WINDOW, WINDOW / 2, sum_columns, &sums, query,
+                   stele_plane_row(grey, middle.y - HALF) + middle.x - HALF, grey->width);
     for (int i = 0; i < 3; i++) {
-        float product = add_up(products[i]), energy = add_up(energies[i]);
+        float product = add_up(sums.products[i]), energy = add_up(sums.energies[i]);
         float error = query->energy + cost_for(product, energy);
         if (error < best->error)
             *best = (stele_likeness){{middle.sketch, middle.x, middle.y - 1 + i},

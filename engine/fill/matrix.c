@@ -7,22 +7,33 @@
 
 enum { BAND = STELE_MATRIX_BAND, RUN = 32 };
 
-STELE_INNER_PRODUCT void stele_matrix_add_products(stele_matrix_row *out, stele_matrix_row *rows,
-                                                   int count, const int *picks, int from, int to,
-                                                   float sign)
+STELE_INLINED void add_products(stele_matrix_row *out, stele_matrix_row *rows, int count,
+                                const int *picks, int from, int to, float sign, int width)
 {
-    for (int first = from / RUN * RUN; first < to; first += RUN) {
-        float sums[BAND][RUN] = {{0}};
+    for (int first = from / width * width; first < to; first += width) {
+        float sums[BAND][RUN];
+        for (int i = 0; i < BAND; i++)
+            for (int j = 0; j < width; j++)
+                sums[i][j] = 0;
         for (int k = 0; k < count; k++)
 #pragma GCC unroll 4
             for (int i = 0; i < BAND; i++)
 #pragma omp simd
-                for (int j = 0; j < RUN; j++)
+                for (int j = 0; j < width; j++)
                     sums[i][j] += rows[k][picks[i]] * rows[k][first + j];
+#pragma GCC unroll 4
         for (int i = 0; i < BAND; i++)
-            for (int j = 0; j < RUN; j++)
+#pragma omp simd
+            for (int j = 0; j < width; j++)
                 out[i][first + j] += sign * sums[i][j];
     }
+}
+
+STELE_INNER_PRODUCT void stele_matrix_add_products(stele_matrix_row *out, stele_matrix_row *rows,
+                                                   int count, const int *picks, int from, int to,
+                                                   float sign)
+{
+    STELE_BY_WIDTH(RUN, RUN / 2, add_products, out, rows, count, picks, from, to, sign);
 }
 
 static inline void subtract(float *restrict row, const float *restrict other, float times, int from,
