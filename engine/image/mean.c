@@ -21,8 +21,10 @@ static pyramid pyramid_new(const stele_plane *plane, float sigma)
     float cell = fmaxf(sigma / cell_sigma, 1);
     int width = (int)ceilf((float)plane->width / cell);
     int height = (int)ceilf((float)plane->height / cell);
-    pyramid out = {.level = {stele_plane_resize(plane, width, height)}, .count = 1};
-    stele_plane_replace(&out.level[0], stele_plane_blur(&out.level[0], sigma / cell));
+    stele_plane cells = cell > 1 ? stele_plane_resize(plane, width, height) : (stele_plane){0};
+    pyramid out = {.level = {stele_plane_blur(cell > 1 ? &cells : plane, sigma / cell)},
+                   .count = 1};
+    stele_plane_release(&cells);
     for (; width > 1 || height > 1; out.count++) {
         width = stele_ceil_div(width, 2);
         height = stele_ceil_div(height, 2);
@@ -47,7 +49,7 @@ static void refine(stele_plane *mean, const stele_plane *sum, const stele_plane 
     }
     stele_plane_replace(mean, stele_plane_resize(mean, sum->width, sum->height));
     for (size_t i = 0; mean->values && i < stele_plane_area(mean); i++) {
-        float lean = fmaxf(enough - share->values[i], 0);
+        float lean = stele_clampf(enough - share->values[i], 0, enough);
         mean->values[i] = (sum->values[i] + lean * mean->values[i]) / (share->values[i] + lean);
     }
 }
@@ -77,7 +79,8 @@ stele_plane stele_mean_where(const stele_plane *plane, const stele_plane *weight
 {
     stele_plane out = stele_plane_product(plane, weight);
     stele_plane_replace(&out, stele_mean_grid(&out, weight, sigma));
-    stele_plane_replace(&out, stele_plane_resize(&out, weight->width, weight->height));
+    if (out.width < weight->width || out.height < weight->height)
+        stele_plane_replace(&out, stele_plane_resize(&out, weight->width, weight->height));
     return out;
 }
 
