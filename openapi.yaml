@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: Stele
-  version: 0.2.0
+  version: 0.3.0
   summary: Restores photographs of damaged inscriptions and papyri.
   description: >-
     Send a key as `Authorization: Bearer KEY`; a service on loopback that has no keys needs none. A

@@ -1,6 +1,6 @@
 #ifndef STELE_ENGINE_VERSION_H
 #define STELE_ENGINE_VERSION_H
 
-#define STELE_VERSION "0.2.0"
+#define STELE_VERSION "0.3.0"
 
 #endif

@@ -7,5 +7,5 @@ patches:
   - path: daemon.yaml
     target: {kind: Deployment}
 images:
-  - {name: stele, newName: registry.example.org/stele, newTag: 0.2.0}
-  - {name: stele-cuda, newName: registry.example.org/stele-cuda, newTag: 0.2.0}
+  - {name: stele, newName: registry.example.org/stele, newTag: 0.3.0}
+  - {name: stele-cuda, newName: registry.example.org/stele-cuda, newTag: 0.3.0}
