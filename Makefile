@@ -44,12 +44,13 @@ $(BUILD)/libstele.a: $(call objects,$(LIBRARY))
 
 include $(sort $(wildcard mk/*.mk))
 
-# Set-up comes first, since it may install the compiler.
-compiler: | $(SETUP)
+# Before set-up, so that a refusal does not come after hundreds of packages.
+compiler:
+	@command -v $(firstword $(CC)) >/dev/null || scripts/setup.sh compiler
 	@[ "$$($(CC) -dumpversion | cut -d. -f1)" -ge 16 ] || \
 		{ echo "Stele needs GCC 16 or later, which $(CC) is not; docs/install.md says where to get it." >&2; exit 1; }
 
-$(BUILD)/%.o: %.c | compiler
+$(BUILD)/%.o: %.c | compiler $(SETUP)
 	@mkdir -p $(@D)
 	@echo CC $<
 	@$(CC) $(STELE_CFLAGS) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<

@@ -5,7 +5,7 @@
 SETUP = $(if $(filter run test sanitize weights install deb,$(MAKECMDGOALS)),setup)
 SETUP += $(if $(MAKECMDGOALS)$(call ask,--modversion),,setup)
 
-setup:
+setup: compiler
 	@scripts/setup.sh run build $(if $(filter test sanitize,$(MAKECMDGOALS)),test)
 
 # Offline, the weights that are already installed will do.
