@@ -59,7 +59,8 @@ START_TEST(clients_that_crawl_are_cut_off)
     setenv("STELE_TIMEOUT", "1s", 1);
     start_daemon();
     const char *starts[] = {"GET /healthz HTTP/1.1\r\nX-Slow: ",
-                            "POST /v1/uploads HTTP/1.1\r\nContent-Length: 99999999\r\n\r\n"};
+                            "POST /v1/uploads HTTP/1.1\r\nHost: 127.0.0.1\r\n"
+                            "Content-Length: 99999999\r\n\r\n"};
     struct pollfd clients[COUNT(starts)];
     for (int i = 0; i < COUNT(starts); i++) {
         clients[i] = (struct pollfd){connect_to_daemon(), POLLIN, 0};
