@@ -11,5 +11,8 @@ trap 'rm -r "$package"' EXIT
 cd "$package"
 mkdir debian
 touch debian/control
-linked=$(dpkg-shlibdeps --warnings=0 -O "$program")
+# The system's libraries come before any that ld.so.conf adds, such as another compiler's libgomp,
+# which belong to no package. The one warning is of a symbol that they lack.
+system=/usr/lib/$(dpkg-architecture --query DEB_HOST_MULTIARCH)
+linked=$(dpkg-shlibdeps --warnings=1 -l"$system" -O "$program")
 echo "${linked#shlibs:Depends=}$loaded"
