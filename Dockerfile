@@ -3,21 +3,15 @@
 #   docker build -t stele-cuda --build-arg FLAVOUR=cuda .
 ARG FLAVOUR=cpu
 
-FROM debian:12-slim AS cpu-tools
-FROM debian:12-slim AS cpu-base
-FROM nvidia/cuda:13.0.2-cudnn-devel-ubuntu24.04 AS cuda-tools
-FROM nvidia/cuda:13.0.2-cudnn-runtime-ubuntu24.04 AS cuda-base
-
-FROM ${FLAVOUR}-tools AS build
-ARG FLAVOUR
+FROM debian:forky-slim AS package
 WORKDIR /src
 COPY scripts/setup.sh scripts/packages.txt scripts/
-RUN scripts/setup.sh run build deb
+RUN scripts/setup.sh compiler run build deb
 COPY . .
-RUN make deb CUDA="$([ "$FLAVOUR" = cuda ] && echo 1 || echo 0)"
+RUN make deb
 
-FROM ${FLAVOUR}-base
-COPY --from=build /src/build/stele_*.deb /tmp/
+FROM debian:forky-slim AS cpu
+COPY --from=package /src/build/stele_*.deb /tmp/
 RUN useradd --uid 10001 --user-group --create-home --home-dir /var/lib/stele stele \
     && apt-get update \
     && DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends /tmp/stele_*.deb \
@@ -29,3 +23,20 @@ EXPOSE 8080
 HEALTHCHECK CMD ["curl", "--fail", "--silent", "--noproxy", "*", "http://127.0.0.1:8080/healthz"]
 ENTRYPOINT ["stele"]
 CMD ["serve"]
+
+# NVIDIA's image has GCC 13, which suits nvcc and the module but cannot build the program.
+FROM nvidia/cuda:13.0.2-cudnn-devel-ubuntu24.04 AS module
+WORKDIR /src
+COPY . .
+RUN make build/libstele-cuda.so
+# What the module links, and what cuDNN loads in turn.
+RUN mkdir /libraries && cp --dereference --target-directory /libraries \
+    /usr/lib/*-linux-gnu/libcudnn*.so.9 /usr/local/cuda/lib64/libcublas*.so.13 \
+    /usr/local/cuda/lib64/libnvrtc.so.13 /usr/local/cuda/lib64/libnvrtc-builtins.so.13.0
+
+FROM cpu AS cuda
+COPY --from=module /libraries/ /usr/lib/
+COPY --from=module /src/build/libstele-cuda.so /usr/lib/stele/
+ENV NVIDIA_VISIBLE_DEVICES=all NVIDIA_DRIVER_CAPABILITIES=compute,utility
+
+FROM ${FLAVOUR}
