@@ -4,17 +4,16 @@
 #define STELE_ENGINE_FORMATS_FORMATS_H
 
 #include "engine/error.h"
+#include "engine/image/handle.h"
 #include "kernels/region.h"
 
-/* Declared alone, so that naming a format does not take libvips's headers. */
-struct _VipsImage; /* NOLINT(clang-diagnostic-reserved-identifier) */
 struct stele_records;
 struct stele_saving;
 
 /* Reads the header and fills the records, which the caller always releases. The caller owns the
  * image, which decodes from top to bottom and needs `fd` no longer. NULL, with libvips's error
  * set, if the file is broken. */
-typedef struct _VipsImage *stele_loader(int fd, struct stele_records *records);
+typedef VipsImage *stele_loader(int fd, struct stele_records *records);
 
 /* Writes grey, RGB or CMYK, with or without alpha, and loses nothing. The same picture and records
  * always give the same bytes. */
@@ -22,7 +21,7 @@ typedef stele_status stele_saver(struct stele_saving *to, stele_error *err);
 
 /* A box of an image from the format's loader, halved up to `halvings` times, for which only so much
  * is decoded. The caller owns it. NULL once the image is no longer the loader's own. */
-typedef struct _VipsImage *stele_narrower(struct _VipsImage *image, stele_box box, int halvings);
+typedef VipsImage *stele_narrower(VipsImage *image, stele_box box, int halvings);
 
 stele_loader stele_load_png, stele_load_jpeg, stele_load_tiff, stele_load_jp2;
 stele_saver stele_save_png, stele_save_tiff, stele_save_jp2;

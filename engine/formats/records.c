@@ -3,6 +3,7 @@
 #include <string.h>
 #include <tiff.h>
 #include <unistd.h>
+#include <vips/vips.h>
 
 /* NULL where the image has none. */
 static const void *blob_of(VipsImage *image, const char *name, size_t *size)

@@ -3,9 +3,9 @@
 #define STELE_ENGINE_FORMATS_RECORDS_H
 
 #include <sys/types.h>
-#include <vips/vips.h>
 
 #include "engine/formats/tags.h"
+#include "engine/image/handle.h"
 
 enum { STELE_LARGEST_RECORD = 16 << 20 };
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <vips/vips.h>
 
 #include "kernels/integers.h"
 

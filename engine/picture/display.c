@@ -1,5 +1,7 @@
 #include "engine/picture/display.h"
 
+#include <vips/vips.h>
+
 static bool has_usable_profile(VipsImage *image)
 {
     const void *profile = NULL;

@@ -2,11 +2,10 @@
 #ifndef STELE_ENGINE_PICTURE_PICTURE_H
 #define STELE_ENGINE_PICTURE_PICTURE_H
 
-#include <vips/vips.h>
-
 #include "engine/file.h"
 #include "engine/formats/formats.h"
 #include "engine/formats/records.h"
+#include "engine/image/handle.h"
 #include "engine/picture/colour.h"
 #include "engine/watch.h"
 #include "kernels/region.h"

@@ -1,5 +1,6 @@
 /* The truth, and the result's metrics. No other step looks at the truth. */
 #include <string.h>
+#include <vips/vips.h>
 
 #include "engine/metrics/metrics.h"
 #include "engine/views/paint.h"

@@ -1,6 +1,7 @@
 #include "engine/views/previews.h"
 
 #include <math.h>
+#include <vips/vips.h>
 
 #include "engine/image/boxes.h"
 #include "engine/image/walk.h"

@@ -3,7 +3,6 @@
 #define STELE_TESTS_SUPPORT_PICTURES_H
 
 #include <stdint.h>
-#include <vips/vips.h>
 
 #include "engine/picture/picture.h"
 

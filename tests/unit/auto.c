@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <vips/vips.h>
 
 #include "engine/image/boxes.h"
 #include "engine/quantile.h"

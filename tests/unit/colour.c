@@ -1,5 +1,6 @@
 /* Profiles and CMYK, to the working copy and back. */
 #include <lcms2.h>
+#include <vips/vips.h>
 
 #include "engine/picture/display.h"
 #include "tests/support/restorations.h"

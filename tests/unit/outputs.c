@@ -1,5 +1,6 @@
 /* The pictures that a restoration writes, and what of its input's samples they keep. */
 #include <string.h>
+#include <vips/vips.h>
 
 #include "tests/support/restorations.h"
 #include "tests/support/scratch.h"

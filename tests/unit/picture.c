@@ -2,6 +2,7 @@
 
 #include <string.h>
 #include <sys/stat.h>
+#include <vips/vips.h>
 
 #include "engine/limits.h"
 #include "tests/support/pictures.h"

@@ -2,6 +2,7 @@
 #include <string.h>
 #include <tiff.h>
 #include <unistd.h>
+#include <vips/vips.h>
 
 #include "tests/support/restorations.h"
 #include "tests/support/scratch.h"

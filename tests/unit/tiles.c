@@ -1,6 +1,7 @@
 /* IIIF views: what a path asks for, and the pixels that it gets. */
 #include <stdio.h>
 #include <unistd.h>
+#include <vips/vips.h>
 
 #include "engine/tiles/cache.h"
 #include "engine/watch.h"
