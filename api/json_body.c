@@ -176,12 +176,13 @@ static stele_status feed_document(void *reader, const char *bytes, size_t size, 
 }
 
 /* Windows editors and PowerShell start a file with a byte order mark. */
-static void rewind_past_mark(FILE *spool)
+static bool rewind_past_mark(FILE *spool)
 {
     char start[3];
-    rewind(spool);
-    if (!fread(start, sizeof start, 1, spool) || memcmp(start, "\xEF\xBB\xBF", sizeof start) != 0)
-        rewind(spool);
+    if (fseek(spool, 0, SEEK_SET)) return false;
+    bool marked =
+        fread(start, sizeof start, 1, spool) && memcmp(start, "\xEF\xBB\xBF", sizeof start) == 0;
+    return marked || fseek(spool, 0, SEEK_SET) == 0;
 }
 
 /* json_loadf would lock the stream for every byte. */
@@ -210,7 +211,7 @@ static stele_status finish_document(void *reader, stele_error *err)
     static GMutex turn;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked =
         ftello(document->spool) > LARGE_BYTES ? g_mutex_locker_new(&turn) : NULL;
-    rewind_past_mark(document->spool);
+    if (!rewind_past_mark(document->spool)) return stele_fail_storing(NULL, err);
 
     json_error_t fault;
     json_auto_t *root =

@@ -22,6 +22,7 @@ static const stele_module *load(char reason[STELE_REASON_SIZE])
         snprintf(reason, STELE_REASON_SIZE, "NVIDIA's driver does not load: %s", dlerror());
         return NULL;
     }
+    /* NOLINTNEXTLINE(clang-analyzer-optin.taint.GenericTaint): the folder is the program's own. */
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     const stele_module *module = library ? dlsym(library, "stele_cuda_module") : NULL;
     if (!module)

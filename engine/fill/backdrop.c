@@ -19,8 +19,9 @@ static stele_plane find_shares(const stele_field *field, const stele_plane *unma
     stele_plane_replace(&wide, stele_plane_blur(&wide, 3 * sigma));
     stele_plane face = stele_mean_where(&field->intact, unmasked, bank_sigma);
     stele_plane shares = stele_mean_where(&field->grey, unmasked, bank_sigma);
-    if (!wide.values || !face.values) stele_plane_release(&shares);
-    for (size_t i = 0; shares.values && i < stele_plane_area(&shares); i++) {
+    bool ok = wide.values && face.values && shares.values;
+    if (!ok) stele_plane_release(&shares);
+    for (size_t i = 0; ok && i < stele_plane_area(&shares); i++) {
         float beyond = (fabsf(shares.values[i]) / contrast - strong_stroke) /
                        (surely_backdrop - strong_stroke);
         float narrow = stele_clampf(1 - 200 * wide.values[i], 0, 1);

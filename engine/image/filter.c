@@ -172,7 +172,7 @@ STELE_VECTORISED static void blur_band(const filtering *job, int top, int end, f
 static stele_plane run(filtering job, band_maker *make_band)
 {
     job.out = stele_plane_unset(job.out.width, job.out.height);
-    bool ok = job.out.values;
+    bool ok = true;
     size_t pixels = stele_plane_area(job.in) + stele_plane_area(&job.out);
 #pragma omp parallel if (pixels >= LEAST_SHARED) reduction(&& : ok)
     {

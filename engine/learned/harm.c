@@ -39,8 +39,10 @@ static stele_plane grain(const stele_plane *like, float sigma, stele_random *ran
 {
     stele_plane noise = stele_plane_new(like->width, like->height);
     size_t area = noise.values ? stele_plane_area(&noise) : 0;
-    for (size_t i = 0; i < area; i++)
-        noise.values[i] = stele_random_uniform(random) - stele_random_uniform(random);
+    for (size_t i = 0; i < area; i++) {
+        float first = stele_random_uniform(random);
+        noise.values[i] = first - stele_random_uniform(random);
+    }
     stele_plane_replace(&noise, stele_plane_blur(&noise, sigma));
     double sum = 1e-12;
     for (size_t i = 0; noise.values && i < area; i++)

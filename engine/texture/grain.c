@@ -45,7 +45,7 @@ static stele_status extract_tile(float *fine, const stele_canvas *canvas, stele_
     for (size_t i = 0; grey.values && i < stele_plane_area(&grey); i++)
         grey.values[i] = (rgb[3 * i] + rgb[3 * i + 1] + rgb[3 * i + 2]) / 3;
     stele_plane mean = stele_plane_blur(&grey, sigma);
-    if (!mean.values) status = stele_fail_memory(err);
+    if (!grey.values || !mean.values) status = stele_fail_memory(err);
     while (!status && stele_walk_next(&walk)) {
         stele_run run = walk.run;
         const float *here = stele_plane_row(&grey, run.y - box.y);
@@ -148,6 +148,7 @@ static float toward_median(float level, float guess)
 static bool spread_median(float *median, const stele_region *part, float *level,
                           const stele_region *intact, const stele_mend *mend)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): `intact` is never empty. */
     float *guess = calloc(intact->area, sizeof *guess);
     bool ok = guess && spread(guess, intact, level, intact, mend, expecting_sigma);
     for (size_t i = 0; ok && i < intact->area; i++)

@@ -4,12 +4,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static int next_byte(FILE *file)
+{
+    return feof(file) || ferror(file) ? EOF : fgetc(file);
+}
+
 static int read_number(FILE *file)
 {
-    int c = fgetc(file), number = 0;
-    for (bool comment = false; c != EOF && (comment || c < '0' || c > '9'); c = fgetc(file))
+    int c = next_byte(file), number = 0;
+    for (bool comment = false; c != EOF && (comment || c < '0' || c > '9'); c = next_byte(file))
         comment = c == '#' || (comment && c != '\n');
-    for (; c >= '0' && c <= '9' && number < 100000; c = fgetc(file))
+    for (; c >= '0' && c <= '9' && number < 100000; c = next_byte(file))
         number = 10 * number + c - '0';
     return number;
 }
@@ -29,7 +34,7 @@ static stele_rgb read_netpbm(const char *folder, const char *name)
     size_t count = (size_t)picture.width * (size_t)picture.height * 3;
     picture.values = must_allocate(count, sizeof(float));
     for (size_t i = 0; i < count; i++) {
-        if (!grey || i % 3 == 0) value = (float)fgetc(file) / white;
+        if (!grey || i % 3 == 0) value = (float)next_byte(file) / white;
         picture.values[i] = value;
     }
     fclose(file);

@@ -34,6 +34,7 @@ static int reserve_port(void)
 {
     struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    ck_assert_int_ge(fd, 0);
     setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
     ck_assert_int_eq(bind(fd, (struct sockaddr *)&address, sizeof address), 0);
     getsockname(fd, (struct sockaddr *)&address, &(socklen_t){sizeof address});

@@ -61,7 +61,8 @@ static const char *const *bodies_naming(const stele_route *route, estate whose)
 {
     const char **bodies = keep(g_new0(const char *, 3));
     const char *upload = format("{\"upload\": \"%s\"}", whose.hash);
-    switch (g_str_equal(route->method, "GET") ? STELE_NO_BODY : route->body) {
+    stele_route_body body = g_str_equal(route->method, "GET") ? STELE_NO_BODY : route->body;
+    switch (body) {
     case STELE_NO_BODY:
     case STELE_FILE: break;
     case STELE_DOCUMENT:

@@ -44,7 +44,7 @@ typedef struct {
 static void harm_pixel(stone *s, int x, int y, harm how)
 {
     int *sample = raster_at(&s->picture, x, y);
-    float grain = how.grain * (2 * (float)stele_random_uniform(&s->random) - 1);
+    float grain = how.grain * (2 * stele_random_uniform(&s->random) - 1);
     float value = how.kept * (float)*sample + how.tone + grain;
     *sample = (int)CLAMP(value, 0, 255);
     *raster_at(&s->damage, x, y) = 255;
