@@ -53,9 +53,11 @@ START_TEST(each_network_learns)
         build(_i, l, (stele_shape){2, 8, 16, 3}, (stele_network_size){8, _i == DNCNN ? 3 : 1});
     stele_node *target = stele_nn_scale(stele_nn_input(l.graph, stele_node_shape(y)), 0, 0.25f);
     MUST(stele_graph_finish(l.graph, stele_nn_mse(y, target, NULL), &err));
-    float first = lesson_step(l, 0.01f), last = first;
+    /* With no norms, DRUNet diverges at the others' rate, and rounding decides where it ends. */
+    float rate = _i == DRUNET ? 0.001f : 0.01f;
+    float first = lesson_step(l, rate), last = first;
     for (int step = 0; step < 25; step++)
-        last = lesson_step(l, 0.01f);
+        last = lesson_step(l, rate);
     ck_assert_float_lt(last, 0.6f * first);
     lesson_close(l);
 }
