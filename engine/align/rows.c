@@ -33,6 +33,7 @@ static int by_level(const void *a, const void *b)
 /* The median slope from each box to the first that stands beside it. */
 static float slant_of(const stele_label *labels, int count)
 {
+    if (count < 2) return 0;
     float *slopes = g_new(float, count);
     int found = 0;
     for (int i = 0; i < count; i++) {
