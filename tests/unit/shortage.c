@@ -10,7 +10,7 @@ int shortage_after(int allocations)
     return (int)atomic_exchange(&allowance, allocations);
 }
 
-/* NOLINTBEGIN(*-reserved-identifier,cert-dcl*): the linker chose these names. */
+/* NOLINTBEGIN(clang-diagnostic-reserved-identifier): the linker chose these names. */
 void *__real_malloc(size_t size);
 void *__real_calloc(size_t count, size_t size);
 
@@ -23,4 +23,4 @@ void *__wrap_calloc(size_t count, size_t size)
 {
     return allowance-- == 0 ? NULL : __real_calloc(count, size);
 }
-/* NOLINTEND(*-reserved-identifier,cert-dcl*) */
+/* NOLINTEND(clang-diagnostic-reserved-identifier) */
