@@ -105,7 +105,7 @@ void stele_query_cut(stele_query *out, const stele_plane *grey, const stele_plan
     }
 }
 
-static inline float gain_for(float product, float energy)
+STELE_INLINED float gain_for(float product, float energy)
 {
     float gain = product / (energy + 1e-6F);
     gain = gain < least_gain ? least_gain : gain;
@@ -113,7 +113,7 @@ static inline float gain_for(float product, float energy)
 }
 
 /* The squared difference from a place, less the query's own energy. */
-static inline float cost_for(float product, float energy)
+STELE_INLINED float cost_for(float product, float energy)
 {
     float gain = gain_for(product, energy);
     return gain * (gain * energy - 2 * product);
