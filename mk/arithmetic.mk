@@ -14,5 +14,5 @@ $(PRODUCTS) $(METRICS): override CFLAGS += -O3 -ffp-contract=fast
 $(PLANES): override CFLAGS += -O3
 
 # With UBSan as well as ASan, these loops alone would take CI past ten minutes.
-$(PRODUCTS) $(call in_engine,image/plane image/filter image/window align/match): \
+$(PRODUCTS) $(call in_engine,image/plane image/filter image/window align/match glyphs/shape): \
 	override CFLAGS += -fno-sanitize=undefined

@@ -13,7 +13,7 @@
 
 /* The fields of a quick job, and of one that outlasts any test. */
 #define STONE "image=@image.png", "mask=@mask.png"
-#define QUICK "iterations=3", "layer_weights=equal", "letter_height=12"
+#define QUICK "iterations=3", "layer_weights=equal", "letter_height=24"
 #define ENDLESS                                                                                    \
     "image=@large.png", "mask=@large-mask.png", "exemplar=@other.png", "method=mesa-paper",        \
         "layer_weights=equal", "precision=fp32", "init=noise", "iterations=100000", "tolerance=0"

@@ -152,7 +152,7 @@ END_TEST
 
 static reply restore_from(const char *url)
 {
-    return POST("/v1/restore?iterations=3&layer_weights=equal&letter_height=12",
+    return POST("/v1/restore?iterations=3&layer_weights=equal&letter_height=24",
                 LIST("Content-Type: application/json"),
                 .body = format("{\"image\": {\"url\": \"%s\"}, \"mask\": \"%s\"}", url,
                                base64_of("mask.png")));

@@ -17,7 +17,7 @@ static const json_t *item(reply reply, const char *array, size_t index)
     return json_array_get(json_object_get(reply.json, array), index);
 }
 
-#define QUICK_QUERY "?iterations=3&layer_weights=equal&letter_height=12"
+#define QUICK_QUERY "?iterations=3&layer_weights=equal&letter_height=24"
 
 START_TEST(uploads_and_collections_stand_for_files)
 {

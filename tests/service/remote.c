@@ -6,7 +6,7 @@
 #include "tests/support/program.h"
 #include "tests/support/restorations.h"
 
-#define FLAGS "--mask=mask.png", "--iterations=3", "--layer-weights=equal", "--letter-height=12"
+#define FLAGS "--mask=mask.png", "--iterations=3", "--layer-weights=equal", "--letter-height=24"
 
 START_TEST(a_server_gives_the_same_files_and_errors)
 {

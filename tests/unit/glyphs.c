@@ -281,7 +281,7 @@ END_TEST
 TESTS(glyphs)
 {
     tcase_add_loop_test(tests, every_letter_is_accounted_for, 0, COUNT(cases));
-    tcase_add_loop_test(tests, lost_letters_return_to_their_places, 0, 12);
+    tcase_add_loop_test(tests, lost_letters_return_to_their_places, 0, SLOW(12));
     tcase_add_test(tests, traces_outweigh_equal_spacing);
     tcase_add_test(tests, traces_of_another_letter_refuse_the_reading);
     tcase_add_loop_test(tests, what_survives_of_a_letter_confirms_or_refuses_it, 0, 2);
