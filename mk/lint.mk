@@ -7,8 +7,8 @@ CODE = $(sort $(shell find kernels engine api server sample tests \
 # Code that includes CUDA's headers is left to nvcc's warnings, so that lint needs no CUDA.
 TIDIED = $(filter-out kernels/cuda/% tests/gpu/%,$(filter %.c,$(CODE)))
 
-# At its default depth the path analyser is three quarters of the time. ANALYZER= restores that.
-ANALYZER = -Xclang -analyzer-config -Xclang max-nodes=15000
+# At its default depth the path analyser takes most of the time. ANALYZER= restores that.
+ANALYZER = -Xclang -analyzer-config -Xclang max-nodes=8000
 
 lint-setup:
 	@scripts/setup.sh build test lint

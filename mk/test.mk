@@ -1,5 +1,5 @@
 # One program for each folder of tests. CK_RUN_CASE=NAME build/unit-tests runs one file's.
-.PHONY: test sanitize
+.PHONY: test sanitize test-rest
 
 TESTS = $(BUILD)/unit-tests $(BUILD)/service-tests $(BUILD)/queue-tests $(BUILD)/sample-tests
 
@@ -26,6 +26,11 @@ SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-fr
 # same code through whole jobs.
 HEAVY = sample/restore queue/shared service/lifecycle service/operation service/restore \
 	$(addprefix unit/,auto core detect evidence search strokes surface widths)
+
+# What `make sanitize QUICK=1` leaves out or cuts short, so that CI need not run the others twice.
+SHORTENED = $(patsubst tests/%.c,%,$(shell grep -lwE 'SLOW|SANITIZED' tests/*/*.c))
+test-rest:
+	@$(MAKE) test ONLY='$(filter browser/page $(HEAVY) $(SHORTENED),$(ONLY))'
 
 # The CUDA module cannot be instrumented, so it is not built a second time; and the browser's tests
 # would only go through the same C again.
