@@ -123,10 +123,15 @@ START_TEST(a_webhook_is_sent_until_it_is_taken_even_past_a_crash)
     const char *job = submit(LIST(STONE, QUICK, hook("/hook")));
     expect_delivery(job, "job.successful");
     AWAIT(strstr(read_file(scratch_path("log"), NULL), "will be sent again"));
+    ck_assert_int_eq(POST("/v1/webhooks/secret").status, 200);
     stop_daemon(SIGKILL);
+    /* On a busy machine, some have been sent again by now, perhaps with the old secret. */
+    for (delivery *came; (came = g_async_queue_try_pop(mock.deliveries)); g_free(came)) {
+        g_string_free(came->body, TRUE);
+        g_free(came->id), g_free(came->timestamp), g_free(came->signature);
+    }
     mock.status = 204;
     start_daemon();
-    ck_assert_int_eq(POST("/v1/webhooks/secret").status, 200);
     expect_delivery(job, "job.successful");
 }
 END_TEST
