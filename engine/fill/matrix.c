@@ -15,12 +15,13 @@ STELE_INLINED void add_products(stele_matrix_row *out, stele_matrix_row *rows, i
         for (int i = 0; i < BAND; i++)
             for (int j = 0; j < width; j++)
                 sums[i][j] = 0;
-        for (int k = 0; k < count; k++)
+        for (int k = 0; k < count; k++) {
 #pragma GCC unroll 4
             for (int i = 0; i < BAND; i++)
 #pragma omp simd
                 for (int j = 0; j < width; j++)
                     sums[i][j] += rows[k][picks[i]] * rows[k][first + j];
+        }
 #pragma GCC unroll 4
         for (int i = 0; i < BAND; i++)
 #pragma omp simd
