@@ -23,6 +23,8 @@ static stele_status recover(stele_queue *queue, stele_error *err)
     for (size_t i = 0; i < json_array_size(left); i++)
         stele_job_move(transaction, json_array_get(left, i), STELE_JOB_ACCEPTED, NULL);
     if (is_alone && !queue->store.s3) stele_sql(transaction, "UPDATE holds SET due = 0", "[]");
+    /* The database may go away before the timekeeper's first look. */
+    queue->last_look = stele_transaction_time(transaction);
     return stele_transaction_end(transaction, err);
 }
 

@@ -53,8 +53,7 @@ static void end_leases(stele_queue *queue)
     stele_error ignored;
     int64_t now = 0, lease = queue->settings.lease;
     if (read_clock(&now, queue, &ignored)) return;
-    if (queue->last_look && now - queue->last_look > MAX(lease / 2, G_TIME_SPAN_SECOND))
-        queue->last_outage = now;
+    if (now - queue->last_look > MAX(lease / 2, G_TIME_SPAN_SECOND)) queue->last_outage = now;
     queue->last_look = now;
     if (now >= queue->last_outage + lease)
         act_on(queue, "status = 'running' AND lease < $1", now, put_back, &ignored);
