@@ -1,6 +1,6 @@
 # The CUDA module, built where nvcc and cuDNN are found. CUDA=0 leaves it out.
 # `make gpu-test` needs nothing else but a C compiler: no packages, no weights.
-.PHONY: gpu-test cudnn-test
+.PHONY: cuda-module gpu-test cudnn-test
 
 NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc))
 CUDA_HOME ?= $(abspath $(dir $(realpath $(NVCC)))..)
@@ -65,6 +65,6 @@ cudnn-test: $(BUILD)/cudnn-plans
 	$<
 
 ifeq ($(CUDA),1)
-all: $(BUILD)/libstele-cuda.so
+all cuda-module: $(BUILD)/libstele-cuda.so
 test: cudnn-test
 endif

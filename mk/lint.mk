@@ -9,6 +9,7 @@ TIDIED = $(filter-out kernels/cuda/% tests/gpu/%,$(filter %.c,$(CODE)))
 
 # At its default depth the path analyser takes most of the time. ANALYZER= restores that.
 ANALYZER = -Xclang -analyzer-config -Xclang max-nodes=8000
+$(BUILD)/tidy/tests/%: ANALYZER = -Xclang -analyzer-config -Xclang max-nodes=1000
 
 lint-setup:
 	@scripts/setup.sh build test lint

@@ -22,10 +22,11 @@ test: all $(TESTS) $(BUILD)/fault-run sample weed
 
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
-# Sanitized, these would take CI past ten minutes, so QUICK=1 leaves them out. Other files take the
-# same code through whole jobs.
-HEAVY = sample/restore queue/shared service/lifecycle service/operation service/restore \
-	$(addprefix unit/,auto core detect evidence search strokes surface widths)
+# Sanitized, these would take CI past ten minutes, so QUICK=1 leaves them out. It keeps the parsers,
+# and whole jobs with and without a reading.
+HEAVY = sample/restore queue/shared $(addprefix service/,detect lifecycle operation restore train_ocr) \
+	$(addprefix unit/,auto compare core detect evidence exemplars face glyph_sources glyphs height learned) \
+	$(addprefix unit/,lpips metrics search strokes surface train_ocr widths)
 
 # What `make sanitize QUICK=1` leaves out or cuts short, so that CI need not run the others twice.
 SHORTENED = $(patsubst tests/%.c,%,$(shell grep -lwE 'SLOW|SANITIZED' tests/*/*.c))
@@ -36,4 +37,4 @@ test-rest:
 # would only go through the same C again.
 sanitize:
 	@UBSAN_OPTIONS=print_stacktrace=1 \
-		$(MAKE) test SKIP='browser/page $(SKIP) $(if $(QUICK),$(HEAVY))' CUDA=0 BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g1 $(SANITIZERS)'
+		$(MAKE) test SKIP='browser/page $(SKIP) $(if $(QUICK),$(HEAVY))' CUDA=0 BUILD=$(BUILD)/sanitize CFLAGS='-Og -g1 $(SANITIZERS)'

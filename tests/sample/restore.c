@@ -39,15 +39,16 @@ static double error_in_mask(const char *path)
     return error;
 }
 
-/* Writes NAME.png, and returns its report for the caller to free. `flag` is one more word. */
+/* Writes NAME.png, and returns its report for the caller to free. `flag` is one more word.
+ * MESA gets few steps, and `auto` its own. */
 static json_t *restore_sample(const char *name, const char *flag)
 {
     const char *report = scratch_path("report.json");
     program_result run =
         RUN_STELE("restore", built_path("sample/image.png"), "--mask",
                   built_path("sample/mask.png"), "--exemplar", built_path("sample/exemplar-1.png"),
-                  "--exemplar", built_path("sample/exemplar-2.png"), "--iterations", "8", "-o",
-                  scratch_path(name), "--report", report, flag);
+                  "--exemplar", built_path("sample/exemplar-2.png"), "-o", scratch_path(name),
+                  "--report", report, flag, strstr(flag, "=mesa") ? "--iterations=8" : NULL);
     ck_assert_msg(run.status == 0, "%s", run.err);
     return json_load_file(report, 0, NULL);
 }
