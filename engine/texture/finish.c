@@ -59,7 +59,7 @@ static stele_region *worth_refining(const stele_work *work, const float *edges,
     enum { MOST_PIXELS = 400 * 1000, BLOCK = 32 };
     const stele_region *damage = work->damage;
     /* The edges of a reduced structure are too soft for the pass to do much with. */
-    size_t most = work->fields.items->frame.scale < 1 ? MOST_PIXELS / 4 : MOST_PIXELS;
+    size_t most = work->fields.items->frame.scale < 1 ? MOST_PIXELS / 10 : MOST_PIXELS;
     if (damage->area <= most) return stele_region_copy(damage);
     stele_region *part = stele_region_new();
     for (size_t i = 0, at = 0; part && i < damage->run_count; i++) {
