@@ -24,7 +24,7 @@ typedef struct {
     axis down, across;
     int before, pace, spacing;
     int depth, words, columns; /* The source's channels, those as words, and the result's. */
-    size_t filter_at, panels_at, panel_size, size;
+    size_t filter_at, size;
     const stele_dense_data *data;
     phase y, x;
 } sweep;
@@ -38,7 +38,7 @@ static axis axis_of(const sweep *s, int x_side)
     return (axis){y_side, s->before + stele_max(y_side, reach), x_side};
 }
 
-static sweep lay_out(const stele_cpu *cpu, const stele_dense *d)
+static sweep lay_out(const stele_dense *d)
 {
     bool forward = d->goal == STELE_FIND_Y;
     int overhang = stele_max(0, (d->kernel - 1) * d->dilation - d->margin);
@@ -55,10 +55,8 @@ static sweep lay_out(const stele_cpu *cpu, const stele_dense *d)
     s.across = axis_of(&s, d->width);
     if (s.paired) s.down.padded = STELE_BANDS * stele_ceil_div(s.down.result, 2);
     size_t steps = (size_t)(s.paired ? STELE_BANDS : d->kernel) * d->kernel * s.words;
-    s.panel_size = cpu->has_avx512 ? 0 : BLOCK * steps;
     stele_reserve_words(&s.size, (size_t)d->images * s.down.padded * s.across.padded * s.words);
     s.filter_at = stele_reserve_words(&s.size, steps * SLAB * stele_ceil_div(s.columns, SLAB));
-    s.panels_at = stele_reserve_words(&s.size, cpu->threads * s.panel_size);
     return s;
 }
 
@@ -224,8 +222,6 @@ STELE_VECTORISED static void convolve_block(stele_cpu *cpu, const sweep *s, stel
     product.columns = stele_slab_columns(s->columns, slab);
     product.sums = sums[0];
     product.start = start;
-    product.panel =
-        (float *)s->data->workspace + s->panels_at + omp_get_thread_num() * s->panel_size;
     if (s->paired)
         multiply_bands(cpu, s, product, slab, sums[1]);
     else
@@ -268,9 +264,8 @@ static void convolve_phase(stele_cpu *cpu, const sweep *s)
 
 void stele_cpu_dense_plan(stele_backend *backend, size_t *workspace_size, const stele_dense *dense)
 {
-    stele_cpu *cpu = (stele_cpu *)backend;
-    size_t words = dense->goal == STELE_FIND_FILTER ? stele_cpu_filter_gradient_size(cpu, dense)
-                                                    : lay_out(cpu, dense).size;
+    size_t words = dense->goal == STELE_FIND_FILTER ? stele_cpu_filter_gradient_size(dense)
+                                                    : lay_out(dense).size;
     /* Offsets within it are ints. */
     if (words > INT32_MAX)
         stele_backend_fail(backend, STELE_FAULT_MEMORY, "convolution", "a layer is too large");
@@ -284,7 +279,7 @@ void stele_cpu_dense(stele_backend *backend, const stele_dense *dense, const ste
         stele_cpu_filter_gradient(cpu, dense, data);
         return;
     }
-    sweep s = lay_out(cpu, dense);
+    sweep s = lay_out(dense);
     s.data = data;
 #pragma omp parallel for
     for (int line = 0; line < dense->images * s.down.padded; line++)

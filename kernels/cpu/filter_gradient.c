@@ -24,12 +24,12 @@ typedef struct {
     int x_lines, x_width;      /* Of x's copy, in all images. */
     int lines, lines_together; /* Of a band of y's copy, in all images; and in a product. */
     int bands, rows, groups, slabs, parts; /* Rows and groups are of one band. */
-    size_t y_at, sums_at, panels_at, panel_size, size;
+    size_t y_at, sums_at, size;
     const stele_dense_data *data;
     stele_word *workspace;
 } layout;
 
-static layout lay_out(const stele_cpu *cpu, const stele_dense *d)
+static layout lay_out(const stele_dense *d)
 {
     bool paired = stele_takes_line_pairs(d);
     layout l = {.dense = d,
@@ -49,17 +49,15 @@ static layout lay_out(const stele_cpu *cpu, const stele_dense *d)
     l.groups = stele_ceil_div(l.rows, GROUP);
     int tiles = l.slabs * l.groups * l.bands;
     l.parts = stele_min(stele_ceil_div(TASKS, tiles), stele_ceil_div(l.lines, l.lines_together));
-    l.panel_size = cpu->has_avx512 ? 0 : (size_t)GROUP * l.lines_together * l.y_width;
     stele_reserve_words(&l.size, (size_t)l.x_lines * l.x_width * d->inputs);
     l.y_at = stele_reserve_words(&l.size, (size_t)l.slabs * l.bands * l.lines * l.y_width * SLAB);
     l.sums_at = stele_reserve_words(&l.size, (size_t)tiles * l.parts * GROUP * SLAB);
-    l.panels_at = stele_reserve_words(&l.size, cpu->threads * l.panel_size);
     return l;
 }
 
-size_t stele_cpu_filter_gradient_size(const stele_cpu *cpu, const stele_dense *dense)
+size_t stele_cpu_filter_gradient_size(const stele_dense *dense)
 {
-    return lay_out(cpu, dense).size;
+    return lay_out(dense).size;
 }
 
 static const float *x_line(const layout *l, int image, int y)
@@ -173,9 +171,7 @@ static void sum_part(stele_cpu *cpu, const layout *l, int tile, int band, int pa
                              .length = l->y_width,
                              .step = d->stride * d->inputs,
                              .sums = sums_of(l, tile, band, part),
-                             .start = stele_cpu_zeros,
-                             .panel = (float *)l->workspace + l->panels_at +
-                                      omp_get_thread_num() * l->panel_size};
+                             .start = stele_cpu_zeros};
     int end = (int)((size_t)l->lines * (part + 1) / l->parts);
     for (int line = (int)((size_t)l->lines * part / l->parts); line < end; product.start = NULL) {
         product.right = y_copy(l, slab, band, line);
@@ -211,7 +207,7 @@ STELE_VECTORISED static void add_parts(const layout *l, int tile)
 void stele_cpu_filter_gradient(stele_cpu *cpu, const stele_dense *dense,
                                const stele_dense_data *data)
 {
-    layout l = lay_out(cpu, dense);
+    layout l = lay_out(dense);
     l.data = data;
     l.workspace = data->workspace;
     int tiles = l.slabs * l.groups;

@@ -1,4 +1,4 @@
-/* Without AVX-512 there is only fp32, which is gathered for oneDNN's sgemm. */
+/* Without AVX-512 there is only fp32, in tiles that fill AVX2's registers. */
 #include "kernels/cpu/product.h"
 
 #ifdef __x86_64__
@@ -7,42 +7,58 @@
 #define ON_X86(call) ((void)sizeof(((call), 0)))
 #endif
 
-/* The panel is [rows][steps]. */
-static void gather_runs(const stele_product *p)
+enum { LANES = 8, ROWS = 6, VECTORS = STELE_PRODUCT_COLUMN_STEP / LANES };
+static_assert(STELE_PRODUCT_ROW_STEP % ROWS == 0);
+
+typedef float
+    __attribute__((vector_size(LANES * sizeof(float)), aligned(sizeof(float)), may_alias)) lanes;
+
+#define UNROLLED _Pragma("GCC unroll 6")
+
+STELE_INLINED void multiply_tile(const stele_product *p, int top, int left)
 {
-    float *next = p->panel;
-    for (int m = 0; m < p->row_count; m++)
-        for (int run = 0; run < p->run_count; run++, next += p->length)
-            memcpy(next, p->left + p->rows[m] + p->runs[run], p->length * sizeof *next);
+    lanes sums[ROWS][VECTORS];
+    const float *rows[ROWS], *right = (const float *)p->right + left;
+    float *out = p->sums + (size_t)top * p->columns + left;
+    UNROLLED
+    for (int m = 0; m < ROWS; m++) {
+        rows[m] = (const float *)p->left + p->rows[top + m];
+        UNROLLED
+        for (int v = 0; v < VECTORS; v++)
+            sums[m][v] = ((const lanes *)(p->start ? p->start + left : out + m * p->columns))[v];
+    }
+    for (int run = 0; run < p->run_count; run++) {
+        ptrdiff_t at = p->runs[run];
+        for (int i = 0; i < p->length; i++, at += p->step, right += p->columns) {
+            UNROLLED
+            for (int m = 0; m < ROWS; m++) {
+                UNROLLED
+                for (int v = 0; v < VECTORS; v++)
+                    sums[m][v] += rows[m][at] * ((const lanes *)right)[v];
+            }
+        }
+    }
+    UNROLLED
+    for (int m = 0; m < ROWS; m++) {
+        UNROLLED
+        for (int v = 0; v < VECTORS; v++)
+            ((lanes *)(out + m * p->columns))[v] = sums[m][v];
+    }
 }
 
-/* The panel is [steps][rows], copied by stretches of rows that lie side by side. */
-static void gather_rows(const stele_product *p)
+STELE_INNER_PRODUCT static void multiply_tiles(const stele_product *p)
 {
-    for (int first = 0, end = 1; first < p->row_count; first = end++) {
-        while (end < p->row_count && p->rows[end] == p->rows[end - 1] + 1)
-            end++;
-        float *next = p->panel + first;
-        for (int run = 0; run < p->run_count; run++)
-            for (int i = 0; i < p->length; i++, next += p->row_count)
-                memcpy(next, p->left + p->rows[first] + p->runs[run] + i * p->step,
-                       (end - first) * sizeof *next);
-    }
+    for (int left = 0; left < p->columns; left += STELE_PRODUCT_COLUMN_STEP)
+        for (int top = 0; top < p->row_count; top += ROWS)
+            multiply_tile(p, top, left);
 }
 
 void stele_cpu_product(stele_cpu *cpu, const stele_product *p)
 {
-    if (cpu->has_avx512) {
+    if (cpu->has_avx512)
         ON_X86(stele_avx512_product(p));
-        return;
-    }
-    for (int m = 0; p->start && m < p->row_count; m++)
-        memcpy(p->sums + m * p->columns, p->start, p->columns * sizeof *p->sums);
-    if (!p->run_count) return;
-    bool transposed = p->step != 1;
-    (transposed ? gather_rows : gather_runs)(p);
-    stele_onednn_sgemm(cpu->onednn, transposed, p->row_count, p->columns, p->run_count * p->length,
-                       1, p->panel, (const float *)p->right, 1, p->sums);
+    else
+        multiply_tiles(p);
 }
 
 STELE_VECTORISED static void evaluate(float *restrict out, const stele_terms *terms, size_t first,

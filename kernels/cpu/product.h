@@ -24,7 +24,6 @@ typedef struct {
     int run_count, length, step;
     float *sums;
     const float *start; /* A number for each column to start from; NULL adds to the sums. */
-    float *panel;       /* Scratch, without AVX-512: row_count * run_count * length. */
 } stele_product;
 
 /* On the calling thread. bf16 needs a CPU whose `fastest` it is. */
@@ -87,7 +86,7 @@ static inline int stele_slab_columns(int columns, int slab)
 }
 
 /* dense.c finds x or y, and filter_gradient.c the filter. Sizes are in words. */
-size_t stele_cpu_filter_gradient_size(const stele_cpu *, const stele_dense *);
+size_t stele_cpu_filter_gradient_size(const stele_dense *);
 void stele_cpu_filter_gradient(stele_cpu *, const stele_dense *, const stele_dense_data *);
 
 #endif
